@@ -1,0 +1,54 @@
+// A host's camera as rays. Local space has Y up and the eye at its origin; see View in Rust.
+#ifndef TW_VIEW_GLSL
+#define TW_VIEW_GLSL
+
+struct TwView {
+    mat4 pixel_from_local;
+    vec4 ray_origin[3];
+    vec4 ray_direction[3];
+    ivec2 corner;
+    ivec2 size;
+    float near_depth;
+    float far_depth;
+};
+
+// The point at eye depth t is origin + t * direction.
+struct TwRay {
+    vec3 origin;
+    vec3 direction;
+};
+
+// The eye depth of whatever lies at the far plane: beyond any sea, yet finite when squared.
+const float TW_NOTHING = 1e12;
+
+// A pixel's centre is its index + 0.5.
+TwRay tw_ray(TwView view, vec2 pixel) {
+    return TwRay((view.ray_origin[0] * pixel.x + view.ray_origin[1] * pixel.y + view.ray_origin[2]).xyz,
+                 (view.ray_direction[0] * pixel.x + view.ray_direction[1] * pixel.y + view.ray_direction[2]).xyz);
+}
+
+vec3 tw_along(TwRay ray, float eye_depth) {
+    return ray.origin + eye_depth * ray.direction;
+}
+
+// From a value of the depth buffer to metres along the ray.
+float tw_eye_depth(TwView view, TwRay ray, float depth) {
+    vec2 start = (view.pixel_from_local * vec4(ray.origin, 1.0)).zw;
+    vec2 rate = (view.pixel_from_local * vec4(ray.direction, 0.0)).zw;
+    float eye_depth = (start.x - depth * start.y) / (depth * rate.y - rate.x);
+    // The comparison also catches a NaN, and the division by zero of an infinite projection.
+    return depth != view.far_depth && abs(eye_depth) < TW_NOTHING ? eye_depth : TW_NOTHING;
+}
+
+// Pixel coordinates and depth of a local point.
+vec3 tw_project(TwView view, vec3 point) {
+    vec4 projected = view.pixel_from_local * vec4(point, 1.0);
+    return projected.xyz / projected.w;
+}
+
+// The nearest pixel inside the viewport.
+ivec2 tw_clamp_pixel(TwView view, ivec2 pixel) {
+    return clamp(pixel, view.corner, view.corner + view.size - 1);
+}
+
+#endif

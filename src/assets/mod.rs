@@ -1,0 +1,5 @@
+//! Files to plain data.
+
+mod data;
+
+pub use data::{AlphaMode, Heightmap, Material, Mesh, Part, Picture, Vertex};

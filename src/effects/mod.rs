@@ -1,0 +1,4 @@
+//! The effects. Each records into a [`Recorder`](crate::gpu::Recorder) and owns what it needs.
+
+pub mod environment;
+pub mod view;

@@ -1,0 +1,150 @@
+use std::marker::PhantomData;
+
+use ash::vk;
+
+use super::{
+    Gpu, Sampler,
+    frame::DESCRIPTORS_PER_SET,
+    interface::{BindingInfo, ShaderData, Shape},
+};
+
+/// A uniform block that holds one `T`, from [`Recorder::uniform`](super::Recorder::uniform).
+#[derive(Clone, Copy, Debug)]
+pub struct Uniform<T>(pub vk::DescriptorBufferInfo, pub(super) PhantomData<T>);
+
+/// A storage buffer that holds an array of `T`.
+#[derive(Clone, Copy, Debug)]
+pub struct Storage<T>(pub vk::DescriptorBufferInfo, PhantomData<T>);
+
+impl<T> Storage<T> {
+    /// Any range of a buffer with storage use.
+    pub fn new(range: vk::DescriptorBufferInfo) -> Self {
+        Self(range, PhantomData)
+    }
+}
+
+/// A combined image and sampler.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampled {
+    /// What is sampled.
+    pub view: vk::ImageView,
+    /// How.
+    pub sampler: Sampler,
+    /// The layout that it has when the shader runs.
+    pub layout: vk::ImageLayout,
+}
+
+impl Sampled {
+    /// In `SHADER_READ_ONLY_OPTIMAL`.
+    pub fn new(view: vk::ImageView, sampler: Sampler) -> Self {
+        Self { view, sampler, layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL }
+    }
+
+    /// For an image whose other levels are being written.
+    pub fn in_general_layout(self) -> Self {
+        Self { layout: vk::ImageLayout::GENERAL, ..self }
+    }
+}
+
+/// A storage image in the `GENERAL` layout.
+#[derive(Clone, Copy, Debug)]
+pub struct StorageImage(pub vk::ImageView);
+
+/// Everything that a shader reads and writes. Declare one with [`program!`](crate::program!).
+pub trait Bindings {
+    #[doc(hidden)]
+    const LAYOUT: &'static [BindingInfo];
+    #[doc(hidden)]
+    fn descriptors(&self, each: &mut dyn FnMut(u32, u32, Descriptor));
+}
+
+#[doc(hidden)]
+pub enum Descriptor {
+    Buffer(vk::DescriptorType, vk::DescriptorBufferInfo),
+    Sampled(Sampled),
+    StorageImage(vk::ImageView),
+}
+
+/// A type that a field of a bindings struct may have.
+#[doc(hidden)]
+pub trait Binding {
+    const KIND: vk::DescriptorType;
+    const COUNT: u32 = 1;
+    const CONTENTS: Option<(fn() -> Shape, usize)> = None;
+    fn descriptor(&self, element: u32) -> Descriptor;
+}
+
+impl<T: ShaderData> Binding for Uniform<T> {
+    const KIND: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER;
+    const CONTENTS: Option<(fn() -> Shape, usize)> = Some((T::shape, size_of::<T>()));
+    fn descriptor(&self, _: u32) -> Descriptor {
+        Descriptor::Buffer(Self::KIND, self.0)
+    }
+}
+
+impl<T: ShaderData> Binding for Storage<T> {
+    const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
+    const CONTENTS: Option<(fn() -> Shape, usize)> = Some((T::shape, size_of::<T>()));
+    fn descriptor(&self, _: u32) -> Descriptor {
+        Descriptor::Buffer(Self::KIND, self.0)
+    }
+}
+
+impl Binding for Sampled {
+    const KIND: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+    fn descriptor(&self, _: u32) -> Descriptor {
+        Descriptor::Sampled(*self)
+    }
+}
+
+impl Binding for StorageImage {
+    const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_IMAGE;
+    fn descriptor(&self, _: u32) -> Descriptor {
+        Descriptor::StorageImage(self.0)
+    }
+}
+
+impl<const N: usize> Binding for [StorageImage; N] {
+    const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_IMAGE;
+    const COUNT: u32 = N as u32;
+    fn descriptor(&self, element: u32) -> Descriptor {
+        self[element as usize].descriptor(0)
+    }
+}
+
+/// Points `set` at `bindings` with one call and no heap.
+///
+/// # Safety
+/// `set` is not in use and has the layout of `B`, and every handle in `bindings` is valid.
+pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, bindings: &B) {
+    let mut writes = [vk::WriteDescriptorSet::default(); DESCRIPTORS_PER_SET];
+    let mut buffers = [vk::DescriptorBufferInfo::default(); DESCRIPTORS_PER_SET];
+    let mut images = [vk::DescriptorImageInfo::default(); DESCRIPTORS_PER_SET];
+    let mut count = 0;
+    bindings.descriptors(&mut |binding, element, descriptor| {
+        let kind = match descriptor {
+            Descriptor::Buffer(kind, range) => {
+                buffers[count] = range;
+                kind
+            }
+            Descriptor::Sampled(Sampled { view, sampler, layout }) => {
+                let sampler = gpu.0.samplers[sampler as usize];
+                images[count] = vk::DescriptorImageInfo { sampler, image_view: view, image_layout: layout };
+                Sampled::KIND
+            }
+            Descriptor::StorageImage(view) => {
+                images[count] = images[count].image_view(view).image_layout(vk::ImageLayout::GENERAL);
+                StorageImage::KIND
+            }
+        };
+        writes[count] =
+            writes[count].dst_set(set).dst_binding(binding).dst_array_element(element).descriptor_type(kind);
+        count += 1;
+    });
+    for ((write, buffer), image) in writes[..count].iter_mut().zip(&buffers).zip(&images) {
+        // Vulkan ignores whichever of the two the descriptor's type does not use.
+        *write = write.buffer_info(std::slice::from_ref(buffer)).image_info(std::slice::from_ref(image));
+    }
+    // SAFETY: the caller's guarantee.
+    unsafe { gpu.device().update_descriptor_sets(&writes[..count], &[]) };
+}

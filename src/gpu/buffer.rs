@@ -1,0 +1,104 @@
+use std::marker::PhantomData;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{
+    Access, Gpu, Location, Memory, MemoryRequest, Recorder, Storage, Transition,
+    owned::{Owned, OwnedMemory},
+};
+use crate::{Error, Result};
+
+/// An array of `T` on the GPU, usable as storage, vertices, indices and either end of a copy.
+pub struct Buffer<T> {
+    buffer: Owned<vk::Buffer>,
+    memory: OwnedMemory,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Room for `len` elements, with undefined contents.
+    pub fn new(gpu: &Gpu, name: &'static str, len: usize, location: Location) -> Result<Self> {
+        use vk::BufferUsageFlags as U;
+        let usage = U::STORAGE_BUFFER | U::VERTEX_BUFFER | U::INDEX_BUFFER | U::TRANSFER_SRC | U::TRANSFER_DST;
+        let size = len.checked_mul(size_of::<T>()).ok_or_else(|| Error::misuse(name, "too many elements"))?;
+        // Vulkan has no empty buffers.
+        let (buffer, requirements) = create(gpu.device(), (size as u64).max(4), usage)?;
+        let buffer = Owned::new(gpu, name, buffer);
+        let memory = gpu.allocate(&MemoryRequest { name, requirements, location, linear: true })?;
+        bind(gpu.device(), *buffer, &memory.memory)?;
+        Ok(Self { buffer, memory, len, element: PhantomData })
+    }
+
+    /// A device buffer, with the commands that fill it and make it ready for `then`.
+    pub fn with_data(recorder: &mut Recorder<'_>, name: &'static str, data: &[T], then: Access) -> Result<Self> {
+        let buffer = Self::new(recorder.gpu(), name, data.len(), Location::Device)?;
+        if !data.is_empty() {
+            let staging = Self::staging(recorder.gpu(), data)?;
+            recorder.copy_buffer(staging.storage(), &buffer);
+            recorder.barrier([buffer.transition(Access::TRANSFER_WRITE, then)]);
+        }
+        Ok(buffer)
+    }
+
+    /// A mapped buffer that holds `data`.
+    pub(super) fn staging(gpu: &Gpu, data: &[T]) -> Result<Self> {
+        let buffer = Self::new(gpu, "staging", data.len(), Location::Upload)?;
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let mapped = buffer.memory.memory.mapped.expect("upload memory is checked to be mapped");
+        // SAFETY: the buffer is new and as long as `data`.
+        unsafe { mapped.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Ok(buffer)
+    }
+
+    /// A copy of the contents of a [`Location::Readback`] buffer.
+    ///
+    /// # Safety
+    /// The GPU has written every element, passed a barrier to [`Access::HOST_READ`], and finished.
+    pub unsafe fn read(&self) -> Result<Vec<T>> {
+        let mapped = self.memory.memory.mapped.ok_or_else(|| Error::misuse("read", "the buffer is not mapped"))?;
+        // SAFETY: the mapping covers the buffer, and nothing writes to it now.
+        let bytes = unsafe { std::slice::from_raw_parts(mapped.as_ptr(), self.len * size_of::<T>()) };
+        Ok(bytemuck::pod_collect_to_vec(bytes))
+    }
+
+    /// The Vulkan handle.
+    pub fn handle(&self) -> vk::Buffer {
+        *self.buffer
+    }
+
+    /// How many elements it holds.
+    pub fn count(&self) -> usize {
+        self.len
+    }
+
+    /// The whole buffer, for a shader.
+    pub fn storage(&self) -> Storage<T> {
+        let range = (self.len * size_of::<T>()).max(4) as u64;
+        Storage::new(vk::DescriptorBufferInfo { buffer: self.handle(), offset: 0, range })
+    }
+
+    /// Its part in a barrier.
+    pub fn transition(&self, from: Access, to: Access) -> Transition {
+        Transition::buffer(self.handle(), from, to)
+    }
+}
+
+pub(super) fn create(
+    device: &ash::Device,
+    size: u64,
+    usage: vk::BufferUsageFlags,
+) -> Result<(vk::Buffer, vk::MemoryRequirements)> {
+    let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+    // SAFETY: the device is alive, and the size and usage are not empty.
+    unsafe {
+        let buffer = device.create_buffer(&info, None).map_err(Error::of("vkCreateBuffer"))?;
+        Ok((buffer, device.get_buffer_memory_requirements(buffer)))
+    }
+}
+
+pub(super) fn bind(device: &ash::Device, buffer: vk::Buffer, memory: &Memory) -> Result<()> {
+    // SAFETY: the allocator met this buffer's requirements.
+    unsafe { device.bind_buffer_memory(buffer, memory.memory, memory.offset) }.map_err(Error::of("vkBindBufferMemory"))
+}

@@ -1,0 +1,68 @@
+use std::marker::PhantomData;
+
+use ash::vk;
+use glam::UVec3;
+
+use super::{
+    Bindings, Gpu, Program, Recorder,
+    owned::Owned,
+    program::{Layout, Stage, with_constants},
+};
+use crate::{Error, Result};
+
+/// A compute shader that takes the bindings `B`.
+pub struct ComputePipeline<B> {
+    pipeline: Owned<vk::Pipeline>,
+    layout: Layout,
+    group_size: UVec3,
+    bindings: PhantomData<fn(&B)>,
+}
+
+impl<B: Bindings> ComputePipeline<B> {
+    /// Compiles a program, with `constants[i]` as its specialization constant `i`.
+    pub fn new(gpu: &Gpu, program: &Program<B>, constants: &[u32]) -> Result<Self> {
+        let name = program.name();
+        let layout = Layout::new::<B>(gpu, name, vk::ShaderStageFlags::COMPUTE)?;
+        let stage = Stage::new(gpu, program.stages[0])?;
+        let group_size = group_size(&stage.words).ok_or_else(|| Error::misuse(name, "not a compute shader"))?;
+        let made = with_constants(constants, |constants| {
+            let stage = stage.create_info(vk::ShaderStageFlags::COMPUTE, constants);
+            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout.pipeline);
+            // SAFETY: the layout was made from the shader's own bindings.
+            unsafe { gpu.device().create_compute_pipelines(gpu.0.pipeline_cache, &[info], None) }
+        });
+        let pipeline = made.map_err(|(_, code)| Error::of("vkCreateComputePipelines")(code))?[0];
+        Ok(Self { pipeline: Owned::new(gpu, name, pipeline), layout, group_size, bindings: PhantomData })
+    }
+
+    /// Runs at least `threads` invocations, in groups of the shader's own size.
+    pub fn dispatch(&self, recorder: &mut Recorder<'_>, bindings: &B, threads: UVec3) -> Result<()> {
+        self.dispatch_groups(recorder, bindings, (threads + self.group_size - 1) / self.group_size)
+    }
+
+    /// Runs whole workgroups.
+    pub fn dispatch_groups(&self, recorder: &mut Recorder<'_>, bindings: &B, groups: UVec3) -> Result<()> {
+        recorder.bind(vk::PipelineBindPoint::COMPUTE, &self.pipeline, &self.layout, bindings)?;
+        if groups.cmpgt(recorder.gpu().limits().max_compute_work_group_count.into()).any() {
+            return Err(Error::Unsupported(format!("room for {groups} workgroups in one dispatch")));
+        }
+        // SAFETY: the recorder's contract; the pipeline and its bindings were just bound.
+        recorder.command(|device, commands| unsafe { device.cmd_dispatch(commands, groups.x, groups.y, groups.z) });
+        Ok(())
+    }
+}
+
+/// Reads `OpExecutionMode LocalSize`, so that Rust never repeats a shader's group size.
+fn group_size(words: &[u32]) -> Option<UVec3> {
+    const HEADER_WORDS: usize = 5;
+    const OP_EXECUTION_MODE: u32 = 16;
+    const LOCAL_SIZE: u32 = 17;
+    let mut rest = words.get(HEADER_WORDS..)?;
+    loop {
+        let (instruction, after) = rest.split_at_checked((*rest.first()? as usize >> 16).max(1))?;
+        match *instruction {
+            [op, _, LOCAL_SIZE, x, y, z] if op & 0xffff == OP_EXECUTION_MODE => return Some(UVec3::new(x, y, z)),
+            _ => rest = after,
+        }
+    }
+}

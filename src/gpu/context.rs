@@ -1,0 +1,251 @@
+use std::{
+    collections::VecDeque,
+    ffi::CString,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use ash::{ext::debug_utils, vk};
+
+use super::{
+    Allocator, Barriers, Features, Location, MemoryRequest, Recorder, Sampler,
+    features::check_version,
+    frame::FrameResources,
+    owned::{OwnedMemory, Retired},
+};
+use crate::{Error, Result};
+
+/// What the library borrows from its host.
+pub struct GpuDesc<'a> {
+    /// Made for Vulkan 1.3 or later.
+    pub instance: &'a ash::Instance,
+    /// The device's adapter.
+    pub physical_device: vk::PhysicalDevice,
+    /// The host's device.
+    pub device: &'a ash::Device,
+    /// The features that were enabled on `device`, which is not the same as supported.
+    pub enabled: Features,
+    /// Where memory comes from.
+    pub allocator: Box<dyn Allocator>,
+    /// The host's cache, or null.
+    pub pipeline_cache: vk::PipelineCache,
+    /// How many frames the host lets the GPU work on at once, from 1 to 16.
+    pub frames_in_flight: u32,
+    /// Whether the instance has `VK_EXT_debug_utils`, so that passes and objects get names.
+    pub debug_utils: bool,
+}
+
+/// The host's device, as the effects see it. Clones share one context.
+#[derive(Clone)]
+pub struct Gpu(pub(super) Arc<Context>);
+
+pub(super) struct Context {
+    instance: ash::Instance,
+    physical_device: vk::PhysicalDevice,
+    device: ash::Device,
+    pub(super) debug: Option<debug_utils::Device>,
+    pub(super) enabled: Features,
+    pub(super) pipeline_cache: vk::PipelineCache,
+    limits: vk::PhysicalDeviceLimits,
+    frames_in_flight: u32,
+    pub(super) samplers: Vec<vk::Sampler>,
+    state: Mutex<State>,
+}
+
+pub(super) struct State {
+    frame: Option<u64>,
+    /// Each with the last frame that may have used it.
+    retired: VecDeque<(Option<u64>, Retired)>,
+    slots: Vec<FrameResources>,
+    allocated: u64,
+    barriers: Barriers,
+    /// Last, so that an allocator which owns the device keeps it for the fields above.
+    allocator: Box<dyn Allocator>,
+}
+
+impl Gpu {
+    /// Borrows a device.
+    ///
+    /// # Safety
+    /// The handles belong together and `desc` describes them truly. They outlive this value, its
+    /// clones and every effect made from it, and when the last of those is dropped the GPU has
+    /// finished all that they recorded.
+    pub unsafe fn new(desc: GpuDesc<'_>) -> Result<Self> {
+        // SAFETY: the caller vouches for the handles.
+        let properties = unsafe { desc.instance.get_physical_device_properties(desc.physical_device) };
+        check_version(properties.api_version)?;
+        desc.enabled.require(Features::REQUIRED)?;
+        if !(1..=16).contains(&desc.frames_in_flight) {
+            let value = desc.frames_in_flight.into();
+            return Err(Error::OutOfRange { name: "frames_in_flight", value, min: 1.0, max: 16.0 });
+        }
+        let mut context = Context {
+            instance: desc.instance.clone(),
+            physical_device: desc.physical_device,
+            device: desc.device.clone(),
+            debug: desc.debug_utils.then(|| debug_utils::Device::new(desc.instance, desc.device)),
+            enabled: desc.enabled,
+            pipeline_cache: desc.pipeline_cache,
+            limits: properties.limits,
+            frames_in_flight: desc.frames_in_flight,
+            samplers: Vec::new(),
+            state: Mutex::new(State {
+                frame: None,
+                retired: VecDeque::new(),
+                slots: (0..desc.frames_in_flight).map(|_| FrameResources::default()).collect(),
+                allocated: 0,
+                barriers: Barriers::Tuned,
+                allocator: desc.allocator,
+            }),
+        };
+        for sampler in Sampler::ALL {
+            // SAFETY: the device is valid, and the sampler uses core features only.
+            let made = unsafe { desc.device.create_sampler(&sampler.create_info(), None) };
+            context.samplers.push(made.map_err(Error::of("vkCreateSampler"))?);
+        }
+        Ok(Self(Arc::new(context)))
+    }
+
+    /// Starts a frame, and frees what finished frames held. Indices rise, and may skip.
+    ///
+    /// # Safety
+    /// The GPU has finished every frame up to `index - frames_in_flight`, and no recorder of an
+    /// earlier frame is still in use.
+    pub unsafe fn begin_frame(&self, index: u64) -> Result<()> {
+        let mut state = self.state();
+        if let Some(previous) = state.frame.filter(|&previous| index <= previous) {
+            return Err(Error::misuse("begin_frame", format!("frame {index} does not come after frame {previous}")));
+        }
+        state.frame = Some(index);
+        // SAFETY: the caller has waited for these frames, one of which last used this slot.
+        unsafe {
+            state.free_retired(self.device(), index.checked_sub(self.frames_in_flight().into()));
+            state.slots[self.slot(index)].reset(self.device())
+        }
+    }
+
+    /// Wraps a command buffer of the current frame for the effects to record into. Recording
+    /// changes the bound pipeline and descriptor sets, so the host binds its own again afterwards.
+    ///
+    /// # Safety
+    /// `commands` is in the recording state, is used by no other thread, and will be submitted once,
+    /// in this frame and in the order of recording, to a queue that can run what it holds. Every
+    /// handle passed with the recorder is valid on this device and is truly described. Commands
+    /// that the caller records directly, such as dispatches and barriers, are valid Vulkan.
+    pub unsafe fn record(&self, commands: vk::CommandBuffer) -> Result<Recorder<'_>> {
+        let state = self.state();
+        let frame = state.frame.ok_or_else(|| Error::misuse("record", "call begin_frame first"))?;
+        Ok(Recorder::new(self, commands, frame, state.barriers))
+    }
+
+    /// Chooses how later recorders synchronize. [`Barriers::Full`] is for finding faults.
+    pub fn set_barriers(&self, barriers: Barriers) {
+        self.state().barriers = barriers;
+    }
+
+    /// Bytes of GPU memory now held from the allocator.
+    pub fn memory_in_use(&self) -> u64 {
+        self.state().allocated
+    }
+
+    /// The host's device.
+    pub fn device(&self) -> &ash::Device {
+        &self.0.device
+    }
+
+    /// The device's limits.
+    pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.0.limits
+    }
+
+    /// As the host stated it.
+    pub fn frames_in_flight(&self) -> u32 {
+        self.0.frames_in_flight
+    }
+
+    /// What optimally tiled images of a format can do.
+    pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags2 {
+        let mut extended = vk::FormatProperties3::default();
+        let mut properties = vk::FormatProperties2::default().push_next(&mut extended);
+        // SAFETY: `new`'s caller keeps the handles alive.
+        unsafe {
+            self.0.instance.get_physical_device_format_properties2(self.0.physical_device, format, &mut properties);
+        }
+        extended.optimal_tiling_features
+    }
+
+    pub(super) fn slot(&self, frame: u64) -> usize {
+        (frame % u64::from(self.frames_in_flight())) as usize
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.0.state)
+    }
+
+    pub(super) fn retire(&self, object: Retired) {
+        self.state().retire(object);
+    }
+
+    pub(super) fn allocate(&self, request: &MemoryRequest) -> Result<OwnedMemory> {
+        let memory = self.state().allocate(request)?;
+        Ok(OwnedMemory { gpu: self.clone(), memory, size: request.requirements.size })
+    }
+
+    pub(super) fn name_object(&self, handle: impl vk::Handle, name: &str) {
+        let Some(debug) = &self.0.debug else { return };
+        let Ok(name) = CString::new(name) else { return };
+        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+        // SAFETY: the handle was just made on this device. A name is a nicety, so failure is ignored.
+        let _ = unsafe { debug.set_debug_utils_object_name(&info) };
+    }
+}
+
+impl State {
+    pub(super) fn slot(&mut self, slot: usize) -> &mut FrameResources {
+        &mut self.slots[slot]
+    }
+
+    pub(super) fn retire(&mut self, object: Retired) {
+        self.retired.push_back((self.frame, object));
+    }
+
+    pub(super) fn allocate(&mut self, request: &MemoryRequest) -> Result<super::Memory> {
+        let refused = |cause| Error::Allocation { name: request.name, cause };
+        let memory = self.allocator.allocate(request).map_err(refused)?;
+        if request.location != Location::Device && memory.mapped.is_none() {
+            self.allocator.free(memory);
+            return Err(refused("the allocator did not map it".into()));
+        }
+        self.allocated += request.requirements.size;
+        Ok(memory)
+    }
+
+    /// # Safety
+    /// The GPU has finished every frame up to `finished`.
+    unsafe fn free_retired(&mut self, device: &ash::Device, finished: Option<u64>) {
+        while let Some((_, object)) = self.retired.pop_front_if(|(last_use, _)| *last_use <= finished) {
+            // SAFETY: no later frame can use an object that was dropped before it began.
+            if let Some((memory, size)) = unsafe { object.destroy(device) } {
+                self.allocated -= size;
+                self.allocator.free(memory);
+            }
+        }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        let mut state = lock(&self.state);
+        let slots = std::mem::take(&mut state.slots);
+        let samplers = self.samplers.drain(..).map(Retired::Sampler);
+        for object in slots.into_iter().flat_map(FrameResources::into_retired).chain(samplers) {
+            state.retire(object);
+        }
+        // SAFETY: `Gpu::new`'s caller guarantees that the GPU has finished by now.
+        unsafe { state.free_retired(&self.device, Some(u64::MAX)) };
+    }
+}
+
+/// A panic on another thread must not stop this one from freeing what it holds.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,91 @@
+use ash::vk;
+use glam::UVec2;
+
+use super::{Access, Sampled, Sampler, StorageImage, Transition};
+use crate::{Error, Result};
+
+/// One of the host's images, lent for one call. Nothing about it is remembered afterwards.
+#[derive(Clone, Copy, Debug)]
+pub struct HostImage {
+    /// The image.
+    pub image: vk::Image,
+    /// A view of `range`. Of a depth-stencil image, a view of the depth alone.
+    pub view: vk::ImageView,
+    /// The view's format.
+    pub format: vk::Format,
+    /// Texels in the view's first level.
+    pub size: UVec2,
+    /// The uses that the image was made with.
+    pub usage: vk::ImageUsageFlags,
+    /// The levels and layers that the effect's barriers cover.
+    pub range: vk::ImageSubresourceRange,
+    /// Its last use before the call. The effect waits for that.
+    pub entry: Access,
+    /// Its next use after the call. The effect leaves it ready for that.
+    pub exit: Access,
+}
+
+impl HostImage {
+    /// The first level and layer of an image.
+    pub fn new(
+        image: vk::Image,
+        view: vk::ImageView,
+        format: vk::Format,
+        size: UVec2,
+        usage: vk::ImageUsageFlags,
+        entry: Access,
+        exit: Access,
+    ) -> Self {
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspects(format)).level_count(1).layer_count(1);
+        Self { image, view, format, size, usage, range, entry, exit }
+    }
+
+    /// Refuses an image that an effect cannot use in the way that it needs, calling it `what`.
+    pub fn require(&self, what: &'static str, usage: vk::ImageUsageFlags) -> Result<()> {
+        let read = usage.intersects(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_SRC);
+        let problem = if self.image == vk::Image::null() || self.view == vk::ImageView::null() {
+            "the image or its view is null".into()
+        } else if self.size.min_element() == 0 {
+            "the image is empty".into()
+        } else if !self.usage.contains(usage) {
+            format!("the image was made without {:?} usage", usage & !self.usage)
+        } else if read && self.entry.layout == vk::ImageLayout::UNDEFINED {
+            "the image is read, so its entry layout cannot be UNDEFINED".into()
+        } else if matches!(self.exit.layout, vk::ImageLayout::UNDEFINED | vk::ImageLayout::PREINITIALIZED) {
+            format!("no image can be left in the {:?} layout", self.exit.layout)
+        } else {
+            return Ok(());
+        };
+        Err(Error::misuse(what, problem))
+    }
+
+    /// From the host's last use to the effect's.
+    pub fn acquire(&self, ours: Access) -> Transition {
+        Transition::image(self.image, self.range, self.entry, ours)
+    }
+
+    /// From the effect's use to the host's next.
+    pub fn release(&self, ours: Access) -> Transition {
+        Transition::image(self.image, self.range, ours, self.exit)
+    }
+
+    /// For a shader that samples it, once acquired.
+    pub fn sampled(&self, sampler: Sampler) -> Sampled {
+        Sampled::new(self.view, sampler)
+    }
+
+    /// For a shader that writes it, once acquired.
+    pub fn storage(&self) -> StorageImage {
+        StorageImage(self.view)
+    }
+}
+
+/// A barrier on a depth-stencil image must name both aspects.
+pub(super) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
+    use vk::{Format as F, ImageAspectFlags as Aspect};
+    match format {
+        F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
+        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+        _ => Aspect::COLOR,
+    }
+}

@@ -1,0 +1,277 @@
+use ash::vk::{self, FormatFeatureFlags2 as Can, ImageUsageFlags as Usage};
+use bytemuck::Pod;
+use glam::UVec2;
+
+use super::{
+    Access, Buffer, Gpu, HostImage, Location, MemoryRequest, Recorder, Sampled, Sampler, StorageImage, Transition,
+    host_image::aspects,
+    owned::{Owned, OwnedMemory},
+};
+use crate::{Error, Result};
+
+/// How shaders see an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageKind {
+    /// `sampler2D` and `image2D`.
+    Flat,
+    /// `sampler2DArray` and `image2DArray`, with this many layers.
+    Array(u32),
+    /// `samplerCube`; as storage, an `image2DArray` of six layers.
+    Cube,
+}
+
+/// What an [`Image`] is made from.
+#[derive(Clone, Copy, Debug)]
+pub struct ImageDesc {
+    /// Shown in debuggers and errors.
+    pub name: &'static str,
+    /// Texels in mip 0.
+    pub size: UVec2,
+    /// The texel format.
+    pub format: vk::Format,
+    /// Every use that it will have.
+    pub usage: Usage,
+    /// One layer, several or a cube.
+    pub kind: ImageKind,
+    /// Levels, counting the full-size one.
+    pub mips: u32,
+}
+
+impl ImageDesc {
+    /// One layer and one level.
+    pub fn new(name: &'static str, size: UVec2, format: vk::Format, usage: Usage) -> Self {
+        Self { name, size, format, usage, kind: ImageKind::Flat, mips: 1 }
+    }
+
+    /// RGBA16F that a compute shader writes and others sample or copy out.
+    pub fn computed(name: &'static str, size: UVec2) -> Self {
+        Self::new(name, size, vk::Format::R16G16B16A16_SFLOAT, Usage::STORAGE | Usage::SAMPLED | Usage::TRANSFER_SRC)
+    }
+
+    /// With every level down to one texel.
+    pub fn with_all_mips(self) -> Self {
+        Self { mips: self.size.max_element().max(1).ilog2() + 1, ..self }
+    }
+
+    /// How many layers the kind means.
+    pub fn layers(&self) -> u32 {
+        match self.kind {
+            ImageKind::Flat => 1,
+            ImageKind::Array(layers) => layers,
+            ImageKind::Cube => 6,
+        }
+    }
+
+    /// Texels in one level.
+    pub fn mip_size(&self, mip: u32) -> UVec2 {
+        (self.size >> mip).max(UVec2::ONE)
+    }
+
+    fn check(&self, gpu: &Gpu) -> Result<()> {
+        let limits = gpu.limits();
+        let largest = match self.kind {
+            ImageKind::Cube => limits.max_image_dimension_cube,
+            _ => limits.max_image_dimension2_d,
+        };
+        let Self { name, size, format, .. } = *self;
+        if size.min_element() == 0 || size.max_element() > largest {
+            let problem = format!("{}x{} texels, but this device takes 1 to {largest} a side", size.x, size.y);
+            return Err(Error::misuse(name, problem));
+        }
+        if !(1..=limits.max_image_array_layers).contains(&self.layers()) {
+            let most = limits.max_image_array_layers;
+            return Err(Error::misuse(name, format!("{} layers, but this device takes 1 to {most}", self.layers())));
+        }
+        if !(1..=self.with_all_mips().mips).contains(&self.mips) || (self.kind == ImageKind::Cube && size.x != size.y) {
+            return Err(Error::misuse(name, "the size does not fit the kind or the number of mips"));
+        }
+        let needs = [
+            (Usage::SAMPLED, Can::SAMPLED_IMAGE),
+            (Usage::STORAGE, Can::STORAGE_IMAGE),
+            (Usage::COLOR_ATTACHMENT, Can::COLOR_ATTACHMENT),
+            (Usage::DEPTH_STENCIL_ATTACHMENT, Can::DEPTH_STENCIL_ATTACHMENT),
+            (Usage::TRANSFER_SRC, Can::TRANSFER_SRC),
+            (Usage::TRANSFER_DST, Can::TRANSFER_DST),
+        ];
+        let can = gpu.format_features(format);
+        match needs.into_iter().find(|&(usage, need)| self.usage.contains(usage) && !can.contains(need)) {
+            Some((usage, _)) => Err(Error::Unsupported(format!("{usage:?} use of {format:?}, for {name}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An image with its memory and views. Its layout is the caller's to track.
+pub struct Image {
+    desc: ImageDesc,
+    view: Owned<vk::ImageView>,
+    mip_views: Vec<Owned<vk::ImageView>>,
+    image: Owned<vk::Image>,
+    _memory: OwnedMemory,
+}
+
+impl Image {
+    /// An image in [`Access::NONE`].
+    pub fn new(gpu: &Gpu, desc: ImageDesc) -> Result<Self> {
+        desc.check(gpu)?;
+        let device = gpu.device();
+        let (flags, view_type, mip_view_type) = match desc.kind {
+            ImageKind::Flat => (Default::default(), vk::ImageViewType::TYPE_2D, vk::ImageViewType::TYPE_2D),
+            ImageKind::Array(_) => {
+                (Default::default(), vk::ImageViewType::TYPE_2D_ARRAY, vk::ImageViewType::TYPE_2D_ARRAY)
+            }
+            ImageKind::Cube => {
+                (vk::ImageCreateFlags::CUBE_COMPATIBLE, vk::ImageViewType::CUBE, vk::ImageViewType::TYPE_2D_ARRAY)
+            }
+        };
+        let info = vk::ImageCreateInfo::default()
+            .flags(flags)
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(desc.format)
+            .extent(extent(desc.size))
+            .mip_levels(desc.mips)
+            .array_layers(desc.layers())
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(desc.usage);
+        // SAFETY: `check` held the description against the device's limits.
+        let image = unsafe { device.create_image(&info, None) }.map_err(Error::of("vkCreateImage"))?;
+        let image = Owned::new(gpu, desc.name, image);
+        // SAFETY: the image was just made.
+        let requirements = unsafe { device.get_image_memory_requirements(*image) };
+        let request = MemoryRequest { name: desc.name, requirements, location: Location::Device, linear: false };
+        let memory = gpu.allocate(&request)?;
+        // SAFETY: the allocator met the image's requirements.
+        unsafe { device.bind_image_memory(*image, memory.memory.memory, memory.memory.offset) }
+            .map_err(Error::of("vkBindImageMemory"))?;
+
+        let make_view = |view_type, mips| {
+            let mut range = subresources(&desc, mips);
+            // A sampled view has one aspect.
+            range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
+            let info = vk::ImageViewCreateInfo::default().image(*image).view_type(view_type).format(desc.format);
+            // SAFETY: the range lies inside the image, which has memory.
+            let view = unsafe { device.create_image_view(&info.subresource_range(range), None) };
+            Ok(Owned::new(gpu, desc.name, view.map_err(Error::of("vkCreateImageView"))?))
+        };
+        let view = make_view(view_type, 0..desc.mips)?;
+        let storage_mips = if desc.usage.contains(Usage::STORAGE) { desc.mips } else { 0 };
+        let mip_views = (0..storage_mips).map(|mip| make_view(mip_view_type, mip..mip + 1)).collect::<Result<_>>()?;
+        Ok(Self { desc, view, mip_views, image, _memory: memory })
+    }
+
+    /// An image, with the commands that fill mip 0 of every layer from `texels`, blit the smaller
+    /// mips from it, and make it ready for `then`. More than one mip needs a graphics queue.
+    pub fn with_data<T: Pod>(recorder: &mut Recorder<'_>, desc: ImageDesc, texels: &[T], then: Access) -> Result<Self> {
+        let gpu = recorder.gpu();
+        let image =
+            Self::new(gpu, ImageDesc { usage: desc.usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, ..desc })?;
+        if size_of_val(texels) != image.mip_bytes(0)? {
+            return Err(Error::misuse(desc.name, "the texels do not fill the image exactly"));
+        }
+        let blits = Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR;
+        if desc.mips > 1 && !gpu.format_features(desc.format).contains(blits) {
+            return Err(Error::Unsupported(format!("filtered blits of {:?}, for {}", desc.format, desc.name)));
+        }
+        let staging = Buffer::staging(gpu, texels)?;
+        recorder.barrier([image.transition(Access::NONE, Access::TRANSFER_WRITE)]);
+        recorder.copy_to_image(staging.storage(), &image);
+        for mip in 0..desc.mips {
+            recorder.barrier([image.mip_transition(mip, Access::TRANSFER_WRITE, Access::TRANSFER_READ)]);
+            if mip + 1 < desc.mips {
+                recorder.blit_next_mip(&image, mip);
+            }
+        }
+        recorder.barrier([image.transition(Access::TRANSFER_READ, then)]);
+        Ok(image)
+    }
+
+    /// What it was made from.
+    pub fn desc(&self) -> &ImageDesc {
+        &self.desc
+    }
+
+    /// Texels in mip 0.
+    pub fn size(&self) -> UVec2 {
+        self.desc.size
+    }
+
+    /// Bytes in one level of all layers, tightly packed.
+    pub fn mip_bytes(&self, mip: u32) -> Result<usize> {
+        use vk::Format as F;
+        let texel = match self.desc.format {
+            F::R8_UNORM => 1,
+            F::R8G8_UNORM | F::R16_UNORM | F::R16_SFLOAT | F::D16_UNORM => 2,
+            F::R8G8B8A8_UNORM | F::R8G8B8A8_SRGB | F::R8G8B8A8_SNORM | F::B8G8R8A8_UNORM | F::B8G8R8A8_SRGB => 4,
+            F::R16G16_SFLOAT | F::R32_SFLOAT | F::R32_UINT | F::D32_SFLOAT => 4,
+            F::B10G11R11_UFLOAT_PACK32 | F::E5B9G9R9_UFLOAT_PACK32 => 4,
+            F::R16G16B16A16_SFLOAT | F::R16G16B16A16_UNORM | F::R32G32_SFLOAT | F::R32G32_UINT => 8,
+            F::R32G32B32A32_SFLOAT | F::R32G32B32A32_UINT => 16,
+            other => return Err(Error::misuse(self.desc.name, format!("{other:?} cannot be copied as plain texels"))),
+        };
+        let size = self.desc.mip_size(mip);
+        Ok(texel * size.x as usize * size.y as usize * self.desc.layers() as usize)
+    }
+
+    /// The Vulkan handle.
+    pub fn handle(&self) -> vk::Image {
+        *self.image
+    }
+
+    /// A view of every level and layer.
+    pub fn view(&self) -> vk::ImageView {
+        *self.view
+    }
+
+    /// For a shader that samples it, in `SHADER_READ_ONLY_OPTIMAL`.
+    pub fn sampled(&self, sampler: Sampler) -> Sampled {
+        Sampled::new(self.view(), sampler)
+    }
+
+    /// One level for a shader that writes it, in `GENERAL`.
+    ///
+    /// # Panics
+    /// If the image has no such level or no storage use.
+    pub fn storage(&self, mip: u32) -> StorageImage {
+        StorageImage(*self.mip_views[mip as usize])
+    }
+
+    /// The whole image's part in a barrier.
+    pub fn transition(&self, from: Access, to: Access) -> Transition {
+        Transition::image(self.handle(), subresources(&self.desc, 0..self.desc.mips), from, to)
+    }
+
+    /// One level's part in a barrier.
+    pub fn mip_transition(&self, mip: u32, from: Access, to: Access) -> Transition {
+        Transition::image(self.handle(), subresources(&self.desc, mip..mip + 1), from, to)
+    }
+
+    /// Describes the image as a host would hand it to an effect.
+    pub fn as_host(&self, entry: Access, exit: Access) -> HostImage {
+        let ImageDesc { format, size, usage, .. } = self.desc;
+        let range = subresources(&self.desc, 0..self.desc.mips);
+        HostImage { range, ..HostImage::new(self.handle(), self.view(), format, size, usage, entry, exit) }
+    }
+
+    pub(super) fn mip_layers(&self, mip: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers {
+            aspect_mask: aspects(self.desc.format) & !vk::ImageAspectFlags::STENCIL,
+            mip_level: mip,
+            base_array_layer: 0,
+            layer_count: self.desc.layers(),
+        }
+    }
+}
+
+pub(super) fn extent(size: UVec2) -> vk::Extent3D {
+    vk::Extent3D { width: size.x, height: size.y, depth: 1 }
+}
+
+fn subresources(desc: &ImageDesc, mips: std::ops::Range<u32>) -> vk::ImageSubresourceRange {
+    vk::ImageSubresourceRange {
+        aspect_mask: aspects(desc.format),
+        base_mip_level: mips.start,
+        level_count: mips.end - mips.start,
+        base_array_layer: 0,
+        layer_count: desc.layers(),
+    }
+}

@@ -1,0 +1,44 @@
+//! A borrowed Vulkan device: memory, images, pipelines, barriers, timestamps and deferred frees.
+//!
+//! A host needs [`Gpu`], [`Recorder`], [`HostImage`] and [`Access`]. The rest is what the effects
+//! and the sample engine are built from.
+
+mod barrier;
+mod bindings;
+mod buffer;
+mod compute;
+mod context;
+mod features;
+mod frame;
+mod graphics;
+mod host_image;
+mod image;
+#[doc(hidden)]
+pub mod interface;
+mod memory;
+mod owned;
+mod profiler;
+mod program;
+mod recorder;
+#[cfg(test)]
+mod reflection;
+mod sampler;
+
+pub use barrier::{Access, Barriers, Transition};
+#[doc(hidden)]
+pub use bindings::{Binding, Descriptor};
+pub use bindings::{Bindings, Sampled, Storage, StorageImage, Uniform};
+pub use buffer::Buffer;
+pub use compute::ComputePipeline;
+pub use context::{Gpu, GpuDesc};
+pub use features::Features;
+pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline, Pass, PassKind};
+pub use host_image::HostImage;
+pub use image::{Image, ImageDesc, ImageKind};
+pub use memory::{Allocator, Location, Memory, MemoryRequest, StockAllocator};
+pub use profiler::{PassTime, Profiler};
+pub use program::Program;
+pub use recorder::Recorder;
+#[cfg(test)]
+pub(crate) use reflection::Declared;
+pub use sampler::Sampler;

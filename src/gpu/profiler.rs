@@ -1,0 +1,126 @@
+use std::ffi::CStr;
+
+use ash::vk;
+
+use super::{Gpu, Recorder, owned::Owned};
+use crate::{Error, Result};
+
+/// Passes beyond this many in a frame are not timed.
+const MOST_PASSES: usize = 64;
+
+/// How long one [`Recorder::pass`] took on the GPU, its barriers included.
+#[derive(Clone, Copy, Debug)]
+pub struct PassTime {
+    /// The pass's label.
+    pub name: &'static CStr,
+    /// How many passes enclose it.
+    pub depth: u32,
+    /// Its duration.
+    pub milliseconds: f64,
+}
+
+/// GPU timestamps around passes, read back when their frame's slot comes round again.
+pub struct Profiler {
+    slots: Vec<Slot>,
+    current: usize,
+    depth: u32,
+    valid_mask: u64,
+    finished_frame: Option<u64>,
+    finished: Vec<PassTime>,
+}
+
+struct Slot {
+    queries: Owned<vk::QueryPool>,
+    frame: Option<u64>,
+    passes: Vec<PassTime>,
+}
+
+impl Profiler {
+    /// For the queue family with these `timestampValidBits`.
+    pub fn new(gpu: &Gpu, timestamp_valid_bits: u32) -> Result<Self> {
+        if timestamp_valid_bits == 0 {
+            return Err(Error::Unsupported("timestamps on this queue".into()));
+        }
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
+        let slot = |_| {
+            // SAFETY: the device is alive.
+            let queries = unsafe { gpu.device().create_query_pool(&info.query_count(2 * MOST_PASSES as u32), None) };
+            let queries = Owned::new(gpu, "timestamps", queries.map_err(Error::of("vkCreateQueryPool"))?);
+            Ok(Slot { queries, frame: None, passes: Vec::with_capacity(MOST_PASSES) })
+        };
+        Ok(Self {
+            slots: (0..gpu.frames_in_flight()).map(slot).collect::<Result<_>>()?,
+            current: 0,
+            depth: 0,
+            valid_mask: u64::MAX >> 64_u32.saturating_sub(timestamp_valid_bits),
+            finished_frame: None,
+            finished: Vec::with_capacity(MOST_PASSES),
+        })
+    }
+
+    /// The newest frame that has been read back, and its passes in the order that they began.
+    pub fn latest(&self) -> Option<(u64, &[PassTime])> {
+        Some((self.finished_frame?, &self.finished))
+    }
+
+    pub(super) fn attach(&mut self, recorder: &Recorder<'_>) -> Result<()> {
+        let gpu = recorder.gpu();
+        recorder.require_same_gpu(&self.slots[0].queries.gpu)?;
+        self.current = gpu.slot(recorder.frame());
+        let slot = &mut self.slots[self.current];
+        if slot.frame == Some(recorder.frame()) {
+            return Ok(());
+        }
+        if !slot.passes.is_empty() {
+            let ticks = &mut [0_u64; 2 * MOST_PASSES][..2 * slot.passes.len()];
+            // SAFETY: the queries lie in the pool, and their frame has finished.
+            match unsafe { gpu.device().get_query_pool_results(*slot.queries, 0, ticks, vk::QueryResultFlags::TYPE_64) }
+            {
+                Ok(()) => {
+                    let milliseconds_a_tick = f64::from(gpu.limits().timestamp_period) * 1e-6;
+                    for (pass, ticks) in slot.passes.iter_mut().zip(ticks.chunks(2)) {
+                        let elapsed = ticks[1].wrapping_sub(ticks[0]) & self.valid_mask;
+                        pass.milliseconds = elapsed as f64 * milliseconds_a_tick;
+                    }
+                    std::mem::swap(&mut self.finished, &mut slot.passes);
+                    self.finished_frame = slot.frame;
+                }
+                // The host gave that frame up before submitting it.
+                Err(vk::Result::NOT_READY) => {}
+                Err(code) => return Err(Error::of("vkGetQueryPoolResults")(code)),
+            }
+        }
+        slot.passes.clear();
+        slot.frame = Some(recorder.frame());
+        // SAFETY: the recorder's contract.
+        unsafe { gpu.device().cmd_reset_query_pool(recorder.commands(), *slot.queries, 0, 2 * MOST_PASSES as u32) };
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, commands: vk::CommandBuffer, name: &'static CStr) -> Option<u32> {
+        let passes = &mut self.slots[self.current].passes;
+        let pass = (passes.len() < MOST_PASSES).then_some(passes.len() as u32)?;
+        passes.push(PassTime { name, depth: self.depth, milliseconds: 0.0 });
+        self.depth += 1;
+        self.stamp(commands, 2 * pass);
+        Some(pass)
+    }
+
+    pub(super) fn end(&mut self, commands: vk::CommandBuffer, pass: u32) {
+        self.depth -= 1;
+        self.stamp(commands, 2 * pass + 1);
+    }
+
+    fn stamp(&self, commands: vk::CommandBuffer, query: u32) {
+        let queries = &self.slots[self.current].queries;
+        // SAFETY: `attach` reset the pool in this frame, and each query is written once.
+        unsafe {
+            queries.gpu.device().cmd_write_timestamp2(
+                commands,
+                vk::PipelineStageFlags2::ALL_COMMANDS,
+                **queries,
+                query,
+            );
+        }
+    }
+}

@@ -1,0 +1,156 @@
+use std::{io::Cursor, marker::PhantomData};
+
+use ash::vk;
+
+use super::{Bindings, Gpu, owned::Owned};
+use crate::{Error, Result};
+
+/// Committed SPIR-V with the bindings that it takes: one compute shader, or a vertex shader and
+/// perhaps a fragment shader. Declared with [`program!`](crate::program!).
+pub struct Program<B> {
+    /// Each stage's name and code.
+    pub(super) stages: &'static [(&'static str, &'static [u8])],
+    bindings: PhantomData<fn(&B)>,
+}
+
+impl<B> Program<B> {
+    /// # Safety
+    /// Each stage is valid SPIR-V whose descriptors are those of `B`, in set 0.
+    #[doc(hidden)]
+    pub const unsafe fn new(stages: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { stages, bindings: PhantomData }
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        self.stages[0].0
+    }
+}
+
+/// Declares shaders of the calling crate and their bindings, which bear the names that the GLSL
+/// gives them. In this crate a test holds every such declaration against its SPIR-V.
+///
+/// ```text
+/// program! {
+///     const BLUR = ["post/blur.comp"];
+///     struct BlurBindings {
+///         0 => blur: Uniform<Blur>,
+///         1 => source: Sampled,
+///         2 => target: StorageImage,
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! program {
+    (@shaders $bindings:ident $program:ident $($file:literal)+) => {
+        // SAFETY: the SPIR-V is committed, and the reflection test compares it with these bindings.
+        const $program: $crate::gpu::Program<$bindings> = unsafe {
+            $crate::gpu::Program::new(&[$((
+                $file,
+                include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spv/", $file, ".spv")),
+            )),+])
+        };
+        $crate::register_program!($bindings $($file)+);
+    };
+    (
+        $(const $program:ident = [$($file:literal),+];)+
+        struct $bindings:ident { $($binding:literal => $field:ident: $type:ty,)* }
+    ) => {
+        #[derive(Clone, Copy)]
+        struct $bindings { $($field: $type,)* }
+
+        impl $crate::gpu::Bindings for $bindings {
+            const LAYOUT: &'static [$crate::gpu::interface::BindingInfo] = &[$(
+                $crate::gpu::interface::BindingInfo {
+                    name: stringify!($field),
+                    binding: $binding,
+                    kind: <$type as $crate::gpu::Binding>::KIND,
+                    count: <$type as $crate::gpu::Binding>::COUNT,
+                    contents: <$type as $crate::gpu::Binding>::CONTENTS,
+                }
+            ),*];
+
+            fn descriptors(&self, each: &mut dyn FnMut(u32, u32, $crate::gpu::Descriptor)) {$(
+                for element in 0..<$type as $crate::gpu::Binding>::COUNT {
+                    each($binding, element, $crate::gpu::Binding::descriptor(&self.$field, element));
+                }
+            )*}
+        }
+
+        $($crate::program!(@shaders $bindings $program $($file)+);)+
+    };
+}
+
+#[cfg(not(test))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! register_program {
+    ($($ignored:tt)*) => {};
+}
+
+#[cfg(test)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! register_program {
+    ($bindings:ident $($file:literal)+) => {
+        inventory::submit!($crate::gpu::Declared(&[$($file),+], <$bindings as $crate::gpu::Bindings>::LAYOUT));
+    };
+}
+
+/// The layouts that a pipeline needs for its bindings.
+pub(super) struct Layout {
+    pub(super) pipeline: Owned<vk::PipelineLayout>,
+    pub(super) set: Owned<vk::DescriptorSetLayout>,
+}
+
+impl Layout {
+    pub(super) fn new<B: Bindings>(gpu: &Gpu, name: &str, stages: vk::ShaderStageFlags) -> Result<Self> {
+        let bindings: Vec<_> = B::LAYOUT
+            .iter()
+            .map(|info| {
+                let binding = vk::DescriptorSetLayoutBinding::default().binding(info.binding).stage_flags(stages);
+                binding.descriptor_type(info.kind).descriptor_count(info.count)
+            })
+            .collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        // SAFETY: the device is alive, and the bindings are those of a valid shader.
+        let set = unsafe { gpu.device().create_descriptor_set_layout(&info, None) };
+        let set = Owned::new(gpu, name, set.map_err(Error::of("vkCreateDescriptorSetLayout"))?);
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&*set));
+        // SAFETY: the set layout was just made.
+        let pipeline = unsafe { gpu.device().create_pipeline_layout(&info, None) };
+        Ok(Self { pipeline: Owned::new(gpu, name, pipeline.map_err(Error::of("vkCreatePipelineLayout"))?), set })
+    }
+}
+
+/// One stage, ready for a pipeline.
+pub(super) struct Stage {
+    pub(super) words: Vec<u32>,
+    module: Owned<vk::ShaderModule>,
+}
+
+impl Stage {
+    pub(super) fn new(gpu: &Gpu, (name, code): (&'static str, &[u8])) -> Result<Self> {
+        let words =
+            ash::util::read_spv(&mut Cursor::new(code)).map_err(|error| Error::misuse(name, error.to_string()))?;
+        // SAFETY: `Program::new`'s caller vouched for the code.
+        let module =
+            unsafe { gpu.device().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
+        Ok(Self { module: Owned::new(gpu, name, module.map_err(Error::of("vkCreateShaderModule"))?), words })
+    }
+
+    pub(super) fn create_info<'a>(
+        &self,
+        stage: vk::ShaderStageFlags,
+        constants: &'a vk::SpecializationInfo<'a>,
+    ) -> vk::PipelineShaderStageCreateInfo<'a> {
+        let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*self.module);
+        info.name(c"main").specialization_info(constants)
+    }
+}
+
+/// Calls `make` with `constants[i]` as specialization constant `i`.
+pub(super) fn with_constants<T>(constants: &[u32], make: impl FnOnce(&vk::SpecializationInfo<'_>) -> T) -> T {
+    let entry = |constant_id| vk::SpecializationMapEntry { constant_id, offset: 4 * constant_id, size: 4 };
+    let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();
+    make(&vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants)))
+}

@@ -1,0 +1,181 @@
+use std::{ffi::CStr, marker::PhantomData, sync::Arc};
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{
+    Access, Barriers, Bindings, Buffer, Gpu, Image, Profiler, Storage, Transition, Uniform, barrier,
+    bindings::write_set, frame, image::extent, owned::Owned, program::Layout,
+};
+use crate::{Error, Result};
+
+/// A command buffer of the current frame, from [`Gpu::record`].
+pub struct Recorder<'a> {
+    gpu: &'a Gpu,
+    commands: vk::CommandBuffer,
+    frame: u64,
+    barriers: Barriers,
+    profiler: Option<&'a mut Profiler>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(gpu: &'a Gpu, commands: vk::CommandBuffer, frame: u64, barriers: Barriers) -> Self {
+        Self { gpu, commands, frame, barriers, profiler: None }
+    }
+
+    /// Times every pass from here on. Call it outside a render pass.
+    pub fn profile(&mut self, profiler: &'a mut Profiler) -> Result<()> {
+        profiler.attach(self)?;
+        self.profiler = Some(profiler);
+        Ok(())
+    }
+
+    /// The device that is recorded for.
+    pub fn gpu(&self) -> &'a Gpu {
+        self.gpu
+    }
+
+    /// The command buffer.
+    pub fn commands(&self) -> vk::CommandBuffer {
+        self.commands
+    }
+
+    /// The index given to [`Gpu::begin_frame`].
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// Records `body` under a debug label, timed if there is a profiler. Passes may nest.
+    pub fn pass<T>(&mut self, name: &'static CStr, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (debug, commands) = (self.gpu.0.debug.as_ref(), self.commands);
+        if let Some(debug) = debug {
+            // SAFETY: the recorder's contract.
+            unsafe { debug.cmd_begin_debug_utils_label(commands, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
+        }
+        let timed = self.profiler.as_mut().and_then(|profiler| profiler.begin(commands, name));
+        let result = body(self);
+        if let (Some(profiler), Some(pass)) = (&mut self.profiler, timed) {
+            profiler.end(commands, pass);
+        }
+        if let Some(debug) = debug {
+            // SAFETY: the label was begun above.
+            unsafe { debug.cmd_end_debug_utils_label(commands) };
+        }
+        result
+    }
+
+    /// One batched barrier.
+    pub fn barrier(&mut self, transitions: impl IntoIterator<Item = Transition>) {
+        // SAFETY: the recorder's contract.
+        self.command(|device, commands| unsafe { barrier::record(device, commands, transitions) });
+    }
+
+    /// Any command outside a render pass, followed by a full barrier under [`Barriers::Full`].
+    pub fn command(&mut self, record: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
+        record(self.gpu.device(), self.commands);
+        if self.barriers == Barriers::Full {
+            // SAFETY: the recorder's contract.
+            unsafe { barrier::record_full(self.gpu.device(), self.commands) };
+        }
+    }
+
+    /// A uniform block that lasts for this frame.
+    pub fn uniform<T: Pod>(&mut self, value: &T) -> Result<Uniform<T>> {
+        Ok(Uniform(frame::upload(self.gpu, self.frame, bytemuck::bytes_of(value))?, PhantomData))
+    }
+
+    /// A read-only storage buffer, or the source of a copy, that lasts for this frame.
+    pub fn storage<T: Pod>(&mut self, values: &[T]) -> Result<Storage<T>> {
+        Ok(Storage::new(frame::upload(self.gpu, self.frame, bytemuck::cast_slice(values))?))
+    }
+
+    /// Copies to the start of a buffer in [`Access::TRANSFER_WRITE`], as much as fits.
+    pub fn copy_buffer<T: Pod>(&mut self, source: Storage<T>, target: &Buffer<T>) {
+        let size = source.0.range.min(target.storage().0.range);
+        let region = vk::BufferCopy { src_offset: source.0.offset, dst_offset: 0, size };
+        // SAFETY: the recorder's contract; the region lies in both buffers.
+        self.command(|device, commands| unsafe {
+            device.cmd_copy_buffer(commands, source.0.buffer, target.handle(), &[region]);
+        });
+    }
+
+    /// Fills mip 0 of an image in [`Access::TRANSFER_WRITE`] from tightly packed texels.
+    pub fn copy_to_image<T>(&mut self, source: Storage<T>, image: &Image) {
+        let region = whole_mip(image, 0).buffer_offset(source.0.offset);
+        // SAFETY: the recorder's contract.
+        self.command(|device, commands| unsafe {
+            let layout = Access::TRANSFER_WRITE.layout;
+            device.cmd_copy_buffer_to_image(commands, source.0.buffer, image.handle(), layout, &[region]);
+        });
+    }
+
+    /// Copies one level of an image in [`Access::TRANSFER_READ`] to a buffer, tightly packed.
+    pub fn copy_from_image<T: Pod>(&mut self, image: &Image, mip: u32, target: &Buffer<T>) -> Result<()> {
+        if target.count() * size_of::<T>() < image.mip_bytes(mip)? {
+            return Err(Error::misuse("copy_from_image", "the buffer is smaller than the image"));
+        }
+        // SAFETY: the recorder's contract; the buffer is large enough.
+        self.command(|device, commands| unsafe {
+            let layout = Access::TRANSFER_READ.layout;
+            device.cmd_copy_image_to_buffer(
+                commands,
+                image.handle(),
+                layout,
+                target.handle(),
+                &[whole_mip(image, mip)],
+            );
+        });
+        Ok(())
+    }
+
+    pub(super) fn blit_next_mip(&mut self, image: &Image, mip: u32) {
+        let corners = |mip| {
+            let size = image.desc().mip_size(mip).as_ivec2();
+            [vk::Offset3D::default(), vk::Offset3D { x: size.x, y: size.y, z: 1 }]
+        };
+        let region = vk::ImageBlit {
+            src_subresource: image.mip_layers(mip),
+            src_offsets: corners(mip),
+            dst_subresource: image.mip_layers(mip + 1),
+            dst_offsets: corners(mip + 1),
+        };
+        let (handle, from, to) = (image.handle(), Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
+        // SAFETY: `Image::with_data` checked the format and put both levels in these layouts.
+        self.command(|device, commands| unsafe {
+            device.cmd_blit_image(commands, handle, from, handle, to, &[region], vk::Filter::LINEAR);
+        });
+    }
+
+    pub(super) fn bind<B: Bindings>(
+        &mut self,
+        point: vk::PipelineBindPoint,
+        pipeline: &Owned<vk::Pipeline>,
+        layout: &Layout,
+        bindings: &B,
+    ) -> Result<()> {
+        self.require_same_gpu(&pipeline.gpu)?;
+        let device = self.gpu.device();
+        let set = self.gpu.state().slot(self.gpu.slot(self.frame)).descriptor_set(device, *layout.set)?;
+        // SAFETY: the recorder's contract; the set is fresh and has the layout of `B`.
+        unsafe {
+            write_set(self.gpu, set, bindings);
+            device.cmd_bind_pipeline(self.commands, point, **pipeline);
+            device.cmd_bind_descriptor_sets(self.commands, point, *layout.pipeline, 0, &[set], &[]);
+        }
+        Ok(())
+    }
+
+    /// Refuses an effect that was made on another [`Gpu`].
+    pub fn require_same_gpu(&self, gpu: &Gpu) -> Result<()> {
+        if Arc::ptr_eq(&self.gpu.0, &gpu.0) {
+            return Ok(());
+        }
+        Err(Error::misuse("recorder", "it belongs to another Gpu than the effect"))
+    }
+}
+
+fn whole_mip(image: &Image, mip: u32) -> vk::BufferImageCopy {
+    vk::BufferImageCopy::default()
+        .image_subresource(image.mip_layers(mip))
+        .image_extent(extent(image.desc().mip_size(mip)))
+}

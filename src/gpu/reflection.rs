@@ -1,0 +1,119 @@
+//! Holds every binding and field offset that Rust declares against the committed SPIR-V.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use ash::vk;
+use spirq::{
+    ReflectConfig,
+    ty::{DescriptorType, ScalarType, Type},
+    var::Variable,
+};
+
+use super::interface::{BindingInfo, Shape};
+
+/// The files and bindings of one `program!`.
+pub(crate) struct Declared(pub &'static [&'static str], pub &'static [BindingInfo]);
+inventory::collect!(Declared);
+
+fn shape_of(ty: &Type) -> Shape {
+    let plain = |scalar: &ScalarType, width: u32| {
+        let names = match scalar {
+            ScalarType::Float { bits: 32 } => ["float", "vec2", "vec3", "vec4"],
+            ScalarType::Integer { bits: 32, is_signed: true } => ["int", "ivec2", "ivec3", "ivec4"],
+            ScalarType::Integer { bits: 32, is_signed: false } => ["uint", "uvec2", "uvec3", "uvec4"],
+            other => panic!("{other:?} has no Rust twin"),
+        };
+        Shape::Plain(names[width as usize - 1])
+    };
+    match ty {
+        Type::Scalar(scalar) => plain(scalar, 1),
+        Type::Vector(vector) => plain(&vector.scalar_ty, vector.nscalar),
+        Type::Matrix(matrix) if matrix.nvector == 4 && matrix.vector_ty.nscalar == 4 => Shape::Plain("mat4"),
+        Type::Array(array) => {
+            let count = array.nelement.unwrap_or(0) as usize;
+            Shape::Array(Box::new(shape_of(&array.element_ty)), array.stride.unwrap(), count)
+        }
+        Type::Struct(fields) => Shape::Struct(
+            (fields.members.iter())
+                .map(|field| (field.name.clone().unwrap(), field.offset.unwrap(), shape_of(&field.ty)))
+                .collect(),
+        ),
+        other => panic!("{other:?} has no Rust twin"),
+    }
+}
+
+/// Compares one shader with `bindings`, and returns the bindings that it has.
+fn compare(file: &str, bindings: &[BindingInfo]) -> Result<Vec<u32>, String> {
+    let code = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("shaders/spv/{file}.spv"))).unwrap();
+    let entry_points = ReflectConfig::new().spv(code).ref_all_rscs(true).reflect().unwrap();
+    let mut seen = Vec::new();
+    for variable in &entry_points[0].vars {
+        let (name, place, kind, ty, count) = match variable {
+            Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => (name, desc_bind, desc_ty, ty, *nbind),
+            Variable::PushConstant { .. } => return Err("push constants have no Rust twin".into()),
+            _ => continue,
+        };
+        let kind = match kind {
+            DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
+            DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
+            DescriptorType::CombinedImageSampler() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            DescriptorType::StorageImage(_) => vk::DescriptorType::STORAGE_IMAGE,
+            other => return Err(format!("{other:?} has no Rust twin")),
+        };
+        let mut name = name.clone().unwrap_or_default();
+        // A block with no name of its own stands for its only member.
+        let contents = match ty.is_struct().then(|| shape_of(ty)) {
+            Some(Shape::Struct(mut members)) if name.is_empty() && members.len() == 1 => {
+                let (member, _, shape) = members.remove(0);
+                name = member;
+                Some(shape)
+            }
+            whole => whole,
+        };
+        let rust = bindings.iter().find(|rust| rust.binding == place.bind() && place.set() == 0);
+        let rust = rust.ok_or(format!("Rust has no binding {} for {name}", place.bind()))?;
+        let rust_contents = rust.contents.map(|(shape, size)| match kind {
+            vk::DescriptorType::STORAGE_BUFFER => Shape::Array(Box::new(shape()), size, 0),
+            _ => shape(),
+        });
+        let (glsl, rust) = ((name.as_str(), kind, count, contents), (rust.name, rust.kind, rust.count, rust_contents));
+        if glsl != rust {
+            return Err(format!("GLSL has\n{glsl:?}\nbut Rust has\n{rust:?}"));
+        }
+        seen.push(place.bind());
+    }
+    Ok(seen)
+}
+
+#[test]
+fn rust_and_spirv_agree_on_every_binding_and_field() {
+    for Declared(files, bindings) in inventory::iter::<Declared> {
+        let compared = |file: &&str| compare(file, bindings).unwrap_or_else(|error| panic!("{file}: {error}"));
+        let seen: BTreeSet<_> = files.iter().flat_map(compared).collect();
+        for rust in *bindings {
+            assert!(seen.contains(&rust.binding), "{files:?} have no binding for {}", rust.name);
+        }
+    }
+}
+
+#[test]
+fn a_moved_binding_or_field_is_noticed() {
+    let has_uniform = |declared: &&Declared| {
+        declared.0[0].ends_with(".comp") && declared.1[0].kind == vk::DescriptorType::UNIFORM_BUFFER
+    };
+    let Declared(files, bindings) = inventory::iter::<Declared>.into_iter().find(has_uniform).unwrap();
+    let with_first = |first| compare(files[0], &[&[first], &bindings[1..]].concat());
+    assert!(with_first(bindings[0]).is_ok());
+    assert!(with_first(BindingInfo { binding: 99, ..bindings[0] }).is_err());
+    assert!(with_first(BindingInfo { contents: Some((|| Shape::Plain("float"), 4)), ..bindings[0] }).is_err());
+}
+
+#[cfg(feature = "command")]
+#[test]
+fn every_shader_is_declared() {
+    let declared: BTreeSet<_> = inventory::iter::<Declared>.into_iter().flat_map(|declared| declared.0).collect();
+    for name in crate::shader_sources::shader_names(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")).unwrap() {
+        // The integration tests declare their own shaders.
+        assert!(name.starts_with("tests/") || declared.contains(&name.as_str()), "no program! names {name}");
+    }
+}

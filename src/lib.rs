@@ -1,0 +1,18 @@
+//! Water and surface effects that record into a host engine's Vulkan command buffer.
+//!
+//! [`gpu`] borrows the host's device and [`effects`] record into its frames. The library never
+//! submits, waits or touches a queue.
+
+#[cfg(feature = "assets")]
+pub mod assets;
+pub mod effects;
+mod error;
+pub mod gpu;
+pub mod parameters;
+#[cfg(feature = "scene")]
+pub mod scene;
+#[cfg(any(test, feature = "shaderc"))]
+pub mod shader_sources;
+
+pub use error::{Error, Result};
+pub use {ash, glam};

@@ -1,0 +1,20 @@
+use super::camera::Camera;
+use crate::{choice, parameters};
+
+choice! {
+    /// Which drawer a scene needs.
+    pub enum Kind {
+        /// The ocean, with or without an island and things afloat.
+        Seascape = "seascape",
+    }
+}
+
+parameters! {
+    /// All that a scene file says.
+    pub struct Scene {
+        /// What sort of scene it is.
+        kind: Kind = Kind::Seascape;
+        /// Where a 3D scene is seen from.
+        camera: Camera = Camera::default();
+    }
+}

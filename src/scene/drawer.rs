@@ -1,0 +1,43 @@
+use glam::{UVec2, Vec2};
+
+use super::{Result, Scene};
+use crate::{
+    choice,
+    gpu::{Image, Recorder},
+};
+
+choice! {
+    /// What a picture shows.
+    #[derive(Default)]
+    pub enum Show {
+        /// The finished picture.
+        #[default]
+        Final = "final",
+        /// Foam in white on black.
+        Foam = "foam",
+        /// How deep the water is, from black at the shore towards white.
+        Depth = "depth",
+        /// The water's normal, as 0.5 + 0.5 n.
+        Normal = "normal",
+    }
+}
+
+/// What changes from one frame to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    /// Pixels across and down.
+    pub size: UVec2,
+    /// Seconds.
+    pub time: f64,
+    /// How far the picture is shifted, in pixels, for supersampling.
+    pub jitter: Vec2,
+    /// The finished picture or a debug view.
+    pub show: Show,
+}
+
+/// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water.
+pub trait Drawer {
+    /// Records a frame, and returns linear RGBA16F of `frame.size` in `Access::COMPUTE_READ`.
+    /// The scene's camera and the frame's size may differ from call to call.
+    fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image>;
+}

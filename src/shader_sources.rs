@@ -1,0 +1,88 @@
+//! The GLSL tree, and the content hashes that tie each committed SPIR-V file to its sources.
+//!
+//! An `#include "name"` is a path relative to the including file, as glslc and glslang read it.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+/// Lists `hash name` for every compiled shader, relative to the shader folder.
+pub const MANIFEST: &str = "spv/sources.txt";
+
+/// Every shader with an entry point under `root`, as sorted names such as `waves/rows.comp`.
+pub fn shader_names(root: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    let mut folders = vec![String::new()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(root.join(&folder))? {
+            let entry = entry?;
+            let name = format!("{folder}{}", entry.file_name().to_string_lossy());
+            if entry.file_type()?.is_dir() {
+                folders.push(name + "/");
+            } else if [".comp", ".vert", ".frag"].iter().any(|stage| name.ends_with(stage)) {
+                names.push(name);
+            }
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+/// The file that `#include "name"` means inside `includer`.
+pub fn resolve_include(includer: &Path, name: &str) -> io::Result<PathBuf> {
+    let path = includer.with_file_name(name);
+    path.canonicalize().map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// The manifest line of a shader: a hash of its text and of all that it includes, then its name.
+pub fn manifest_line(root: &Path, name: &str) -> io::Result<String> {
+    // FNV-1a, because the standard hasher may change between Rust releases.
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut files = vec![root.join(name)];
+    let mut next = 0;
+    while let Some(file) = files.get(next).cloned() {
+        for line in fs::read_to_string(&file)?.lines() {
+            for byte in line.bytes().chain([b'\n']) {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+            }
+            if let Some(included) = line.strip_prefix("#include ") {
+                let included = resolve_include(&file, included.trim().trim_matches('"'))?;
+                if !files.contains(&included) {
+                    files.push(included);
+                }
+            }
+        }
+        next += 1;
+    }
+    Ok(format!("{hash:016x} {name}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn committed_spirv_is_as_new_as_its_sources() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
+        let manifest = fs::read_to_string(root.join(MANIFEST)).unwrap();
+        for name in shader_names(&root).unwrap() {
+            let line = manifest_line(&root, &name).unwrap();
+            assert!(manifest.lines().any(|known| known == line), "{name} has changed: run scripts/shaders");
+        }
+    }
+
+    #[test]
+    fn an_edit_two_includes_deep_changes_the_hash() {
+        let root = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| fs::write(root.path().join(name), text).unwrap();
+        write("a.comp", "#include \"b.glsl\"\n");
+        write("b.glsl", "#include \"c.glsl\"\n");
+        write("c.glsl", "const float X = 1.0;\n");
+        let before = manifest_line(root.path(), "a.comp").unwrap();
+        write("c.glsl", "const float X = 1.0;\r\n");
+        assert_eq!(before, manifest_line(root.path(), "a.comp").unwrap(), "a Windows checkout is not an edit");
+        write("c.glsl", "const float X = 2.0;\n");
+        assert_ne!(before, manifest_line(root.path(), "a.comp").unwrap());
+    }
+}

@@ -1,0 +1,5 @@
+//! The integration tests: one program, so that it links once. Every device runs under
+//! synchronization validation, and any message fails the test.
+
+mod harness;
+mod synchronization;

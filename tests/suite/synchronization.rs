@@ -1,0 +1,89 @@
+//! Validation can see a hazard, and nothing is freed or rewritten in flight.
+
+use glam::{UVec2, UVec3, Vec4};
+use tidewater::{
+    gpu::{Access, Buffer, ComputePipeline, Image, ImageDesc, Location, Storage, Uniform},
+    program,
+    scene::{self, host::Host},
+    shader_struct,
+};
+
+use crate::harness::{colours, frame, try_frame, with_host};
+
+shader_struct! {
+    struct Fill {
+        first: u32,
+    }
+}
+
+program! {
+    const FILL = ["tests/fill.comp"];
+    struct FillBindings {
+        0 => fill: Uniform<Fill>,
+        1 => values: Storage<u32>,
+    }
+}
+
+/// A shader writes a buffer and a copy reads it. All but the returned buffer is dropped in flight.
+fn fill_then_copy(host: &mut Host, first: u32, with_barrier: bool) -> scene::Result<Buffer<u32>> {
+    let pipeline = ComputePipeline::new(host.gpu(), &FILL, &[])?;
+    let written = Buffer::new(host.gpu(), "written", 100, Location::Device)?;
+    let copy = Buffer::new(host.gpu(), "copy", 100, Location::Readback)?;
+    try_frame(host, |recorder| {
+        let bindings = FillBindings { fill: recorder.uniform(&Fill { first })?, values: written.storage() };
+        pipeline.dispatch(recorder, &bindings, UVec3::new(100, 1, 1))?;
+        if with_barrier {
+            recorder.barrier([written.transition(Access::COMPUTE_WRITE, Access::TRANSFER_READ)]);
+        }
+        recorder.copy_buffer(written.storage(), &copy);
+        recorder.barrier([copy.transition(Access::TRANSFER_WRITE, Access::HOST_READ)]);
+        Ok(())
+    })?;
+    Ok(copy)
+}
+
+#[test]
+fn a_planted_hazard_is_reported() {
+    with_host(|host| {
+        let Err(scene::Error::Validation(messages)) = fill_then_copy(host, 0, false) else {
+            panic!("validation missed a copy that does not wait for the shader");
+        };
+        assert!(messages[0].replace('_', "-").contains("READ-AFTER-WRITE"), "{messages:?}");
+    });
+}
+
+#[test]
+fn frames_in_flight_keep_their_own_data() {
+    with_host(|host| {
+        let copies: Vec<_> = (0..8).map(|frame| fill_then_copy(host, 1000 * frame, true).unwrap()).collect();
+        host.finish().unwrap();
+        for (frame, copy) in (0..).zip(copies) {
+            // SAFETY: the GPU has finished.
+            assert_eq!(unsafe { copy.read() }.unwrap(), (1000 * frame..1000 * frame + 100).collect::<Vec<u32>>());
+        }
+    });
+}
+
+#[test]
+fn dropped_memory_is_kept_until_its_frame_has_finished() {
+    with_host(|host| {
+        frame(host, |recorder| Image::new(recorder.gpu(), ImageDesc::computed("dropped", UVec2::splat(64))).map(drop));
+        for _ in 1..host.gpu().frames_in_flight() {
+            frame(host, |_| Ok(()));
+            assert!(host.gpu().memory_in_use() >= 64 * 64 * 8);
+        }
+        frame(host, |_| Ok(()));
+        assert_eq!(host.gpu().memory_in_use(), 0);
+    });
+}
+
+#[test]
+fn an_uploaded_image_reads_back() {
+    with_host(|host| {
+        let texels: Vec<_> = (0..15).map(|index| Vec4::splat(index as f32)).collect();
+        let format = ash::vk::Format::R32G32B32A32_SFLOAT;
+        let desc = ImageDesc { format, ..ImageDesc::computed("ramp", UVec2::new(5, 3)) };
+        let image = frame(host, |recorder| Image::with_data(recorder, desc, &texels, Access::COMPUTE_READ));
+        assert_eq!(colours(host, &image, Access::COMPUTE_READ), texels);
+    });
+}
