@@ -16,5 +16,7 @@ parameters! {
         kind: Kind = Kind::Seascape;
         /// Where a 3D scene is seen from.
         camera: Camera = Camera::default();
+        /// How its light becomes a picture.
+        display: super::display::Display = Default::default();
     }
 }

@@ -5,6 +5,14 @@ pub enum Error {
     /// The library or Vulkan refused.
     #[error(transparent)]
     Library(#[from] crate::Error),
+    /// A scene cannot be read, or says something that cannot be.
+    #[error("{place}: {problem}")]
+    Scene {
+        /// The file and line, or the option.
+        place: String,
+        /// What is wrong there.
+        problem: String,
+    },
     /// Vulkan is not installed, or no device will do.
     #[error("{0}")]
     NoDevice(String),

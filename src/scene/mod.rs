@@ -2,10 +2,15 @@
 
 pub mod camera;
 mod description;
+pub mod display;
 mod drawer;
 mod error;
+pub mod file;
 pub mod host;
+mod renderer;
+mod seascape;
 
 pub use description::{Kind, Scene};
 pub use drawer::{Drawer, Frame, Show};
 pub use error::{Error, Result};
+pub use renderer::Renderer;

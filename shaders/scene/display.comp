@@ -1,0 +1,29 @@
+#version 460
+// Tone map, sRGB encoding and dither: linear light to the bytes of a picture.
+
+#include "tone_map.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+layout(binding = 0) uniform Encoding {
+    Tone tone;
+    // Zero for a debug view, whose values are data.
+    uint is_colour;
+} encoding;
+layout(binding = 1) uniform sampler2D light;
+layout(binding = 2, rgba8) uniform writeonly image2D picture;
+
+// IEC 61966-2-1.
+vec3 encode_srgb(vec3 colour) {
+    return mix(12.92 * colour, 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, greaterThan(colour, vec3(0.0031308)));
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
+    vec3 colour = clamp(tone_map(encoding.tone, texelFetch(light, pixel, 0).rgb), 0.0, 1.0);
+    if (encoding.is_colour != 0u) {
+        // Under half a step, so that a colour which has a code of its own keeps it.
+        colour = encode_srgb(colour) + (tw_unit(tw_hash(pixel)) - 0.5) * (0.9 / 255.0);
+    }
+    imageStore(picture, pixel, vec4(colour, 1.0));
+}

@@ -1,0 +1,139 @@
+//! The options that the subcommands share.
+
+use std::{
+    ffi::CStr,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{
+    Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use glam::{UVec2, Vec2};
+use tidewater::{
+    gpu::Barriers,
+    parameters::Choice,
+    scene::{
+        Frame, Scene, Show, file,
+        host::{Host, HostOptions},
+    },
+};
+
+/// The size of a picture or window when `--size` is not given.
+pub const PICTURE_SIZE: UVec2 = UVec2::new(1280, 720);
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Options {
+    /// Pixels across and down [default: 1280x720, or 1920x1080 for bench]
+    #[arg(long, global = true, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Seconds on the scene's clock, at the first frame
+    #[arg(long, global = true, value_name = "S", default_value_t = 0.0, value_parser = parse_time, allow_negative_numbers = true)]
+    time: f64,
+    /// The finished picture or a debug view
+    #[arg(long, global = true, value_name = "VIEW", default_value = "final", value_parser = choice::<Show>())]
+    show: Show,
+    /// An environment picture for the sky (sky.file)
+    #[arg(long, global = true, value_name = "FILE")]
+    env: Option<String>,
+    /// A glTF, GLB or OBJ model (model.mesh)
+    #[arg(long, global = true, value_name = "FILE")]
+    mesh: Option<String>,
+    /// A picture of the ground's heights (terrain.heightmap)
+    #[arg(long, global = true, value_name = "FILE")]
+    heightmap: Option<String>,
+    /// A picture for a 2D scene (sprite.file)
+    #[arg(long, global = true, value_name = "FILE")]
+    sprite: Option<String>,
+    /// Change any value of the scene, such as sea.wind_speed=10; may be repeated
+    #[arg(long, global = true, value_name = "TABLE.KEY=VALUE")]
+    set: Vec<String>,
+    /// A device's index or part of its name [default: the fastest kind]
+    #[arg(long, global = true)]
+    device: Option<String>,
+    /// Run under Vulkan's validation layers; any message fails the run
+    #[arg(long, global = true)]
+    pub validate: bool,
+    /// How commands are synchronized
+    #[arg(long, global = true, default_value = "tuned")]
+    pub barriers: BarrierChoice,
+}
+
+#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BarrierChoice {
+    /// The narrow barriers that each effect needs
+    Tuned,
+    /// Also a full barrier after every command
+    Full,
+}
+
+impl Options {
+    /// The named scene, as the options change it.
+    pub fn scene(&self, name: &Path) -> Result<Scene> {
+        let mut scene = file::open(name)?;
+        for assignment in &self.set {
+            file::set(&mut scene, assignment)?;
+        }
+        let shorthands = [
+            ("--env", "sky.file", &self.env),
+            ("--mesh", "model.mesh", &self.mesh),
+            ("--heightmap", "terrain.heightmap", &self.heightmap),
+            ("--sprite", "sprite.file", &self.sprite),
+        ];
+        for (option, key, path) in shorthands {
+            let Some(path) = path else { continue };
+            ensure!(!path.is_empty(), "{option} needs a file's name");
+            file::set_path(&mut scene, key, path)
+                .map_err(|_| anyhow!("{option} has no use in {}, which has no {key}", name.display()))?;
+        }
+        Ok(scene)
+    }
+
+    /// The first frame.
+    pub fn frame(&self, default_size: UVec2) -> Frame {
+        Frame { size: self.size.unwrap_or(default_size), time: self.time, jitter: Vec2::ZERO, show: self.show }
+    }
+
+    /// A device that can draw pictures of `size`.
+    pub fn host(&self, size: UVec2, window_extensions: Vec<&'static CStr>) -> Result<Host> {
+        let (device, validate) = (self.device.clone(), self.validate);
+        let host = Host::new(&HostOptions { device, validate, window_extensions, ..Default::default() })?;
+        let limits = host.gpu().limits();
+        let most = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
+        let name = &host.device().name;
+        ensure!(size.max_element() <= most, "--size {}x{}: {name} draws at most {most} pixels a side", size.x, size.y);
+        host.gpu().set_barriers(match self.barriers {
+            BarrierChoice::Tuned => Barriers::Tuned,
+            BarrierChoice::Full => Barriers::Full,
+        });
+        Ok(host)
+    }
+}
+
+/// The files that a scene is read from.
+pub fn inputs(name: &Path, scene: &mut Scene) -> Vec<PathBuf> {
+    let mut inputs = file::paths(scene);
+    inputs.extend(name.to_str().and_then(file::BuiltIn::find).is_none().then(|| name.to_owned()));
+    inputs
+}
+
+fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    size.filter(|size| size.min_element() > 0).ok_or("write two whole numbers above zero, as in 1920x1080")
+}
+
+fn parse_time(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time: &f64| time.abs() <= 1e10).ok_or("write seconds, from -1e10 to 1e10")
+}
+
+fn choice<T: Choice + Default + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::default().names()).map(|name| {
+        let mut choice = T::default();
+        choice.choose(&name);
+        choice
+    })
+}

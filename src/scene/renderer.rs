@@ -1,0 +1,116 @@
+use std::num::NonZeroU32;
+
+use glam::{DVec2, Vec2, Vec4};
+
+use super::{
+    Drawer, Frame, Kind, Result, Scene,
+    display::{Accumulator, Encoder, Tone},
+    host::Host,
+    seascape::Seascape,
+};
+use crate::{
+    gpu::{Access, Gpu, Image, Recorder},
+    parameters::Parameters,
+};
+
+/// Draws a scene, and makes a picture of its light.
+pub struct Renderer {
+    drawer: Box<dyn Drawer>,
+    encoder: Encoder,
+    gpu: Gpu,
+}
+
+impl Renderer {
+    /// Reads the scene's files, and uploads them in one frame of the host's.
+    pub fn new(host: &mut Host, scene: &Scene) -> Result<Self> {
+        scene.validate()?;
+        let make = |recorder: &mut Recorder<'_>| -> Result<Box<dyn Drawer>> {
+            Ok(match scene.kind {
+                Kind::Seascape => Box::new(Seascape::new(recorder, scene)?),
+            })
+        };
+        // SAFETY: the drawers record valid commands, on objects of the recorder's own device.
+        let drawer = unsafe { host.frame(make) }?;
+        Self::with_drawer(host.gpu(), drawer)
+    }
+
+    /// For a drawer of the caller's own.
+    pub fn with_drawer(gpu: &Gpu, drawer: Box<dyn Drawer>) -> Result<Self> {
+        Ok(Self { drawer, encoder: Encoder::new(gpu)?, gpu: gpu.clone() })
+    }
+
+    /// Records a frame, and returns RGBA8 that holds sRGB codes, in [`Access::FRAGMENT_READ`].
+    pub fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        let light = draw(&mut *self.drawer, &self.gpu, recorder, scene, frame)?;
+        Ok(self.encoder.record(recorder, light, Tone::new(&scene.display, frame.show), frame.show)?)
+    }
+
+    /// A supersampled picture as sRGB bytes, top row first. Samples are averaged as the display
+    /// would show them, so a glint a thousand times brighter than white still has a smooth edge.
+    pub fn picture(
+        &mut self,
+        host: &mut Host,
+        scene: &Scene,
+        frame: &Frame,
+        samples: NonZeroU32,
+    ) -> Result<Vec<[u8; 4]>> {
+        let accumulator = Accumulator::new(&self.gpu, frame.size, Tone::new(&scene.display, frame.show), 1.0)?;
+        let mean = self.supersample(host, scene, frame, samples, accumulator)?;
+        let encoder = &mut self.encoder;
+        // SAFETY: `supersample` saw that the host is ours, and each image is in the access that its maker states.
+        unsafe {
+            let picture = host.frame(|recorder| Ok(encoder.record(recorder, &mean, Tone::UNCHANGED, frame.show)?))?;
+            host.read_image(picture, 0, Access::FRAGMENT_READ)
+        }
+    }
+
+    /// The plain mean of the scene's linear light, before exposure, top row first.
+    pub fn light(&mut self, host: &mut Host, scene: &Scene, frame: &Frame, samples: NonZeroU32) -> Result<Vec<Vec4>> {
+        let accumulator = Accumulator::new(&self.gpu, frame.size, Tone::UNCHANGED, f32::INFINITY)?;
+        let mean = self.supersample(host, scene, frame, samples, accumulator)?;
+        // SAFETY: `supersample` saw that the host is ours, and left the image in this access.
+        unsafe { host.read_colours(&mean, Access::COMPUTE_READ) }
+    }
+
+    fn supersample(
+        &mut self,
+        host: &mut Host,
+        scene: &Scene,
+        frame: &Frame,
+        samples: NonZeroU32,
+        mut accumulator: Accumulator,
+    ) -> Result<Image> {
+        for offset in sample_offsets(samples.get()) {
+            let frame = Frame { jitter: frame.jitter + offset, ..*frame };
+            let add = |recorder: &mut Recorder<'_>| {
+                let light = draw(&mut *self.drawer, &self.gpu, recorder, scene, &frame)?;
+                Ok(accumulator.add(recorder, light)?)
+            };
+            // SAFETY: `draw` refuses another device's recorder, and the commands are valid on ours.
+            unsafe { host.frame(add) }?;
+        }
+        Ok(accumulator.into_mean())
+    }
+}
+
+fn draw<'a>(
+    drawer: &'a mut dyn Drawer,
+    gpu: &Gpu,
+    recorder: &mut Recorder<'_>,
+    scene: &Scene,
+    frame: &Frame,
+) -> Result<&'a Image> {
+    recorder.require_same_gpu(gpu)?;
+    scene.validate()?;
+    drawer.record(recorder, scene, frame)
+}
+
+/// A golden-ratio lattice over a pixel. It is symmetric about the centre, so the picture does not
+/// move with the number of samples.
+fn sample_offsets(count: u32) -> impl Iterator<Item = Vec2> {
+    (0..count).map(move |index| {
+        let step = f64::from(index) - f64::from(count - 1) / 2.0;
+        let turns = step * std::f64::consts::GOLDEN_RATIO;
+        DVec2::new(step / f64::from(count), turns - turns.round()).as_vec2()
+    })
+}
