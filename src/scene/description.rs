@@ -16,6 +16,8 @@ parameters! {
         kind: Kind = Kind::Seascape;
         /// Where a 3D scene is seen from.
         camera: Camera = Camera::default();
+        /// What surrounds and lights a 3D scene.
+        sky: super::sky::Sky = Default::default();
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

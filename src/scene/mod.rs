@@ -9,6 +9,7 @@ pub mod file;
 pub mod host;
 mod renderer;
 mod seascape;
+pub mod sky;
 
 pub use description::{Kind, Scene};
 pub use drawer::{Drawer, Frame, Show};

@@ -1,5 +1,9 @@
 //! The light that surrounds a scene: a prefiltered cubemap and a sun.
 
+mod cubemap;
 mod panorama;
+mod sun;
 
-pub use panorama::{Panorama, Sun};
+pub use cubemap::Environment;
+pub use panorama::{Panorama, luminance, upload_radiance};
+pub use sun::Sun;

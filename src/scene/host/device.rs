@@ -108,7 +108,7 @@ fn choose(instance: &ash::Instance, wanted: Option<&str>) -> Result<Adapter> {
     if let Some(wanted) = wanted.filter(|_| !adapters.is_empty()) {
         let all: Vec<_> = adapters.iter().map(|(index, adapter)| format!("{index}: {}", adapter.name)).collect();
         refusal = format!("no device matches \"{wanted}\"; there are {}", all.join(", "));
-        let number = wanted.parse().ok().filter(|&number| number < adapters.len());
+        let number = wanted.parse::<usize>().ok().filter(|&number| number < adapters.len());
         adapters.retain(|(index, adapter)| match number {
             Some(number) => *index == number,
             None => adapter.name.to_lowercase().contains(&wanted.to_lowercase()),

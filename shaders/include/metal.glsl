@@ -1,0 +1,55 @@
+// Metal; see Metal in Rust. `n`, `v` and `l` are unit vectors with Y up: the normal, to the eye, to a light.
+#ifndef TW_METAL_GLSL
+#define TW_METAL_GLSL
+
+#include "brdf.glsl"
+#include "environment.glsl"
+
+struct TwMetal {
+    vec3 reflectance;
+    float roughness;
+    vec3 glow;
+    float mirror;
+    float band_sharpness;
+    float band_power;
+    uint classic;
+    uint light_count;
+    vec4 light_positions[4];
+    vec4 light_colours[4];
+};
+
+// The classic highlight: a band where the light and the eye are equally far from the normal.
+float tw_metal_shine(TwMetal metal, float n_dot_l, float n_dot_v) {
+    return pow(1.0 + metal.band_sharpness * tw_square(n_dot_l - n_dot_v), -metal.band_power);
+}
+
+// What one more light adds, such as the sun. Multiply by its colour, or by its irradiance if physical.
+vec3 tw_metal_light(TwMetal metal, vec3 n, vec3 v, vec3 l, float angular_radius) {
+    if (metal.classic != 0u) return vec3(tw_metal_shine(metal, dot(n, l), dot(n, v)));
+    float roughness = tw_widen_roughness(metal.roughness, angular_radius);
+    return tw_ggx(n, v, l, metal.reflectance, roughness)
+        * tw_multiple_scattering(metal.reflectance, tw_split_sum(dot(n, v), roughness));
+}
+
+// The surface under its environment. `position` is in the space of the classic model's own lights.
+vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 position) {
+    vec3 mirrored = reflect(-v, n);
+    bool classic = metal.classic != 0u;
+    // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
+    float alpha = classic ? 0.0 : tw_square(metal.roughness);
+    vec3 lobe = mix(n, mirrored, (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
+    vec3 reflection = tw_environment(environment, lobe, metal.roughness);
+    if (!classic) {
+        vec2 split_sum = tw_split_sum(dot(n, v), metal.roughness);
+        return reflection * (metal.reflectance * split_sum.x + split_sum.y)
+            * tw_multiple_scattering(metal.reflectance, split_sum);
+    }
+    vec3 colour = metal.mirror * reflection + metal.glow;
+    for (uint i = 0u; i < metal.light_count; i++) {
+        vec3 l = normalize(metal.light_positions[i].xyz - position);
+        colour += metal.light_colours[i].rgb * tw_metal_shine(metal, dot(n, l), dot(n, v));
+    }
+    return colour;
+}
+
+#endif

@@ -1,0 +1,47 @@
+// The sky as the camera sees it; see Lighting in Rust.
+#ifndef SCENE_SKY_GLSL
+#define SCENE_SKY_GLSL
+
+#include "../include/panorama.glsl"
+
+struct SkyData {
+    vec3 sun_direction;
+    float sun_radius;
+    vec3 disc_radiance;
+    float horizon;
+    float crowding;
+};
+
+// Catmull-Rom from five bilinear taps; the four corners weigh too little to fetch.
+vec4 sky_magnify(sampler2D backdrop, vec2 uv) {
+    vec2 size = vec2(textureSize(backdrop, 0));
+    vec2 first = floor(uv * size - 0.5) + 0.5;
+    vec2 t = uv * size - first;
+    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t);
+    vec2 after = -0.5 * t * t * (1.0 - t);
+    vec2 inner = 1.0 - before - after;
+    vec2 middle = (first + t * (0.5 + t * (2.0 - 1.5 * t)) / inner) / size;
+    vec2 low = (first - 1.0) / size, high = (first + 2.0) / size;
+    vec4 arms = vec4(before.x, after.x, before.y, after.y) * inner.yyxx;
+    vec4 sum = inner.x * inner.y * tw_panorama_tap(backdrop, middle)
+        + arms.x * tw_panorama_tap(backdrop, vec2(low.x, middle.y))
+        + arms.y * tw_panorama_tap(backdrop, vec2(high.x, middle.y))
+        + arms.z * tw_panorama_tap(backdrop, vec2(middle.x, low.y))
+        + arms.w * tw_panorama_tap(backdrop, vec2(middle.x, high.y));
+    return max(sum / (inner.x * inner.y + dot(arms, vec4(1.0))), 0.0);
+}
+
+// The radiance along a unit `direction`, with the sun. It fits a half float.
+vec3 sky_backdrop(SkyData sky, sampler2D backdrop, vec3 direction) {
+    vec2 uv = tw_panorama_uv(direction);
+    float elevation = 1.0 - 2.0 * uv.y;
+    float height = elevation * (1.0 + sky.crowding) / (1.0 + sky.crowding * abs(elevation));
+    uv.y = sky.horizon - height * (height > 0.0 ? sky.horizon : 1.0 - sky.horizon);
+    vec4 texel = sky_magnify(backdrop, uv);
+
+    float from_centre = distance(direction, sky.sun_direction) / sky.sun_radius;
+    float disc = texel.a * (1.0 - smoothstep(0.85, 1.15, from_centre));
+    return min(exp2(texel.rgb) - 1.0 + disc * sky.disc_radiance, 0.5 * TW_HALF_MAX);
+}
+
+#endif
