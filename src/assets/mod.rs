@@ -1,5 +1,20 @@
-//! Files to plain data.
+//! Files to plain data. A file's format comes from its contents, never from its extension.
 
 mod data;
+mod environment;
+mod error;
+mod file;
+mod mesh;
+mod picture;
 
 pub use data::{AlphaMode, Heightmap, Material, Mesh, Part, Picture, Vertex};
+pub use environment::load_environment;
+pub use error::{Error, Result};
+pub use mesh::load_mesh;
+pub use picture::{load_heightmap, load_picture};
+
+/// The most texels that a picture may have across or down.
+pub const MAX_SIDE: u32 = 16_384;
+
+/// The most triangles that a mesh may have, counting every instance.
+pub const MAX_TRIANGLES: usize = 20_000_000;

@@ -13,6 +13,9 @@ pub enum Error {
         /// What is wrong there.
         problem: String,
     },
+    /// A file could not be read.
+    #[error(transparent)]
+    Assets(#[from] crate::assets::Error),
     /// Vulkan is not installed, or no device will do.
     #[error("{0}")]
     NoDevice(String),

@@ -1,0 +1,77 @@
+use glam::{Mat3, Mat4, Vec2, Vec3};
+
+use crate::assets::error::{Attempt, refuse};
+use crate::assets::{Material, Mesh, Part, Vertex};
+
+/// Triangles as a file gives them.
+pub struct Geometry {
+    pub positions: Vec<Vec3>,
+    /// One a position, or none.
+    pub normals: Vec<Vec3>,
+    /// One a position, or none.
+    pub uvs: Vec<Vec2>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Geometry {
+    /// Checks the triangles and adds them to `mesh`. Those without a usable normal are shaded flat.
+    pub fn add_to(&self, mesh: &mut Mesh, transform: Mat4, material: Material) -> Attempt<()> {
+        let linear = Mat3::from_mat4(transform);
+        let mirrored = linear.determinant() < 0.0;
+        // The cofactors are the inverse transpose up to a scale, and exist even for a flattened node.
+        let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
+        let normal_transform = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if mirrored { -1.0 } else { 1.0 };
+        let vertex = |index: usize| -> Attempt<Vertex> {
+            let Some(&position) = self.positions.get(index) else {
+                refuse!("a triangle uses vertex {index}, but there are only {}", self.positions.len());
+            };
+            let position = transform.transform_point3(position);
+            if !position.is_finite() {
+                refuse!("the position of vertex {index} is not finite: {position}");
+            }
+            Ok(Vertex {
+                position,
+                normal: self
+                    .normals
+                    .get(index)
+                    .map_or(Vec3::ZERO, |&normal| (normal_transform * normal).normalize_or_zero()),
+                uv: self.uvs.get(index).copied().filter(|uv| uv.is_finite()).unwrap_or_default(),
+            })
+        };
+
+        // Primitives often share one large array of vertices, so only those in use are copied.
+        const UNPLACED: u32 = u32::MAX;
+        let mut places = vec![UNPLACED; self.positions.len()];
+        let start = mesh.indices.len() as u32;
+        mesh.indices.reserve(3 * self.triangles.len());
+        for &[a, b, c] in &self.triangles {
+            let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
+            let mut flat = None;
+            for index in corners {
+                if let Some(&place) = places.get(index).filter(|&&place| place != UNPLACED) {
+                    mesh.indices.push(place);
+                    continue;
+                }
+                let (mut new, place) = (vertex(index)?, mesh.vertices.len() as u32);
+                if new.normal != Vec3::ZERO {
+                    places[index] = place;
+                } else if let Some(normal) = flat {
+                    new.normal = normal;
+                } else {
+                    let [a, b, c] = [vertex(corners[0])?, vertex(corners[1])?, vertex(corners[2])?].map(|v| v.position);
+                    new.normal = *flat.insert((b - a).cross(c - a).normalize_or(Vec3::Y));
+                }
+                mesh.vertices.push(new);
+                mesh.indices.push(place);
+            }
+        }
+
+        let end = mesh.indices.len() as u32;
+        match mesh.parts.last_mut() {
+            Some(last) if last.material == material => last.indices.end = end,
+            _ if end > start => mesh.parts.push(Part { indices: start..end, material }),
+            _ => {}
+        }
+        Ok(())
+    }
+}

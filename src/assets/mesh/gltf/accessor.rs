@@ -1,0 +1,95 @@
+use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, buffer};
+
+use super::document::Document;
+use crate::assets::MAX_TRIANGLES;
+use crate::assets::error::{Attempt, refuse};
+
+/// Vectors of any component type, as KHR_mesh_quantization allows.
+pub fn floats<const N: usize>(document: &Document, index: Index<Accessor>) -> Attempt<Vec<[f32; N]>> {
+    let normalised = document.get(index)?.normalized;
+    read(document, index, |kind, bytes| {
+        let (value, largest) = match kind {
+            ComponentType::F32 => return f32::from_bits(unsigned(bytes)),
+            ComponentType::I8 => (f32::from(unsigned(bytes) as i8), f32::from(i8::MAX)),
+            ComponentType::I16 => (f32::from(unsigned(bytes) as i16), f32::from(i16::MAX)),
+            _ => (unsigned(bytes) as f32, (u32::MAX >> (32 - 8 * bytes.len())) as f32),
+        };
+        if normalised { (value / largest).max(-1.0) } else { value }
+    })
+}
+
+pub fn indices(document: &Document, index: Index<Accessor>) -> Attempt<Vec<u32>> {
+    if matches!(document.get(index)?.component_type, Valid(GenericComponentType(ComponentType::F32))) {
+        refuse!("accessor {index} holds indices, but they are not integers");
+    }
+    Ok(read::<_, 1>(document, index, |_, bytes| unsigned(bytes))?.into_flattened())
+}
+
+fn unsigned(little_endian: &[u8]) -> u32 {
+    little_endian.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
+}
+
+fn read<T: Copy + Default, const N: usize>(
+    document: &Document,
+    index: Index<Accessor>,
+    component: impl Fn(ComponentType, &[u8]) -> T,
+) -> Attempt<Vec<[T; N]>> {
+    let accessor = document.get(index)?;
+    let kind = match (accessor.component_type, accessor.type_) {
+        (Valid(GenericComponentType(kind)), Valid(shape)) if shape.multiplicity() == N => kind,
+        _ => refuse!("accessor {index} should hold {N} number(s) an element, and does not"),
+    };
+    let (count, size) = (accessor.count.0, kind.size());
+    if count > 3 * MAX_TRIANGLES as u64 {
+        refuse!("accessor {index} has {count} elements, more than the limit of {MAX_TRIANGLES} triangles can use");
+    }
+    let decode = |bytes: &[u8]| std::array::from_fn(|at| component(kind, &bytes[at * size..][..size]));
+    let elements = |view, offset, count, size| {
+        elements(document, view, offset, count, size).map_err(|cause| format!("accessor {index}: {cause}"))
+    };
+
+    let mut values: Vec<[T; N]> = match accessor.buffer_view {
+        Some(view) => {
+            elements(view, accessor.byte_offset.unwrap_or_default().0, count, N * size)?.map(decode).collect()
+        }
+        None if accessor.sparse.is_some() => vec![[T::default(); N]; count as usize],
+        None => refuse!("accessor {index} has no data"),
+    };
+    if let Some(sparse) = &accessor.sparse {
+        let Valid(IndexComponentType(place_kind)) = sparse.indices.component_type else {
+            refuse!("accessor {index} has sparse indices that are not unsigned integers");
+        };
+        let places =
+            elements(sparse.indices.buffer_view, sparse.indices.byte_offset.0, sparse.count.0, place_kind.size())?;
+        let changes = elements(sparse.values.buffer_view, sparse.values.byte_offset.0, sparse.count.0, N * size)?;
+        for (place, change) in places.map(unsigned).zip(changes) {
+            match values.get_mut(place as usize) {
+                Some(value) => *value = decode(change),
+                None => refuse!("accessor {index} replaces element {place}, but has only {count}"),
+            }
+        }
+    }
+    Ok(values)
+}
+
+/// `count` slices of at least `size` bytes.
+fn elements<'a>(
+    document: &'a Document,
+    view: Index<buffer::View>,
+    offset: u64,
+    count: u64,
+    size: usize,
+) -> Attempt<impl Iterator<Item = &'a [u8]> + use<'a>> {
+    let stride = document.get(view)?.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0).unwrap_or(size);
+    if stride < size {
+        refuse!("its elements of {size} bytes overlap, being {stride} apart");
+    }
+    let bytes = document.view(view)?.get(usize::try_from(offset)?..).unwrap_or_default();
+    let room = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
+    if count > room as u64 {
+        refuse!("it has {count} elements, but view {view} holds only {room}");
+    }
+    Ok(bytes.chunks(stride).take(count as usize))
+}

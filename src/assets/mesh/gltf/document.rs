@@ -1,0 +1,111 @@
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use gltf::json::root::Get;
+use gltf::json::{Index, Root, buffer};
+use image::DynamicImage;
+
+use crate::assets::error::{Attempt, refuse};
+use crate::assets::{file, picture};
+
+/// A parsed file and the bytes it refers to. Every look-up is checked.
+pub struct Document<'a> {
+    pub root: Root,
+    path: &'a Path,
+    binary_chunk: Option<Cow<'a, [u8]>>,
+    /// Each is read when it is first needed.
+    buffers: Vec<OnceLock<Result<Vec<u8>, String>>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(path: &'a Path, bytes: &'a [u8]) -> Attempt<Self> {
+        let (json, binary_chunk) = if bytes.starts_with(b"glTF") {
+            // The crate subtracts the header's 12 bytes from the stated length unchecked.
+            let length = bytes.as_chunks().0.get(2).map(|&word| u32::from_le_bytes(word) as usize);
+            let whole = length.filter(|&length| length >= 12).and_then(|length| bytes.get(..length));
+            let glb = gltf::Glb::from_slice(whole.ok_or("the GLB file is damaged or cut short")?)?;
+            (glb.json, glb.bin)
+        } else {
+            (bytes.into(), None)
+        };
+        let root = Root::from_str(file::text(&json).trim_end_matches('\0'))
+            .map_err(|error| format!("it is not valid glTF 2.0: {error}"))?;
+        root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
+        let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { root, path, binary_chunk, buffers })
+    }
+
+    pub fn get<T>(&self, index: Index<T>) -> Attempt<&T>
+    where
+        Root: Get<T>,
+    {
+        let kind = || std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
+        self.root.get(index).ok_or_else(|| format!("it refers to {} {index}, which it does not have", kind()).into())
+    }
+
+    pub fn view(&self, index: Index<buffer::View>) -> Attempt<&[u8]> {
+        let view = self.get(index)?;
+        let bytes = match &self.get(view.buffer)?.uri {
+            None => self.binary_chunk.as_deref().ok_or("a buffer has no URI, and there is no binary chunk")?,
+            Some(uri) => {
+                let fetch = || self.fetch(uri).map_err(|cause| format!("its buffer {}: {cause}", short_name(uri)));
+                self.buffers[view.buffer.value()].get_or_init(fetch).as_ref().map_err(String::clone)?
+            }
+        };
+        let (start, length) = (view.byte_offset.unwrap_or_default().0, view.byte_length.0);
+        let rest = bytes.get(usize::try_from(start)?..);
+        match rest.and_then(|rest| rest.get(..usize::try_from(length).ok()?)) {
+            Some(view) => Ok(view),
+            None => refuse!(
+                "view {index} runs past the {} bytes of buffer {}, which may be cut short",
+                bytes.len(),
+                view.buffer
+            ),
+        }
+    }
+
+    pub fn image_name(&self, index: usize) -> String {
+        match self.root.images.get(index).and_then(|image| image.uri.as_ref()) {
+            Some(uri) => short_name(uri),
+            None => "an embedded image".to_owned(),
+        }
+    }
+
+    pub fn image(&self, index: usize) -> Attempt<DynamicImage> {
+        // A texture that has only an extension's image gets an index that is out of range.
+        let image = self.root.images.get(index).ok_or("the texture has no PNG or JPEG image")?;
+        match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => picture::decode(Cursor::new(self.fetch(uri)?)),
+            (None, Some(view)) => picture::decode(Cursor::new(self.view(view)?)),
+            (None, None) => refuse!("the image has no data"),
+        }
+    }
+
+    fn fetch(&self, uri: &str) -> Attempt<Vec<u8>> {
+        if let Ok(embedded) = data_url::DataUrl::process(uri) {
+            return Ok(embedded.decode_to_vec()?.0);
+        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        file::read_all(file::open(&file::beside(self.path, &name)?)?)
+    }
+}
+
+fn short_name(uri: &str) -> String {
+    if uri.starts_with("data:") { "data:…".to_owned() } else { uri.to_owned() }
+}
+
+/// An extension that only refines the look can be ignored; any other changes what the data means.
+fn check_extension(name: &str) -> Attempt<()> {
+    const HARMLESS: [&str; 5] =
+        ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
+    if name.ends_with("_compression") {
+        refuse!(
+            "its geometry is compressed with {name}, which is not read; export it without compression, or unpack it with `gltf-transform copy`"
+        );
+    } else if !HARMLESS.iter().any(|prefix| name.starts_with(prefix)) {
+        refuse!("it needs the extension {name}, which is not read; export it without");
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek};
+use std::path::Path;
+
+use glam::{Mat4, Vec2, Vec3};
+use tobj::LoadError;
+
+use super::geometry::Geometry;
+use super::textures::{self, LeftOut};
+use super::{check_triangle_count, mtl};
+use crate::assets::error::{Attempt, reading, refuse};
+use crate::assets::{MAX_TRIANGLES, Mesh, file, picture};
+
+pub fn read(path: &Path, mut reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)> {
+    // A triangle takes two bytes at the very least.
+    if reader.get_ref().metadata()?.len() > 2 * MAX_TRIANGLES as u64 {
+        count_ahead(&mut reader)?;
+        reader.rewind()?;
+    }
+    let text = tidy(&file::text(&file::read_all(reader)?));
+
+    let failed_libraries = RefCell::new(Vec::new());
+    let library = |names: &Path| {
+        // One statement may name several libraries, and one name may hold spaces.
+        let names = names.to_string_lossy();
+        let mut materials = Vec::new();
+        for name in names.split_inclusive(".mtl ").map(str::trim) {
+            match reading(name.as_ref(), || mtl::read(path, name)) {
+                Ok(more) => materials.extend(more),
+                Err(error) => failed_libraries.borrow_mut().push(error),
+            }
+        }
+        let places = materials.iter().enumerate().map(|(place, material)| (material.name.clone(), place)).collect();
+        Ok((materials, places))
+    };
+    let options =
+        tobj::LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, ..Default::default() };
+    let mut unread = text.as_bytes();
+    let (models, materials) = tobj::load_obj_buf(&mut unread, &options, library)
+        .map_err(|error| explain(error, &text[..text.len() - unread.len()]))?;
+    drop(text);
+
+    let mut texture_names = Vec::new();
+    let materials: Vec<_> = materials?.iter().map(|material| mtl::convert(material, &mut texture_names)).collect();
+    let mut mesh = Mesh::default();
+    for model in models {
+        let material = model.mesh.material_id.map(|id| materials[id]).unwrap_or_default();
+        let geometry = geometry(model.mesh);
+        check_triangle_count(mesh.indices.len() / 3 + geometry.triangles.len())?;
+        geometry.add_to(&mut mesh, Mat4::IDENTITY, material)?;
+    }
+    if mesh.indices.is_empty() {
+        refuse!("it has no triangles, or is not a glTF, GLB or OBJ mesh");
+    }
+
+    let decode = |texture: usize| picture::decode(file::open(&mtl::locate(path, &texture_names[texture])?)?);
+    let mut left_out = textures::attach(&mut mesh, |texture| texture_names[texture].clone(), decode);
+    textures::infer_roles(&mut mesh);
+    for error in failed_libraries.into_inner() {
+        left_out.add(&error.path.to_string_lossy(), error.cause);
+    }
+    Ok((mesh, left_out))
+}
+
+/// Refuses a file with too many triangles without holding it in memory.
+fn count_ahead(reader: &mut impl BufRead) -> Attempt<()> {
+    let (mut line, mut triangles) = (Vec::new(), 0);
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        if let [b'f', b' ' | b'\t', corners @ ..] = line.trim_ascii_start() {
+            let words = corners.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            triangles += words.take_while(|word| word[0] != b'#').count().saturating_sub(2);
+            check_triangle_count(triangles)?;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// Each line without its comment and the space round it. A # within a name, as in "Material #25", is kept.
+pub fn statements(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r')).map(|line| {
+        let line = line.trim();
+        let holds_name =
+            ["usemtl", "newmtl", "mtllib", "map_", "bump", "norm"].iter().any(|word| line.starts_with(word));
+        if holds_name { line } else { line.split('#').next().unwrap_or(line) }
+    })
+}
+
+/// Takes out what OBJ allows and tobj does not: comments after values, tabs, and lines continued by a backslash.
+/// Every statement ends on the line where it did.
+fn tidy(text: &str) -> String {
+    let (mut tidied, mut continued) = (String::with_capacity(text.len()), String::new());
+    for line in statements(text) {
+        if let Some(start) = line.strip_suffix('\\') {
+            continued.extend([start, " "]);
+        } else {
+            tidied.extend([&continued, line]);
+            continued.clear();
+        }
+        tidied.push('\n');
+    }
+    if tidied.contains('\t') { tidied.replace('\t', " ") } else { tidied }
+}
+
+fn explain(error: LoadError, read_so_far: &str) -> String {
+    let missing = |what| format!("a face uses a {what} that the file does not have");
+    match error {
+        LoadError::FaceVertexOutOfBounds => missing("vertex"),
+        LoadError::FaceTexCoordOutOfBounds => missing("texture coordinate"),
+        LoadError::FaceNormalOutOfBounds => missing("normal"),
+        LoadError::FaceColorOutOfBounds => missing("vertex colour"),
+        _ => {
+            let line = read_so_far.lines().next_back().unwrap_or_default();
+            format!("line {} is not valid OBJ ({error}): {line:.60}", read_so_far.lines().count())
+        }
+    }
+}
+
+fn geometry(source: tobj::Mesh) -> Geometry {
+    let positions: Vec<Vec3> = bytemuck::pod_collect_to_vec(&source.positions);
+    let mut normals: Vec<Vec3> = bytemuck::pod_collect_to_vec(&source.normals);
+    // OBJ's v points up.
+    let mut uvs: Vec<Vec2> = source.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect();
+    // If only some faces have them, tobj does not say which.
+    if normals.len() != positions.len() {
+        normals.clear();
+    }
+    if uvs.len() != positions.len() {
+        uvs.clear();
+    }
+
+    let mut triangles = Vec::new();
+    if source.face_arities.is_empty() {
+        triangles.extend_from_slice(source.indices.as_chunks().0);
+    }
+    let (mut earcut, mut outline, mut cut) = (earcut::Earcut::new(), Vec::new(), Vec::<u32>::new());
+    let mut rest = &source.indices[..];
+    for arity in source.face_arities {
+        let corners;
+        (corners, rest) = rest.split_at(arity as usize);
+        let point = |corner: usize| positions[corners[corner % corners.len()] as usize];
+        let fan_normal = |corner: usize| (point(corner) - point(0)).cross(point(corner + 1) - point(0));
+        let fan = 1..corners.len().saturating_sub(1);
+        let normal = fan.clone().map(fan_normal).sum::<Vec3>().normalize_or_zero();
+        if normal == Vec3::ZERO || fan.clone().all(|corner| fan_normal(corner).dot(normal) >= 0.0) {
+            triangles.extend(fan.map(|corner| [corners[0], corners[corner], corners[corner + 1]]));
+            continue;
+        }
+        // A fan would spill out of this concave face.
+        let (across, up) = normal.any_orthonormal_pair();
+        outline.clear();
+        outline.extend((0..corners.len()).map(|corner| [across, up].map(|axis| axis.dot(point(corner) - point(0)))));
+        earcut.earcut(outline.iter().copied(), &[], &mut cut);
+        triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|corner| corners[corner as usize])));
+    }
+    Geometry { positions, normals, uvs, triangles }
+}

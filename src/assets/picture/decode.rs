@@ -1,0 +1,62 @@
+use std::io::{BufRead, Cursor, Seek};
+
+use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder};
+use image::{DynamicImage, ImageDecoder, ImageFormat};
+
+use super::openexr;
+use crate::assets::error::{Attempt, refuse};
+use crate::assets::{MAX_SIDE, file};
+
+pub const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
+
+/// Decodes a picture of any format that is read, once its header has shown that it is within the limit.
+pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
+    let start = reader.fill_buf()?;
+    match image::guess_format(start) {
+        Ok(ImageFormat::Png) => pixels(PngDecoder::new(reader)?),
+        Ok(ImageFormat::Jpeg) => {
+            let bytes = file::read_all(reader)?;
+            if !jpeg_is_whole(&bytes) {
+                refuse!("the JPEG is cut short");
+            }
+            pixels(JpegDecoder::new(Cursor::new(bytes))?)
+        }
+        Ok(ImageFormat::OpenExr) => openexr::decode(reader),
+        // The strict decoder refuses the common signature "#?RGBE".
+        _ if start.starts_with(b"#?") => pixels(HdrDecoder::new_nonstrict(reader)?),
+        _ if start.starts_with(KTX2_SIGNATURE) => {
+            refuse!("KTX2 is read only as an environment; convert it to PNG with `ktx extract`")
+        }
+        Ok(other) => refuse!("{} pictures are not read; convert it to PNG", format!("{other:?}").to_uppercase()),
+        Err(_) => refuse!("it is not a PNG, JPEG, OpenEXR or Radiance HDR picture"),
+    }
+}
+
+pub fn check_size(width: u64, height: u64) -> Attempt<()> {
+    if width.max(height) > MAX_SIDE.into() {
+        refuse!("it is {width}x{height} texels, and the limit is {MAX_SIDE} a side; scale it down");
+    } else if width.min(height) == 0 {
+        refuse!("it has no texels");
+    }
+    Ok(())
+}
+
+fn pixels(decoder: impl ImageDecoder) -> Attempt<DynamicImage> {
+    let (width, height) = decoder.dimensions();
+    check_size(width.into(), height.into())?;
+    DynamicImage::from_decoder(decoder).map_err(|error| format!("the picture is damaged or cut short: {error}").into())
+}
+
+/// The decoder fills a missing end with grey and says nothing, so look for the marker that ends the picture.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // Steps over the header's segments, since a thumbnail in one has an end marker of its own.
+    let mut rest = &bytes[2..];
+    while let [0xFF, marker @ ..=0xFE, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == END_OF_IMAGE)
+}

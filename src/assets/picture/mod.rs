@@ -1,0 +1,84 @@
+//! Pictures and heightmaps.
+
+mod decode;
+mod openexr;
+
+use std::path::Path;
+
+use glam::{UVec2, Vec3};
+use image::{DynamicImage, GenericImageView};
+
+pub(super) use decode::{KTX2_SIGNATURE, check_size, decode};
+
+use super::error::{Result, reading, refuse};
+use super::{Heightmap, Picture, file};
+
+/// Reads a colour picture from a PNG, JPEG, OpenEXR or Radiance HDR file.
+///
+/// Integer files keep their values, rounded to eight bits. Float files hold linear light, which becomes sRGB.
+pub fn load_picture(path: &Path) -> Result<Picture> {
+    reading(path, || Ok(to_picture(decode(file::open(path)?)?, Content::Colour)))
+}
+
+/// Reads heights from a PNG, JPEG, OpenEXR or Radiance HDR file. A colour file gives the mean of its channels.
+pub fn load_heightmap(path: &Path) -> Result<Heightmap> {
+    reading(path, || {
+        let image = decode(file::open(path)?)?;
+        let size = UVec2::from(image.dimensions());
+        let heights: Vec<f32> = if image.color().has_color() {
+            // Summed as f64, so that three equal channels give exactly their value.
+            let mean = |rgb: [f32; 3]| (rgb.map(f64::from).iter().sum::<f64>() / 3.0) as f32;
+            image.into_rgb32f().pixels().map(|pixel| mean(pixel.0)).collect()
+        } else {
+            image.into_luma16().iter().map(|&height| f32::from(height) / f32::from(u16::MAX)).collect()
+        };
+        if let Some(at) = heights.iter().position(|height| !height.is_finite()) {
+            let (row, column) = (at / size.x as usize, at % size.x as usize);
+            refuse!("the height at column {column}, row {row} is {}; fill the holes in the map", heights[at]);
+        }
+        Ok(Heightmap { size, heights })
+    })
+}
+
+/// What a picture's numbers mean.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Content {
+    Colour,
+    Data,
+}
+
+pub(super) fn to_picture(image: DynamicImage, content: Content) -> Picture {
+    let size = UVec2::from(image.dimensions());
+    let texels = if is_float(&image) && content == Content::Colour {
+        let encode = |[red, green, blue, alpha]: [f32; 4]| {
+            // OpenEXR's colours are multiplied by alpha.
+            let straight = |value: f32| srgb_from_linear(if alpha > 0.0 { value / alpha.min(1.0) } else { value });
+            [straight(red), straight(green), straight(blue), alpha].map(|value| (value * 255.0).round() as u8)
+        };
+        image.into_rgba32f().pixels().map(|pixel| encode(pixel.0)).collect()
+    } else {
+        image.into_rgba8().as_chunks().0.to_vec()
+    };
+    Picture { size, texels }
+}
+
+/// Linear light, row by row. Integer files are taken as sRGB.
+pub(super) fn to_linear(image: DynamicImage) -> Vec<Vec3> {
+    if is_float(&image) {
+        return bytemuck::cast_vec(image.into_rgb32f().into_raw());
+    }
+    let linear: Vec<f32> = (0..=u16::MAX).map(|code| linear_from_srgb(f32::from(code) / f32::from(u16::MAX))).collect();
+    image.into_rgb16().pixels().map(|pixel| pixel.0.map(|code| linear[usize::from(code)]).into()).collect()
+}
+
+fn is_float(image: &DynamicImage) -> bool {
+    matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_))
+}
+
+pub(super) fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+fn srgb_from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+}
