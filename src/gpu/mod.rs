@@ -36,7 +36,7 @@ pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline,
 pub use host_image::HostImage;
 pub use image::{Image, ImageDesc, ImageKind};
 pub use memory::{Allocator, Location, Memory, MemoryRequest, StockAllocator};
-pub use profiler::{PassTime, Profiler};
+pub use profiler::{PassFilter, PassTime, Profiler};
 pub use program::Program;
 pub use recorder::Recorder;
 #[cfg(test)]

@@ -13,17 +13,21 @@ const MOST_PASSES: usize = 64;
 pub struct PassTime {
     /// The pass's label.
     pub name: &'static CStr,
-    /// How many passes enclose it.
+    /// How many timed passes enclose it.
     pub depth: u32,
     /// Its duration.
     pub milliseconds: f64,
 }
+
+/// Whether to time a pass, from its label and the number of timed passes that enclose it.
+pub type PassFilter = fn(&CStr, u32) -> bool;
 
 /// GPU timestamps around passes, read back when their frame's slot comes round again.
 pub struct Profiler {
     slots: Vec<Slot>,
     current: usize,
     depth: u32,
+    filter: PassFilter,
     valid_mask: u64,
     finished_frame: Option<u64>,
     finished: Vec<PassTime>,
@@ -52,10 +56,17 @@ impl Profiler {
             slots: (0..gpu.frames_in_flight()).map(slot).collect::<Result<_>>()?,
             current: 0,
             depth: 0,
+            filter: |_, _| true,
             valid_mask: u64::MAX >> 64_u32.saturating_sub(timestamp_valid_bits),
             finished_frame: None,
             finished: Vec::with_capacity(MOST_PASSES),
         })
+    }
+
+    /// Times only some passes from here on. A timestamp costs time itself, so a pass is measured
+    /// best with none inside it.
+    pub fn time_only(&mut self, filter: PassFilter) {
+        self.filter = filter;
     }
 
     /// The newest frame that has been read back, and its passes in the order that they began.
@@ -99,7 +110,7 @@ impl Profiler {
 
     pub(super) fn begin(&mut self, commands: vk::CommandBuffer, name: &'static CStr) -> Option<u32> {
         let passes = &mut self.slots[self.current].passes;
-        let pass = (passes.len() < MOST_PASSES).then_some(passes.len() as u32)?;
+        let pass = (passes.len() < MOST_PASSES && (self.filter)(name, self.depth)).then_some(passes.len() as u32)?;
         passes.push(PassTime { name, depth: self.depth, milliseconds: 0.0 });
         self.depth += 1;
         self.stamp(commands, 2 * pass);

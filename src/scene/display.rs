@@ -27,6 +27,8 @@ parameters! {
         exposure: f32 = 0.0, "stops", -20.0..=20.0;
         /// The curve from light to the display.
         tone_map: ToneMap = ToneMap::Filmic;
+        /// Whether a window softens jagged edges. Files are supersampled instead.
+        smooth_edges: bool = true;
     }
 }
 

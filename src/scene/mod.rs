@@ -8,6 +8,7 @@ mod error;
 pub mod file;
 pub mod host;
 mod renderer;
+mod screen;
 mod seascape;
 pub mod sky;
 
@@ -15,3 +16,4 @@ pub use description::{Kind, Scene};
 pub use drawer::{Drawer, Frame, Show};
 pub use error::{Error, Result};
 pub use renderer::Renderer;
+pub use screen::Screen;

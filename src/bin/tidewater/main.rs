@@ -1,28 +1,39 @@
 //! The `tidewater` command.
 
+mod bench;
 mod options;
 mod output;
 mod render;
 mod report;
+mod scenes;
+mod view;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 /// Water and surface effects for Vulkan: view, render and benchmark the sample scenes.
+///
+/// With no command, shows the island in a window, or draws island.png where there is no display.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     #[command(flatten)]
     options: options::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the built-in scenes, or print one as a file to start from
+    Scenes(scenes::Scenes),
+    /// Show a scene in a window
+    View(view::View),
     /// Draw a scene into a PNG or EXR file
     Render(render::Render),
+    /// Time scenes on the GPU
+    Bench(bench::Bench),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +46,21 @@ fn main() -> ExitCode {
 
 fn run(Arguments { command, options }: Arguments) -> anyhow::Result<()> {
     match command {
-        Command::Render(render) => render.run(&options),
+        Some(Command::Scenes(scenes)) => scenes.run(),
+        Some(Command::View(view)) => view.run(&options),
+        Some(Command::Render(render)) => render.run(&options),
+        Some(Command::Bench(bench)) => bench.run(&options),
+        None => show_the_island(&options),
     }
+}
+
+fn show_the_island(options: &options::Options) -> anyhow::Result<()> {
+    const SCENE: &str = "island";
+    const PICTURE: &str = "island.png";
+    if let Ok(display) = view::connect() {
+        return view::View { scene: SCENE.into(), paused: false }.run_on(display, options);
+    }
+    render::Render { scene: SCENE.into(), out: PICTURE.into(), samples: render::SAMPLES }.run(options)?;
+    report::say(&format!("There is no display for a window, so the island was drawn into {PICTURE}."));
+    Ok(())
 }

@@ -49,7 +49,7 @@ pub struct Options {
     sprite: Option<String>,
     /// Change any value of the scene, such as sea.wind_speed=10; may be repeated
     #[arg(long, global = true, value_name = "TABLE.KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
     /// A device's index or part of its name [default: the fastest kind]
     #[arg(long, global = true)]
     device: Option<String>,

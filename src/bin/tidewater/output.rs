@@ -20,7 +20,9 @@ impl Output {
     /// Call it before the work. It leaves nothing on the disk, so nor does an interrupted run.
     pub fn new(name: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let output = Self { name: name.to_owned(), target: fs::canonicalize(name).unwrap_or_else(|_| name.to_owned()) };
-        let is_input = inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == output.target));
+        // An input may be a folder of cube faces.
+        let holds_target = |input: PathBuf| input == output.target || Some(&*input) == output.target.parent();
+        let is_input = output.target.exists() && inputs.iter().flat_map(fs::canonicalize).any(holds_target);
         ensure!(!is_input, "cannot write {}: it is one of the inputs", name.display());
         output.temporary().map_err(|error| output.explain(&error))?;
         Ok(output)

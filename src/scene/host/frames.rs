@@ -5,7 +5,10 @@ use ash::vk;
 use super::{Device, Instance, instance::take_messages};
 use crate::{
     Error,
-    gpu::{Allocator, Features, Gpu, GpuDesc, Memory, MemoryRequest, PassTime, Profiler, Recorder, StockAllocator},
+    gpu::{
+        Allocator, Features, Gpu, GpuDesc, Memory, MemoryRequest, PassFilter, PassTime, Profiler, Recorder,
+        StockAllocator,
+    },
     scene::Result,
 };
 
@@ -118,6 +121,13 @@ impl Host {
     pub fn start_profiling(&mut self) -> Result<()> {
         self.profiler = Some(Profiler::new(&self.gpu, self.device.timestamp_valid_bits)?);
         Ok(())
+    }
+
+    /// Once profiling, times only these passes of every later frame.
+    pub fn time_only(&mut self, filter: PassFilter) {
+        if let Some(profiler) = &mut self.profiler {
+            profiler.time_only(filter);
+        }
     }
 
     /// The newest timed frame's index and passes. It lags by the frames in flight.
