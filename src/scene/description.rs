@@ -18,6 +18,12 @@ parameters! {
         camera: Camera = Camera::default();
         /// What surrounds and lights a 3D scene.
         sky: super::sky::Sky = Default::default();
+        /// The island and its seabed.
+        terrain: super::stage::Terrain = Default::default();
+        /// The vessel.
+        model: super::stage::Model = Default::default();
+        /// The metal buoy.
+        buoy: super::stage::Buoy = Default::default();
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

@@ -11,6 +11,7 @@ mod renderer;
 mod screen;
 mod seascape;
 pub mod sky;
+pub mod stage;
 
 pub use description::{Kind, Scene};
 pub use drawer::{Drawer, Frame, Show};

@@ -1,0 +1,6 @@
+#version 460
+#include "mask.glsl"
+
+void main() {
+    if (is_hole()) discard;
+}

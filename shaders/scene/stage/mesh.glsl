@@ -1,0 +1,67 @@
+// From a pixel's id back to the surface that it shows.
+#include "geometry.glsl"
+#include "surface.glsl"
+
+// Barycentric weights where a ray from the origin meets a triangle's plane.
+vec3 weights_along(mat3 triangle, vec3 direction) {
+    vec3 first = triangle[1] - triangle[0], second = triangle[2] - triangle[0];
+    vec3 across = cross(direction, second);
+    vec2 weights = vec2(dot(-triangle[0], across), dot(direction, cross(first, triangle[0]))) / dot(first, across);
+    // A triangle seen edge on has no answer.
+    weights = mix(weights, vec2(0.0), not(lessThan(abs(weights), vec2(1e6))));
+    return vec3(1.0 - weights.x - weights.y, weights);
+}
+
+// IEC 61966-2-1.
+vec3 decode_srgb(vec3 code) {
+    return mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), greaterThan(code, vec3(0.04045)));
+}
+
+vec4 sample_layer(int layer, vec2 uv, float level) {
+    return layer < 0 ? vec4(1.0) : textureLod(textures, vec3(uv, layer), level);
+}
+
+// `rays` go through the pixel and its neighbours to the right and below.
+Surface mesh_surface(uint start, mat4 local_from_mesh, mat3 rays) {
+    Corner a = corners[start], b = corners[a.others.x], c = corners[a.others.y];
+    Material material = materials[a.material];
+    mat3 triangle = mat3(local_from_mesh * mat3x4(vec4(a.position, 1.0), vec4(b.position, 1.0), vec4(c.position, 1.0)));
+    vec3 weights = weights_along(triangle, rays[0]);
+    mat3x2 uvs = mat3x2(a.u, a.v, b.u, b.v, c.u, c.v);
+    vec2 uv = uvs * weights;
+    vec2 steps = vec2(distance(uvs * weights_along(triangle, rays[1]), uv), distance(uvs * weights_along(triangle, rays[2]), uv));
+    // Between the sharp axis and the blurred one, for want of anisotropic filtering.
+    float level = log2(max(max(steps.x, steps.y) * 0.4 + min(steps.x, steps.y) * 0.4, 1e-9) * float(textureSize(textures, 0).x));
+
+    // The cofactors turn normals under any scale.
+    mat3 axes = mat3(local_from_mesh);
+    mat3 turn = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    vec3 first = triangle[1] - triangle[0], second = triangle[2] - triangle[0], face = cross(first, second);
+    vec3 normal = normalize(turn * (mat3(a.normal, b.normal, c.normal) * clamp(weights, 0.0, 1.0)) + 1e-9 * face);
+    vec2 first_uv = uvs[1] - uvs[0], second_uv = uvs[2] - uvs[0];
+    float winding = first_uv.x * second_uv.y - first_uv.y * second_uv.x;
+    if (material.normal_layer >= 0 && winding != 0.0) {
+        vec3 along_u = normalize(first * second_uv.y - second * first_uv.y) * sign(winding);
+        vec3 along_v = normalize(second * first_uv.x - first * second_uv.x) * sign(winding);
+        normal = normalize(mat3(along_u, -along_v, normal) * (2.0 * sample_layer(material.normal_layer, uv, level).xyz - 1.0));
+    }
+    if (dot(face, rays[0]) * dot(face, normal) > 0.0) normal = -normal;
+
+    vec3 colour = material.base_colour.rgb * decode_srgb(sample_layer(material.colour_layer, uv, level).rgb);
+    vec2 finish = vec2(material.roughness, material.metallic) * sample_layer(material.metal_roughness_layer, uv, level).gb;
+    return Surface(colour, normal, finish.x, finish.y, material.translucency, 1.0);
+}
+
+// Also brings `point`, in the world, forward from the clump's flat square onto its ball.
+Surface leaves_surface(uint index, inout vec3 point, vec3 right, vec3 up, vec3 to_eye, float footprint) {
+    Clump clump = clumps[index];
+    mat2x3 axes = clump_axes(clump, right, up);
+    vec3 offset = (point - clump.centre) / clump.radius;
+    float level = log2(0.5 * footprint / clump.radius * float(textureSize(textures, 0).x)) - 0.5;
+    vec3 leaf = textureLod(textures, vec3(0.5 + 0.5 * offset * axes, LEAVES_LAYER), level).rgb;
+    offset += to_eye * sqrt(max(1.0 - dot(offset, offset), 0.0)) * (0.15 + leaf.b);
+    point = clump.centre + clump.radius * offset;
+    vec3 normal = normalize(0.6 * clump.outward + 0.6 * offset + axes * (4.0 * leaf.rg - 2.0) + vec3(0.0, 0.35, 0.0));
+    float openness = clump.openness * (0.6 + 0.4 * offset.y) * (0.65 + 0.6 * leaf.b);
+    return Surface(clump.colour * (0.8 + 0.6 * leaf.b), normal, 0.75, 0.0, 0.3, openness);
+}

@@ -1,0 +1,6 @@
+#version 460
+#include "draw.glsl"
+
+void main() {
+    place_corner();
+}

@@ -1,0 +1,153 @@
+#version 460
+// Lights what the depth and id images show, with the sky behind.
+
+#include "../../include/metal.glsl"
+#include "../../include/view.glsl"
+#include "../sky.glsl"
+#include "ground.glsl"
+#include "mesh.glsl"
+#include "shadow.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+// What the stage holds, so that the code for the rest is left out.
+layout(constant_id = 0) const bool HAS_LAND = true;
+layout(constant_id = 1) const bool HAS_OBJECTS = true;
+
+const uint GROUND_ID = 0u, LEAVES_ID = 1u, FIRST_OBJECT_ID = 2u;
+const uint FINISH_METAL = 1u, FINISH_ROCK = 2u;
+
+struct Object {
+    mat4 local_from_mesh;
+    TwMetal metal;
+    uint finish;
+};
+
+layout(binding = 0) uniform Shading {
+    TwView view;
+    SkyData sky;
+    // Of what stands still, and of what moves.
+    mat4 shadow_from_local[2];
+    vec3 sun_irradiance;
+    float ground_reach;
+    vec3 eye;
+    uint vertex_bits;
+    vec3 right;
+    float still_texel;
+    vec3 up;
+    float moving_texel;
+} shading;
+layout(binding = 5) readonly buffer Objects { Object objects[]; };
+layout(binding = 6) uniform sampler2D depth;
+layout(binding = 7) uniform usampler2D ids;
+layout(binding = 8) uniform sampler2D ground_map;
+layout(binding = 9) uniform sampler2D still_shadow;
+layout(binding = 10) uniform sampler2D moving_shadow;
+layout(binding = 11) uniform samplerCube environment;
+layout(binding = 12) uniform sampler2D backdrop;
+layout(binding = 13, rgba16f) uniform writeonly image2D colour;
+
+// How far one sees through the air, in metres.
+const float HAZE_DISTANCE = 5500.0;
+
+vec3 local_point(ivec2 pixel) {
+    TwRay ray = tw_ray(shading.view, vec2(pixel) + 0.5);
+    return tw_along(ray, tw_eye_depth(shading.view, ray, texelFetch(depth, pixel, 0).r));
+}
+
+// The share of the sky that nearby things in the picture leave open (after McGuire et al. 2011).
+float nearby_openness(ivec2 pixel, vec3 local, vec3 normal, float footprint) {
+    const int TAPS = 8;
+    const float REACH = 1.6;
+    float hidden = 0.0;
+    for (int tap = 0; tap < TAPS; tap++) {
+        vec2 way = vec2(cos(2.4 * float(tap)), sin(2.4 * float(tap))) * tw_square(float(tap + 2) / float(TAPS + 1));
+        vec3 offset = local_point(tw_clamp_pixel(shading.view, pixel + ivec2(way * min(REACH / footprint, 60.0)))) - local;
+        float apart = length(offset) + 0.01;
+        hidden += tw_sat(dot(offset, normal) / apart - 0.15) * tw_sat(2.0 - apart / REACH);
+    }
+    return max(1.0 - 1.8 * hidden / float(TAPS), 0.15);
+}
+
+float sunshine(vec3 local, vec3 normal) {
+    // Off the surface on the sun's side, clear of its own texels.
+    vec3 lift = 1.6 * normal * sign(dot(normal, shading.sky.sun_direction)) + shading.sky.sun_direction;
+    return sunlit(still_shadow, (shading.shadow_from_local[0] * vec4(local + lift * shading.still_texel, 1.0)).xyz)
+        * sunlit(moving_shadow, (shading.shadow_from_local[1] * vec4(local + lift * shading.moving_texel, 1.0)).xyz);
+}
+
+vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
+    vec3 n = surface.normal, to_sun = shading.sky.sun_direction;
+    float facing = dot(n, to_sun), through = surface.translucency;
+    vec3 ambient = mix(tw_ambient(environment, n), tw_ambient(environment, -n), through);
+    // Sunlight that has bounced once off whatever hides the sky.
+    ambient = ambient * surface.openness + surface.colour * shading.sun_irradiance * 0.05 * (1.3 - surface.openness);
+    vec3 diffuse = ambient * (1.0 + 0.6 * through) + sun / TW_PI * (max(facing, 0.0) + 1.3 * through * max(-facing, 0.0));
+
+    vec3 f0 = mix(vec3(0.04), surface.colour, surface.metallic);
+    vec2 split_sum = tw_split_sum(dot(n, to_eye), surface.roughness);
+    vec3 mirrored = tw_environment(environment, reflect(-to_eye, n), surface.roughness) * (f0 * split_sum.x + split_sum.y);
+    vec3 glint = tw_ggx(n, to_eye, to_sun, f0, tw_widen_roughness(surface.roughness, shading.sky.sun_radius));
+    return surface.colour * (1.0 - surface.metallic) * diffuse + shine * (mirrored * surface.openness + glint * sun);
+}
+
+vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
+    vec3 point = local + shading.eye, to_eye = -normalize(local);
+    float footprint = length(local) * distance(normalize(rays[1]), -to_eye);
+    uint id = texelFetch(ids, pixel, 0).r, owner = id >> shading.vertex_bits, start = id - (owner << shading.vertex_bits);
+    uint object = owner - FIRST_OBJECT_ID, finish = 0u;
+
+    Surface surface = matt(vec3(0.0), vec3(0.0, 1.0, 0.0), 1.0);
+    float cover = -1.0;
+    if (HAS_OBJECTS && owner >= FIRST_OBJECT_ID) {
+        surface = mesh_surface(start, objects[object].local_from_mesh, rays);
+        finish = objects[object].finish;
+    } else if (HAS_LAND && owner == LEAVES_ID) {
+        surface = leaves_surface(start, point, shading.right, shading.up, to_eye, footprint);
+    } else if (HAS_LAND) {
+        float side = float(textureSize(ground_map, 0).x);
+        vec4 map = textureLod(ground_map, 0.5 + 0.5 * point.xz / shading.ground_reach * (side - 1.0) / side, 0.0);
+        surface.normal = normalize(vec3(-map.x, 1.0, -map.y));
+        surface.openness = map.z;
+        cover = map.w;
+    }
+    vec3 smooth_normal = surface.normal;
+    // Water gives the seabed no highlights, and leaves hide most of one another's.
+    float shine = owner == LEAVES_ID ? 0.25 : smoothstep(-0.3, 0.0, point.y + float(owner));
+    if (HAS_LAND && (owner == GROUND_ID || finish == FINISH_ROCK)) {
+        float openness = surface.openness;
+        surface = ground(point, smooth_normal, cover, footprint * inversesqrt(max(abs(dot(smooth_normal, to_eye)), 0.01)));
+        surface.openness *= openness;
+    }
+    if (owner != GROUND_ID || cover != 0.0) surface.openness *= nearby_openness(pixel, local, smooth_normal, footprint);
+
+    vec3 sun = shading.sun_irradiance * sunshine(point - shading.eye, smooth_normal * float(owner != LEAVES_ID));
+    vec3 radiance;
+    if (HAS_OBJECTS && finish == FINISH_METAL) {
+        TwMetal metal = objects[object].metal;
+        radiance = tw_metal(metal, environment, surface.normal, to_eye, point);
+        if (metal.classic == 0u) {
+            radiance = radiance * surface.openness
+                + sun * tw_metal_light(metal, surface.normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
+        }
+    } else {
+        radiance = light(surface, to_eye, sun, shine);
+    }
+
+    // The seabed's haze is the water's to add.
+    float haze = (1.0 - exp(-length(local) / HAZE_DISTANCE)) * smoothstep(-1.0, 0.0, point.y);
+    vec3 air = tw_environment(environment, vec3(-to_eye.x, 0.2, -to_eye.z), 0.4);
+    return min(mix(radiance, air, haze), 0.5 * TW_HALF_MAX);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
+    vec3 ray = tw_ray(shading.view, vec2(pixel) + 0.5).direction, radiance;
+    if ((HAS_LAND || HAS_OBJECTS) && texelFetch(depth, pixel, 0).r != shading.view.far_depth) {
+        mat3 rays = mat3(ray, ray + shading.view.ray_direction[0].xyz, ray + shading.view.ray_direction[1].xyz);
+        radiance = shade(pixel, rays, local_point(pixel));
+    } else {
+        radiance = sky_backdrop(shading.sky, backdrop, normalize(ray));
+    }
+    imageStore(colour, pixel, vec4(radiance, 1.0));
+}

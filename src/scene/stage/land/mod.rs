@@ -1,0 +1,170 @@
+//! The land: its heights, generated or from a heightmap, and what grows and lies on it.
+
+mod boulders;
+mod forest;
+mod grid;
+mod heightmap;
+mod island;
+mod palms;
+mod triangles;
+
+use glam::{Vec2, Vec3Swizzles};
+
+pub(super) use forest::{Clump, leaves};
+pub use grid::Grid;
+
+use super::noise::{Noise, ramp};
+use crate::{
+    assets::{Heightmap, Mesh},
+    parameters,
+};
+
+/// The depth at which the seabed ends, in metres. No light comes back from there.
+const ABYSS: f32 = 60.0;
+
+parameters! {
+    /// The island and its seabed, centred on the world's origin.
+    pub struct Terrain {
+        /// Whether there is any land or seabed.
+        enabled: bool = false;
+        /// A picture of heights to use in place of the generated island.
+        heightmap: Option<std::path::PathBuf> = None;
+        /// Shape the heightmap into an island with a beach and a lagoon. Otherwise it is used as it is.
+        fit: bool = true;
+        /// The distance across the island, or along the longer side of a heightmap that is not fitted.
+        extent: f32 = 300.0, "m", 20.0..=20000.0;
+        /// The summit's height above the sea.
+        height: f32 = 42.0, "m", 1.0..=5000.0;
+        /// For a heightmap that is not fitted, where the sea stands between its lowest value and its highest.
+        sea_level: f32 = 0.2, "", 0.0..=0.99;
+        /// Chooses the coast, the gullies and the trees.
+        seed: u32 = 1, "", 0.0..=4294967295.0;
+        /// Cells along each side of the ground, seabed included. It is rounded up to a power of two.
+        resolution: u32 = 1024, "", 16.0..=4096.0;
+        /// How thickly trees, palms and boulders stand; 0 for none.
+        scatter: f32 = 1.0, "", 0.0..=2.0;
+    }
+}
+
+/// Where something floats, so that the ground must stay well below the sea.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Berth {
+    /// Its x and z.
+    pub centre: Vec2,
+    /// Metres.
+    pub radius: f32,
+    /// The least depth within the radius, in metres.
+    pub depth: f32,
+}
+
+/// Ground, ready for a [`Stage`](super::Stage).
+pub struct Land {
+    /// Heights above the sea.
+    pub ground: Grid,
+    pub(super) surface: Mesh,
+    /// For each sample of `ground`: its slope along x and z, how much sky it sees, and its cover
+    /// from −1 for bare rock, through 0 for sand, to 1 for forest.
+    pub(super) map: Vec<[half::f16; 4]>,
+    pub(super) clumps: Vec<Clump>,
+    pub(super) palms: Mesh,
+    pub(super) boulders: Mesh,
+}
+
+/// What the things that stand on the ground are placed by.
+struct Site {
+    ground: Grid,
+    /// 1 where the coast is rock, 0 where it is sand.
+    rockiness: Grid,
+    noise: Noise,
+}
+
+impl Land {
+    /// Shapes `heightmap`, or a generated island if there is none, and keeps the berths deep.
+    pub fn new(terrain: &Terrain, heightmap: Option<&Heightmap>, berths: &[Berth]) -> crate::Result<Self> {
+        parameters::Parameters::validate(terrain)?;
+        let noise = Noise::new(terrain.seed);
+        let side = terrain.resolution.next_power_of_two() as usize + 1;
+        let (mut ground, rockiness) = match heightmap {
+            Some(heightmap) if !terrain.fit => {
+                (heightmap::as_stated(heightmap, terrain, side), Grid::from_fn(2, 1.0, |_| 0.0))
+            }
+            Some(heightmap) => heightmap::as_island(heightmap, &noise).build(terrain, side, &noise),
+            None => island::Outline::generated(&noise).build(terrain, side, &noise),
+        };
+        dredge(&mut ground, berths);
+        let site = Site { ground, rockiness, noise };
+        let mut random = fastrand::Rng::with_seed(terrain.seed.into());
+        let (surface, map) = rayon::join(
+            || triangles::simplify(&site.ground),
+            || grid::tabulate(side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32)),
+        );
+        Ok(Self {
+            surface,
+            map,
+            clumps: forest::plant(&site, terrain.scatter, &mut random),
+            palms: palms::plant(&site, terrain.scatter, &mut random),
+            boulders: boulders::strew(&site, terrain.scatter, &mut random),
+            ground: site.ground,
+        })
+    }
+}
+
+fn dredge(ground: &mut Grid, berths: &[Berth]) {
+    for berth in berths {
+        let radius = berth.radius + ground.spacing();
+        for index in 0..ground.values.len() {
+            let point = ground.point(index);
+            let excess = point.y + berth.depth;
+            if excess > 0.0 {
+                ground.values[index] -= excess * ramp(2.0 * radius + 15.0, radius, point.xz().distance(berth.centre));
+            }
+        }
+    }
+}
+
+impl Site {
+    /// From −1 for bare rock, through 0 for sand, to 1 for forest.
+    fn cover(&self, place: Vec2) -> f32 {
+        let (height, rockiness) = (self.ground.at(place), self.rockiness.at(place));
+        if height < 0.0 {
+            return -ramp(0.5, 0.9, rockiness) * ramp(-4.0, -0.5, height);
+        }
+        let patches = self.noise.fractal(place, 23.0, 3);
+        let steep = ramp(1.0, 1.45, self.ground.slope(place).length() + 0.7 * patches + 0.2 * rockiness);
+        let green = ramp(1.7, 2.5, height + patches - 6.0 * rockiness);
+        let rock = steep.max(ramp(0.5, 0.9, rockiness) * (1.0 - green));
+        green * (1.0 - rock) - rock
+    }
+
+    /// The share of the sky that the hills leave open.
+    fn openness(&self, place: Vec2) -> f32 {
+        const DIRECTIONS: usize = 6;
+        let height = self.ground.at(place);
+        if height < -1.0 {
+            return 1.0;
+        }
+        let open = |turn: usize| {
+            let way = Vec2::from_angle(turn as f32 * std::f32::consts::TAU / DIRECTIONS as f32);
+            let rises = [1.5, 5.0, 16.0].map(|distance| (self.ground.at(place + way * distance) - height) / distance);
+            1.0 / (1.0 + rises.into_iter().fold(0.0, f32::max).powi(2))
+        };
+        (0..DIRECTIONS).map(open).sum::<f32>() / DIRECTIONS as f32
+    }
+
+    fn map_texel(&self, place: Vec2) -> [f32; 4] {
+        let slope = self.ground.slope(place);
+        [slope.x, slope.y, self.openness(place), self.cover(place)]
+    }
+
+    /// Points of the ground about `spacing` apart, or further if there would be too many to draw.
+    fn scattered(&self, spacing: f32, density: f32, random: &mut fastrand::Rng) -> Vec<glam::Vec3> {
+        let width = 2.0 * self.ground.reach;
+        let side = (width.min(900.0) / spacing * density.sqrt()) as usize;
+        let point = |index: usize| {
+            let cell = Vec2::new((index % side) as f32 + random.f32(), (index / side) as f32 + random.f32());
+            let place = (cell / side as f32 - 0.5) * width;
+            glam::Vec3::new(place.x, self.ground.at(place), place.y)
+        };
+        (0..side * side).map(point).collect()
+    }
+}

@@ -1,0 +1,72 @@
+use glam::Mat4;
+
+use super::{Buoy, Land};
+use crate::{
+    assets::{Mesh, load_heightmap, load_mesh},
+    effects::metal::Metal,
+    parameters::Parameters,
+    scene::{Result, Scene},
+};
+
+/// What an object's surface is made of.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Finish {
+    /// Its mesh's own materials.
+    Own,
+    /// The library's metal.
+    Metal(Metal),
+    /// The same rock as the land's. It needs a stage with land.
+    Rock,
+}
+
+/// One use of a mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// Its index in [`Set::meshes`].
+    pub mesh: usize,
+    /// Where it is.
+    pub world_from_mesh: Mat4,
+    /// What it is made of.
+    pub finish: Finish,
+}
+
+/// All that stands on a [`Stage`](super::Stage), as plain data.
+#[derive(Default)]
+pub struct Set {
+    /// The ground, if any.
+    pub land: Option<Land>,
+    /// The objects' shapes.
+    pub meshes: Vec<Mesh>,
+    /// The things that may move.
+    pub objects: Vec<Object>,
+}
+
+impl Set {
+    /// Reads or generates a scene's `terrain`, `model` and `buoy`. The model is the first object and the buoy the last,
+    /// and each has its origin on its waterline.
+    pub fn of_scene(scene: &Scene) -> Result<Self> {
+        scene.validate()?;
+        let Scene { terrain, model, buoy, .. } = scene;
+        let (mut set, mut berths) = (Self::default(), Vec::new());
+        if model.enabled || model.mesh.is_some() {
+            let mesh = model.launch(model.mesh.as_deref().map(load_mesh).transpose()?);
+            berths.push(model.berth(&mesh));
+            set.add(mesh, model.world_from_mesh(), Finish::Own);
+        }
+        if buoy.enabled {
+            berths.push(buoy.berth());
+            set.add(Buoy::mesh(), buoy.world_from_mesh(), Finish::Metal(buoy.metal.clone()));
+        }
+        if terrain.enabled || terrain.heightmap.is_some() {
+            let heightmap = terrain.heightmap.as_deref().map(load_heightmap).transpose()?;
+            set.land = Some(Land::new(terrain, heightmap.as_ref(), &berths)?);
+        }
+        Ok(set)
+    }
+
+    /// Adds a mesh, and one object that uses it.
+    pub fn add(&mut self, mesh: Mesh, world_from_mesh: Mat4, finish: Finish) {
+        self.objects.push(Object { mesh: self.meshes.len(), world_from_mesh, finish });
+        self.meshes.push(mesh);
+    }
+}
