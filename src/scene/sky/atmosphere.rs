@@ -1,21 +1,23 @@
 //! Clear air: Rayleigh and Mie scattering and ozone, with the multiple scattering of Hillaire (2020).
-//! Lengths are kilometres, and the sun's irradiance in space is 1.
+//! Lengths are kilometres, and the sun's irradiance in space is about 1.
 
 use std::f32::consts::PI;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::grid::Table;
+use super::table::Table;
 
 pub(super) const EARTH_RADIUS: f32 = 6360.0;
 const TOP: f32 = 80.0;
 /// Per kilometre at sea level, for about 615, 545 and 455 nm: the sRGB primaries.
-const RAYLEIGH: Vec3 = Vec3::new(0.0074, 0.0128, 0.0285);
+const RAYLEIGH: Vec3 = Vec3::new(0.0064, 0.0132, 0.0285);
 const RAYLEIGH_HEIGHT: f32 = 8.0;
-const MIE: Vec3 = Vec3::new(0.015, 0.016, 0.018);
-const MIE_HEIGHT: f32 = 1.0;
+const MIE: Vec3 = Vec3::splat(0.017);
+const MIE_HEIGHT: f32 = 1.2;
 /// At the peak of the layer.
 const OZONE: Vec3 = Vec3::new(0.0024, 0.0019, 0.0001);
+/// The sun in space, for a camera to which a high sun is nearly white.
+const WHITE_BALANCE: Vec3 = Vec3::new(0.95, 1.0, 1.09);
 pub(super) const SEA_ALBEDO: Vec3 = Vec3::new(0.04, 0.07, 0.11);
 
 /// The air under one sun.
@@ -92,7 +94,7 @@ impl Atmosphere {
             let altitude = TOP * at.y * at.y;
             let slope = (horizon_slope(altitude) + 1.2 * at.x * at.x).min(1.0);
             let path = steps(altitude, Vec3::new((1.0 - slope * slope).sqrt(), slope, 0.0), 24);
-            (-path.map(|(point, length)| air(altitude_of(point), haze)[2] * length).sum::<Vec3>()).exp()
+            WHITE_BALANCE * (-path.map(|(point, length)| air(altitude_of(point), haze)[2] * length).sum::<Vec3>()).exp()
         });
         let once = Self { haze, sun, sunlight, diffuse: Table::new(UVec2::splat(2), |_| Vec3::ZERO) };
         let diffuse = Table::new(UVec2::new(12, 2), |at| {

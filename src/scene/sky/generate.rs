@@ -1,35 +1,48 @@
-use std::f32::consts::PI;
-
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
 use super::{
     Sky,
-    atmosphere::{Atmosphere, SEA_ALBEDO},
     backdrop::{Backdrop, Rows},
-    grid::Table,
+    clouds::{overcast, smoothstep},
+    daylight::Daylight,
 };
 use crate::effects::environment::Sun;
 
 const ROWS: Rows = Rows { horizon: 0.9375, crowding: 3.0 };
+/// Every texel this far apart is traced. A power of two.
+const COARSEST: u32 = 4;
+/// Between neighbours that differ by less than this share, a texel is their mean.
+const SMOOTH: f32 = 0.06;
 
 /// The generated sky and its sun.
 pub(super) fn generate(sky: &Sky) -> (Backdrop, Sun) {
-    let sun = sky.sun_direction();
-    let atmosphere = Atmosphere::new(sun, sky.haze);
-    let clear = Table::new(UVec2::new(64, 48), |at| {
-        let (around, up) = (Vec2::from_angle(sky.sun_azimuth.to_radians() + PI * at.x), at.y * at.y);
-        let level = (1.0 - up * up).sqrt();
-        atmosphere.radiance(Vec3::new(level * around.y, up, -level * around.x))
-    });
-    let size = UVec2::new(sky.resolution, sky.resolution.div_ceil(128) * 16);
-    let texel = |index: u32| {
-        let direction = Backdrop::direction(size, ROWS, UVec2::new(index % size.x, index / size.x));
-        let around = direction.with_y(0.0).angle_between(sun.with_y(0.0)) / PI;
-        let radiance = clear.at(Vec2::new(around, direction.y.abs().sqrt()));
-        let mirrored = SEA_ALBEDO.lerp(Vec3::ONE, (1.0 - direction.y.abs()).powi(12));
-        if direction.y > 0.0 { radiance.extend(1.0) } else { (radiance * mirrored).extend(0.0) }
+    let daylight = Daylight::new(sky);
+    let size = UVec2::new(sky.resolution.next_multiple_of(COARSEST), sky.resolution.div_ceil(128) * 16);
+    let texels = refine(size, 1, &|texel| daylight.along(Backdrop::direction(size, ROWS, texel)));
+    (Backdrop { size, rows: ROWS, texels }, daylight.sun())
+}
+
+/// The share of the standard brightness that keeps a storm or a sunset looking like one.
+pub(super) fn mood(sky: &Sky) -> f32 {
+    (1.0 - 0.6 * overcast(sky.cloud_cover)) * (0.2 + 0.8 * smoothstep(-4.0, 25.0, sky.sun_elevation))
+}
+
+/// Every `stride`th texel each way. Rays are spent only where a coarser picture shows detail.
+fn refine(full_size: UVec2, stride: u32, trace: &(impl Fn(UVec2) -> Vec4 + Sync)) -> Vec<Vec4> {
+    let size = full_size / stride;
+    let texels = (0..size.x * size.y).into_par_iter().map(|index| UVec2::new(index % size.x, index / size.x));
+    if stride == COARSEST {
+        return texels.map(|texel| trace(texel * stride)).collect();
+    }
+    let (coarse, half) = (refine(full_size, 2 * stride, trace), size / 2);
+    let fill = |texel: UVec2| {
+        let neighbours = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]
+            .map(|corner| (texel + corner) / 2)
+            .map(|at| coarse[(at.y.min(half.y - 1) * half.x + at.x % half.x) as usize]);
+        let mean = 0.25 * neighbours.iter().sum::<Vec4>();
+        let smooth = neighbours.iter().all(|&other| (other - mean).abs().cmple(0.5 * SMOOTH * mean + 1e-6).all());
+        if smooth { mean } else { trace(texel * stride) }
     };
-    let backdrop = Backdrop { size, rows: ROWS, texels: (0..size.x * size.y).into_par_iter().map(texel).collect() };
-    (backdrop, Sun { direction: sun, irradiance: atmosphere.sunlight(0.0, sun.y), ..Sun::NONE })
+    texels.map(fill).collect()
 }

@@ -5,9 +5,10 @@ use glam::{UVec2, Vec3, Vec4};
 use super::{
     Sky,
     backdrop::{Backdrop, turn},
-    generate::generate,
+    generate::{generate, mood},
 };
 use crate::{
+    assets::load_environment,
     effects::environment::{Environment, Panorama, Sun, luminance, upload_radiance},
     gpu::{Image, Recorder, Sampled, Sampler},
     parameters::Parameters,
@@ -51,7 +52,7 @@ impl Lighting {
     /// Loads or generates the sky, and records the commands that upload and filter it.
     pub fn new(recorder: &mut Recorder<'_>, sky: &Sky) -> Result<Self> {
         sky.validate()?;
-        let mut angle = sky.rotation.to_radians();
+        let (mut angle, mut brightest) = (sky.rotation.to_radians(), BRIGHTEST_SKY);
         let (mut backdrop, mut panorama, mut sun) = if let Some(file) = &sky.file {
             let mut panorama = load_environment(file)?.shrunk(LARGEST_PICTURE);
             let backdrop = Backdrop::of_picture(&panorama);
@@ -62,6 +63,7 @@ impl Lighting {
             (backdrop, panorama, sun.unwrap_or(Sun::NONE))
         } else {
             let (backdrop, sun) = generate(sky);
+            brightest *= mood(sky);
             let panorama = backdrop.panorama(1024);
             (backdrop, panorama, sun)
         };
@@ -69,7 +71,7 @@ impl Lighting {
         turn(&mut backdrop.texels, backdrop.size.x, angle);
         sun.direction = sun.direction.rotate_y(-angle);
 
-        let scale = standard_scale(&panorama, &sun);
+        let scale = standard_scale(&panorama, &sun, brightest);
         panorama.texels.iter_mut().for_each(|texel| *texel *= scale);
         sun.irradiance *= scale;
         // Logarithms, so that magnifying a very bright texel does not ring.
@@ -110,14 +112,10 @@ fn sky_irradiance(panorama: &Panorama) -> f32 {
     luminance(panorama.shrunk(UVec2::new(128, 64)).irradiance(Vec3::Y))
 }
 
-fn standard_scale(panorama: &Panorama, sun: &Sun) -> f32 {
+fn standard_scale(panorama: &Panorama, sun: &Sun, brightest_sky: f32) -> f32 {
     let sky = sky_irradiance(panorama) / PI;
     let white = sky + luminance(sun.irradiance) * sun.direction.y.max(0.0) / PI;
-    let scale = (SUNLIT_WHITE / white).min(BRIGHTEST_SKY / sky);
+    let scale = (SUNLIT_WHITE / white).min(brightest_sky / sky);
     // A black sky stays black.
     if scale.is_finite() { scale } else { 1.0 }
-}
-
-fn load_environment(_: &std::path::Path) -> Result<Panorama> {
-    Err(crate::Error::misuse("sky.file", "environment files cannot be read yet").into())
 }

@@ -2,9 +2,14 @@
 
 mod atmosphere;
 mod backdrop;
+mod billows;
+mod clouds;
+mod daylight;
 mod generate;
-mod grid;
+
 mod lighting;
+mod march;
+mod table;
 
 use std::path::PathBuf;
 
@@ -33,7 +38,7 @@ parameters! {
         /// Generated: picks another arrangement of clouds.
         seed: u32 = 0, "", 0.0..=4294967295.0;
         /// Generated: texels round the horizon.
-        resolution: u32 = 4096, "texels", 64.0..=16384.0;
+        resolution: u32 = 5120, "texels", 64.0..=16384.0;
     }
 }
 
