@@ -28,6 +28,6 @@ pub(super) fn reading<T>(path: &Path, read: impl FnOnce() -> Attempt<T>) -> Resu
     let attempt = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("its decoder gave up on it".into()));
     attempt.map_err(|cause| Error {
         path: path.to_owned(),
-        cause: cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+        cause: cause.to_string().trim().replace(char::is_control, " "),
     })
 }

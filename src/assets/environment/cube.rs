@@ -55,7 +55,7 @@ const LAYOUTS: [Layout; 4] = [
 
 impl Cube {
     /// The cube in a picture that has the shape of a cross or a strip.
-    pub fn cut_from(size: UVec2, picture: &[Vec3]) -> Option<Self> {
+    pub fn cut_from(size: UVec2, picture: Vec<Vec3>) -> Option<Self> {
         let layout = LAYOUTS.iter().find(|layout| layout.grid * (size.x / layout.grid.x) == size)?;
         let side = size.x / layout.grid.x;
         let area = (side * side) as usize;
@@ -71,8 +71,30 @@ impl Cube {
         Some(Self { side, texels })
     }
 
-    pub fn into_panorama(mut self) -> Panorama {
-        super::repair(&mut self.texels);
+    /// Whether the picture jumps far more across the faces' edges than it does just within them.
+    pub fn has_seams(&self) -> bool {
+        let last = self.side as i32 - 1;
+        let (mut across, mut within, mut total) = (0.0, 0.0, 0.0);
+        for (face, along) in (0..6).flat_map(|face| (0..=last).map(move |along| (face, along))) {
+            let edges = [
+                ([0, along], IVec2::NEG_X),
+                ([last, along], IVec2::X),
+                ([along, 0], IVec2::NEG_Y),
+                ([along, last], IVec2::Y),
+            ];
+            for (at, outwards) in edges {
+                // Compressed, so that a sun on an edge does not decide alone.
+                let [inner, edge, outer] =
+                    [-1, 0, 1].map(|step| self.texel(face, IVec2::from(at) + outwards * step).powf(0.25));
+                across += edge.distance(outer);
+                within += edge.distance(inner);
+                total += edge.length();
+            }
+        }
+        across > 3.0 * within + 0.01 * total
+    }
+
+    pub fn to_panorama(&self) -> Panorama {
         // Six texels round for each across a face match the cube's finest detail, at its edges. Large cubes
         // get four, which is still finer than the middle of a face.
         let width = (6 * self.side).clamp(64, 4096).max(4 * self.side).min(MAX_SIDE);

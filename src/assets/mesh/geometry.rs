@@ -1,19 +1,22 @@
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use std::num::NonZeroU32;
+
+use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
 
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::{Material, Mesh, Part, Vertex};
 
 /// Triangles as a file gives them.
-pub struct Geometry {
-    pub positions: Vec<Vec3>,
+pub struct Geometry<'a> {
+    pub positions: &'a [Vec3],
     /// One a position, or none.
-    pub normals: Vec<Vec3>,
+    pub normals: &'a [Vec3],
     /// One a position, or none.
-    pub uvs: Vec<Vec2>,
-    pub triangles: Vec<[u32; 3]>,
+    pub uvs: &'a [Vec2],
+    pub uv_transform: Affine2,
+    pub triangles: &'a [[u32; 3]],
 }
 
-impl Geometry {
+impl Geometry<'_> {
     /// Checks the triangles and adds them to `mesh`. Those without a usable normal are shaded flat.
     pub fn add_to(&self, mesh: &mut Mesh, transform: Mat4, material: Material) -> Attempt<()> {
         let linear = Mat3::from_mat4(transform);
@@ -35,26 +38,31 @@ impl Geometry {
                     .normals
                     .get(index)
                     .map_or(Vec3::ZERO, |&normal| (normal_transform * normal).normalize_or_zero()),
-                uv: self.uvs.get(index).copied().filter(|uv| uv.is_finite()).unwrap_or_default(),
+                uv: self
+                    .uvs
+                    .get(index)
+                    .map(|&uv| self.uv_transform.transform_point2(uv))
+                    .filter(|uv| uv.is_finite())
+                    .unwrap_or_default(),
             })
         };
 
-        // Primitives often share one large array of vertices, so only those in use are copied.
-        const UNPLACED: u32 = u32::MAX;
-        let mut places = vec![UNPLACED; self.positions.len()];
+        // Primitives often share one large array of vertices, so only those in use are copied. Places
+        // count from 1, so that the table starts as untouched zero pages.
+        let mut places: Vec<Option<NonZeroU32>> = vec![None; self.positions.len()];
         let start = mesh.indices.len() as u32;
         mesh.indices.reserve(3 * self.triangles.len());
-        for &[a, b, c] in &self.triangles {
+        for &[a, b, c] in self.triangles {
             let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
             let mut flat = None;
             for index in corners {
-                if let Some(&place) = places.get(index).filter(|&&place| place != UNPLACED) {
-                    mesh.indices.push(place);
+                if let Some(Some(place)) = places.get(index) {
+                    mesh.indices.push(place.get() - 1);
                     continue;
                 }
                 let (mut new, place) = (vertex(index)?, mesh.vertices.len() as u32);
                 if new.normal != Vec3::ZERO {
-                    places[index] = place;
+                    places[index] = NonZeroU32::new(place + 1);
                 } else if let Some(normal) = flat {
                     new.normal = normal;
                 } else {

@@ -4,6 +4,7 @@ mod geometry;
 mod gltf;
 mod mtl;
 mod obj;
+mod polygons;
 mod textures;
 
 use std::io::BufRead;
@@ -20,7 +21,7 @@ pub fn load_mesh(path: &Path) -> Result<Mesh> {
         let mut reader = file::open(path)?;
         let start = file::text(reader.fill_buf()?);
         let (mesh, left_out) = if start.starts_with("glTF") || start.trim_start().starts_with('{') {
-            gltf::read(path, &file::read_all(reader)?)?
+            gltf::read(path, reader)?
         } else if start.trim_end_matches('\0').contains('\0') {
             refuse!("it is not a glTF, GLB or OBJ mesh; export it as one of those");
         } else {

@@ -3,14 +3,16 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
 
-use glam::{Mat4, Vec2, Vec3};
+use bytemuck::cast_slice;
+use glam::{Affine2, Mat4, Vec2, Vec3};
 use tobj::LoadError;
 
 use super::geometry::Geometry;
+use super::polygons::triangulate;
 use super::textures::{self, LeftOut};
 use super::{check_triangle_count, mtl};
 use crate::assets::error::{Attempt, reading, refuse};
-use crate::assets::{MAX_TRIANGLES, Mesh, file, picture};
+use crate::assets::{MAX_TRIANGLES, Material, Mesh, file, picture};
 
 pub fn read(path: &Path, mut reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)> {
     // A triangle takes two bytes at the very least.
@@ -46,15 +48,15 @@ pub fn read(path: &Path, mut reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)
     let mut mesh = Mesh::default();
     for model in models {
         let material = model.mesh.material_id.map(|id| materials[id]).unwrap_or_default();
-        let geometry = geometry(model.mesh);
-        check_triangle_count(mesh.indices.len() / 3 + geometry.triangles.len())?;
-        geometry.add_to(&mut mesh, Mat4::IDENTITY, material)?;
+        add_model(&mut mesh, &model.mesh, material)?;
     }
     if mesh.indices.is_empty() {
         refuse!("it has no triangles, or is not a glTF, GLB or OBJ mesh");
     }
 
-    let decode = |texture: usize| picture::decode(file::open(&mtl::locate(path, &texture_names[texture])?)?);
+    let decode = |texture: usize, content| {
+        picture::decode_picture(file::open(&mtl::locate(path, &texture_names[texture])?)?, content)
+    };
     let mut left_out = textures::attach(&mut mesh, |texture| texture_names[texture].clone(), decode);
     textures::infer_roles(&mut mesh);
     for error in failed_libraries.into_inner() {
@@ -87,13 +89,16 @@ pub fn statements(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Takes out what OBJ allows and tobj does not: comments after values, tabs, and lines continued by a backslash.
+/// Takes out what OBJ allows and tobj does not: comments after values, tabs, a nameless material, and lines
+/// continued by a backslash.
 /// Every statement ends on the line where it did.
 fn tidy(text: &str) -> String {
     let (mut tidied, mut continued) = (String::with_capacity(text.len()), String::new());
     for line in statements(text) {
         if let Some(start) = line.strip_suffix('\\') {
             continued.extend([start, " "]);
+        } else if line == "usemtl" {
+            tidied.push_str("usemtl (none)");
         } else {
             tidied.extend([&continued, line]);
             continued.clear();
@@ -117,42 +122,24 @@ fn explain(error: LoadError, read_so_far: &str) -> String {
     }
 }
 
-fn geometry(source: tobj::Mesh) -> Geometry {
-    let positions: Vec<Vec3> = bytemuck::pod_collect_to_vec(&source.positions);
-    let mut normals: Vec<Vec3> = bytemuck::pod_collect_to_vec(&source.normals);
-    // OBJ's v points up.
-    let mut uvs: Vec<Vec2> = source.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect();
-    // If only some faces have them, tobj does not say which.
-    if normals.len() != positions.len() {
-        normals.clear();
+fn add_model(mesh: &mut Mesh, source: &tobj::Mesh, material: Material) -> Attempt<()> {
+    // If only some faces have normals or texture coordinates, tobj does not say which.
+    fn if_complete<T: bytemuck::Pod>(values: &[f32], count: usize) -> &[T] {
+        Some(cast_slice(values)).filter(|values| values.len() == count).unwrap_or_default()
     }
-    if uvs.len() != positions.len() {
-        uvs.clear();
-    }
-
-    let mut triangles = Vec::new();
-    if source.face_arities.is_empty() {
-        triangles.extend_from_slice(source.indices.as_chunks().0);
-    }
-    let (mut earcut, mut outline, mut cut) = (earcut::Earcut::new(), Vec::new(), Vec::<u32>::new());
-    let mut rest = &source.indices[..];
-    for arity in source.face_arities {
-        let corners;
-        (corners, rest) = rest.split_at(arity as usize);
-        let point = |corner: usize| positions[corners[corner % corners.len()] as usize];
-        let fan_normal = |corner: usize| (point(corner) - point(0)).cross(point(corner + 1) - point(0));
-        let fan = 1..corners.len().saturating_sub(1);
-        let normal = fan.clone().map(fan_normal).sum::<Vec3>().normalize_or_zero();
-        if normal == Vec3::ZERO || fan.clone().all(|corner| fan_normal(corner).dot(normal) >= 0.0) {
-            triangles.extend(fan.map(|corner| [corners[0], corners[corner], corners[corner + 1]]));
-            continue;
-        }
-        // A fan would spill out of this concave face.
-        let (across, up) = normal.any_orthonormal_pair();
-        outline.clear();
-        outline.extend((0..corners.len()).map(|corner| [across, up].map(|axis| axis.dot(point(corner) - point(0)))));
-        earcut.earcut(outline.iter().copied(), &[], &mut cut);
-        triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|corner| corners[corner as usize])));
-    }
-    Geometry { positions, normals, uvs, triangles }
+    let positions: &[Vec3] = cast_slice(&source.positions);
+    let triangles = match &source.face_arities[..] {
+        [] => source.indices.as_chunks().0,
+        arities => &triangulate(positions, &source.indices, arities)[..],
+    };
+    check_triangle_count(mesh.indices.len() / 3 + triangles.len())?;
+    let geometry = Geometry {
+        positions,
+        normals: if_complete(&source.normals, positions.len()),
+        uvs: if_complete(&source.texcoords, positions.len()),
+        // OBJ's v points up.
+        uv_transform: Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y),
+        triangles,
+    };
+    geometry.add_to(mesh, Mat4::IDENTITY, material)
 }

@@ -1,11 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use image::DynamicImage;
 use rayon::prelude::*;
 
 use crate::assets::error::{Attempt, reading};
-use crate::assets::picture::{Content, to_picture};
+use crate::assets::picture::Content;
 use crate::assets::{AlphaMode, Material, Mesh, Picture};
 
 /// The files that a mesh is drawn without, by cause.
@@ -39,13 +38,11 @@ fn slots(material: &mut Material) -> [(&mut Option<usize>, Content); 3] {
 pub fn attach(
     mesh: &mut Mesh,
     name: impl Fn(usize) -> String + Sync,
-    decode: impl Fn(usize) -> Attempt<DynamicImage> + Sync,
+    decode: impl Fn(usize, Content) -> Attempt<Picture> + Sync,
 ) -> LeftOut {
     let used = mesh.parts.iter_mut().flat_map(|part| slots(&mut part.material));
     let used: BTreeSet<_> = used.filter_map(|(slot, content)| Some(((*slot)?, content))).collect();
-    let load = |(source, content)| {
-        ((source, content), reading(name(source).as_ref(), || Ok(to_picture(decode(source)?, content))))
-    };
+    let load = |(source, content)| ((source, content), reading(name(source).as_ref(), || decode(source, content)));
 
     let mut left_out = LeftOut::default();
     let mut places = BTreeMap::new();

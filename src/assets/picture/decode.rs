@@ -1,34 +1,35 @@
 use std::io::{BufRead, Cursor, Seek};
 
 use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder};
-use image::{DynamicImage, ImageDecoder, ImageFormat};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, Limits};
 
-use super::openexr;
+use super::{ktx, openexr};
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::{MAX_SIDE, file};
-
-pub const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
 
 /// Decodes a picture of any format that is read, once its header has shown that it is within the limit.
 pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
     let start = reader.fill_buf()?;
     match image::guess_format(start) {
-        Ok(ImageFormat::Png) => pixels(PngDecoder::new(reader)?),
+        Ok(ImageFormat::Png) => {
+            // Bounds compressed profiles and text; the texels are counted apart.
+            let mut limits = Limits::default();
+            limits.max_alloc = Some(64 << 20);
+            pixels(PngDecoder::with_limits(reader, limits))
+        }
         Ok(ImageFormat::Jpeg) => {
             let bytes = file::read_all(reader)?;
             if !jpeg_is_whole(&bytes) {
                 refuse!("the JPEG is cut short");
             }
-            pixels(JpegDecoder::new(Cursor::new(bytes))?)
+            pixels(JpegDecoder::new(Cursor::new(bytes)))
         }
         Ok(ImageFormat::OpenExr) => openexr::decode(reader),
         // The strict decoder refuses the common signature "#?RGBE".
-        _ if start.starts_with(b"#?") => pixels(HdrDecoder::new_nonstrict(reader)?),
-        _ if start.starts_with(KTX2_SIGNATURE) => {
-            refuse!("KTX2 is read only as an environment; convert it to PNG with `ktx extract`")
-        }
+        _ if start.starts_with(b"#?") => pixels(HdrDecoder::new_nonstrict(reader)),
+        _ if start.starts_with(ktx::SIGNATURE) => ktx::decode(reader),
         Ok(other) => refuse!("{} pictures are not read; convert it to PNG", format!("{other:?}").to_uppercase()),
-        Err(_) => refuse!("it is not a PNG, JPEG, OpenEXR or Radiance HDR picture"),
+        Err(_) => refuse!("it is not a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 picture"),
     }
 }
 
@@ -41,10 +42,12 @@ pub fn check_size(width: u64, height: u64) -> Attempt<()> {
     Ok(())
 }
 
-fn pixels(decoder: impl ImageDecoder) -> Attempt<DynamicImage> {
+fn pixels(decoder: ImageResult<impl ImageDecoder>) -> Attempt<DynamicImage> {
+    let damaged = |error| format!("the picture is damaged or cut short: {error}");
+    let decoder = decoder.map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width.into(), height.into())?;
-    DynamicImage::from_decoder(decoder).map_err(|error| format!("the picture is damaged or cut short: {error}").into())
+    Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?)
 }
 
 /// The decoder fills a missing end with grey and says nothing, so look for the marker that ends the picture.

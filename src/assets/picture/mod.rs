@@ -1,26 +1,28 @@
 //! Pictures and heightmaps.
 
 mod decode;
+mod ktx;
 mod openexr;
 
+use std::io::{BufRead, Seek};
 use std::path::Path;
 
 use glam::{UVec2, Vec3};
-use image::{DynamicImage, GenericImageView};
+use image::{DynamicImage, GenericImageView, ImageFormat};
 
-pub(super) use decode::{KTX2_SIGNATURE, check_size, decode};
+pub(super) use decode::decode;
 
-use super::error::{Result, reading, refuse};
+use super::error::{Attempt, Result, reading, refuse};
 use super::{Heightmap, Picture, file};
 
-/// Reads a colour picture from a PNG, JPEG, OpenEXR or Radiance HDR file.
+/// Reads a colour picture from a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 file.
 ///
 /// Integer files keep their values, rounded to eight bits. Float files hold linear light, which becomes sRGB.
 pub fn load_picture(path: &Path) -> Result<Picture> {
-    reading(path, || Ok(to_picture(decode(file::open(path)?)?, Content::Colour)))
+    reading(path, || decode_picture(file::open(path)?, Content::Colour))
 }
 
-/// Reads heights from a PNG, JPEG, OpenEXR or Radiance HDR file. A colour file gives the mean of its channels.
+/// Reads heights from a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 file. A colour file gives the mean of its channels.
 pub fn load_heightmap(path: &Path) -> Result<Heightmap> {
     reading(path, || {
         let image = decode(file::open(path)?)?;
@@ -47,19 +49,21 @@ pub(super) enum Content {
     Data,
 }
 
-pub(super) fn to_picture(image: DynamicImage, content: Content) -> Picture {
+pub(super) fn decode_picture(mut reader: impl BufRead + Seek, content: Content) -> Attempt<Picture> {
+    let is_premultiplied = matches!(image::guess_format(reader.fill_buf()?), Ok(ImageFormat::OpenExr));
+    let image = decode(reader)?;
     let size = UVec2::from(image.dimensions());
     let texels = if is_float(&image) && content == Content::Colour {
         let encode = |[red, green, blue, alpha]: [f32; 4]| {
-            // OpenEXR's colours are multiplied by alpha.
-            let straight = |value: f32| srgb_from_linear(if alpha > 0.0 { value / alpha.min(1.0) } else { value });
+            let coverage = if is_premultiplied && alpha > 0.0 { alpha.min(1.0) } else { 1.0 };
+            let straight = |value: f32| srgb_from_linear(value / coverage);
             [straight(red), straight(green), straight(blue), alpha].map(|value| (value * 255.0).round() as u8)
         };
         image.into_rgba32f().pixels().map(|pixel| encode(pixel.0)).collect()
     } else {
         image.into_rgba8().as_chunks().0.to_vec()
     };
-    Picture { size, texels }
+    Ok(Picture { size, texels })
 }
 
 /// Linear light, row by row. Integer files are taken as sRGB.
@@ -75,7 +79,7 @@ fn is_float(image: &DynamicImage) -> bool {
     matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_))
 }
 
-pub(super) fn linear_from_srgb(value: f32) -> f32 {
+fn linear_from_srgb(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 

@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, Seek};
 
+use exr::image::{AnyChannels, FlatSamples, Layer};
 use exr::meta::MetaData;
 use exr::prelude::{ReadChannels, ReadLayers};
 use image::{DynamicImage, ImageBuffer, Pixel};
 
-use super::check_size;
+use super::decode::check_size;
 use crate::assets::error::{Attempt, refuse};
 
 pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
@@ -32,20 +33,21 @@ pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
         refuse!("its channels are {}; save it with R, G and B, or with one channel", names.join(", "));
     };
 
-    fn interleave<P: Pixel<Subpixel = f32>>(
-        layer: &exr::image::Layer<exr::image::AnyChannels<exr::image::FlatSamples>>,
-        order: &[usize],
-    ) -> ImageBuffer<P, Vec<f32>> {
-        let mut image = ImageBuffer::<P, _>::new(layer.size.width() as u32, layer.size.height() as u32);
-        for (slot, &channel) in order.iter().enumerate() {
-            for (pixel, value) in image.pixels_mut().zip(layer.channel_data.list[channel].sample_data.values_as_f32()) {
-                pixel.channels_mut()[slot] = value;
-            }
-        }
-        image
-    }
     Ok(match alpha {
         Some(alpha) => DynamicImage::ImageRgba32F(interleave(&layer, &[red, green, blue, alpha])),
         None => DynamicImage::ImageRgb32F(interleave(&layer, &[red, green, blue])),
     })
+}
+
+fn interleave<P: Pixel<Subpixel = f32>>(
+    layer: &Layer<AnyChannels<FlatSamples>>,
+    order: &[usize],
+) -> ImageBuffer<P, Vec<f32>> {
+    let mut image = ImageBuffer::<P, _>::new(layer.size.width() as u32, layer.size.height() as u32);
+    for (slot, &channel) in order.iter().enumerate() {
+        for (pixel, value) in image.pixels_mut().zip(layer.channel_data.list[channel].sample_data.values_as_f32()) {
+            pixel.channels_mut()[slot] = value;
+        }
+    }
+    image
 }

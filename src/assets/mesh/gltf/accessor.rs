@@ -6,10 +6,10 @@ use super::document::Document;
 use crate::assets::MAX_TRIANGLES;
 use crate::assets::error::{Attempt, refuse};
 
-/// Vectors of any component type, as KHR_mesh_quantization allows.
-pub fn floats<const N: usize>(document: &Document, index: Index<Accessor>) -> Attempt<Vec<[f32; N]>> {
+/// Vectors of `N` numbers, of any component type, as KHR_mesh_quantization allows.
+pub fn floats<const N: usize>(document: &Document, index: Index<Accessor>) -> Attempt<Vec<f32>> {
     let normalised = document.get(index)?.normalized;
-    read(document, index, |kind, bytes| {
+    read::<_, N>(document, index, |kind, bytes| {
         let (value, largest) = match kind {
             ComponentType::F32 => return f32::from_bits(unsigned(bytes)),
             ComponentType::I8 => (f32::from(unsigned(bytes) as i8), f32::from(i8::MAX)),
@@ -24,7 +24,7 @@ pub fn indices(document: &Document, index: Index<Accessor>) -> Attempt<Vec<u32>>
     if matches!(document.get(index)?.component_type, Valid(GenericComponentType(ComponentType::F32))) {
         refuse!("accessor {index} holds indices, but they are not integers");
     }
-    Ok(read::<_, 1>(document, index, |_, bytes| unsigned(bytes))?.into_flattened())
+    read::<_, 1>(document, index, |_, bytes| unsigned(bytes))
 }
 
 fn unsigned(little_endian: &[u8]) -> u32 {
@@ -35,7 +35,7 @@ fn read<T: Copy + Default, const N: usize>(
     document: &Document,
     index: Index<Accessor>,
     component: impl Fn(ComponentType, &[u8]) -> T,
-) -> Attempt<Vec<[T; N]>> {
+) -> Attempt<Vec<T>> {
     let accessor = document.get(index)?;
     let kind = match (accessor.component_type, accessor.type_) {
         (Valid(GenericComponentType(kind)), Valid(shape)) if shape.multiplicity() == N => kind,
@@ -71,7 +71,7 @@ fn read<T: Copy + Default, const N: usize>(
             }
         }
     }
-    Ok(values)
+    Ok(values.into_flattened())
 }
 
 /// `count` slices of at least `size` bytes.

@@ -1,40 +1,33 @@
-use std::borrow::Cow;
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor};
 use std::path::Path;
 use std::sync::OnceLock;
 
 use gltf::json::root::Get;
 use gltf::json::{Index, Root, buffer};
-use image::DynamicImage;
 
+use super::glb;
 use crate::assets::error::{Attempt, refuse};
-use crate::assets::{file, picture};
+use crate::assets::picture::{Content, decode_picture};
+use crate::assets::{Picture, file};
 
 /// A parsed file and the bytes it refers to. Every look-up is checked.
 pub struct Document<'a> {
     pub root: Root,
     path: &'a Path,
-    binary_chunk: Option<Cow<'a, [u8]>>,
     /// Each is read when it is first needed.
     buffers: Vec<OnceLock<Result<Vec<u8>, String>>>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(path: &'a Path, bytes: &'a [u8]) -> Attempt<Self> {
-        let (json, binary_chunk) = if bytes.starts_with(b"glTF") {
-            // The crate subtracts the header's 12 bytes from the stated length unchecked.
-            let length = bytes.as_chunks().0.get(2).map(|&word| u32::from_le_bytes(word) as usize);
-            let whole = length.filter(|&length| length >= 12).and_then(|length| bytes.get(..length));
-            let glb = gltf::Glb::from_slice(whole.ok_or("the GLB file is damaged or cut short")?)?;
-            (glb.json, glb.bin)
-        } else {
-            (bytes.into(), None)
-        };
+    pub fn parse(path: &'a Path, mut reader: BufReader<File>) -> Attempt<Self> {
+        let is_binary = reader.fill_buf()?.starts_with(glb::SIGNATURE);
+        let json = if is_binary { glb::chunk(reader, glb::JSON)? } else { file::read_all(reader)? };
         let root = Root::from_str(file::text(&json).trim_end_matches('\0'))
             .map_err(|error| format!("it is not valid glTF 2.0: {error}"))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
         let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { root, path, binary_chunk, buffers })
+        Ok(Self { root, path, buffers })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Attempt<&T>
@@ -47,13 +40,14 @@ impl<'a> Document<'a> {
 
     pub fn view(&self, index: Index<buffer::View>) -> Attempt<&[u8]> {
         let view = self.get(index)?;
-        let bytes = match &self.get(view.buffer)?.uri {
-            None => self.binary_chunk.as_deref().ok_or("a buffer has no URI, and there is no binary chunk")?,
-            Some(uri) => {
-                let fetch = || self.fetch(uri).map_err(|cause| format!("its buffer {}: {cause}", short_name(uri)));
-                self.buffers[view.buffer.value()].get_or_init(fetch).as_ref().map_err(String::clone)?
+        let uri = &self.get(view.buffer)?.uri;
+        let load = || match uri {
+            Some(uri) => self.fetch(uri).map_err(|cause| format!("its buffer {}: {cause}", short_name(uri))),
+            None => {
+                file::open(self.path).and_then(|file| glb::chunk(file, glb::BINARY)).map_err(|cause| cause.to_string())
             }
         };
+        let bytes = self.buffers[view.buffer.value()].get_or_init(load).as_ref().map_err(String::clone)?;
         let (start, length) = (view.byte_offset.unwrap_or_default().0, view.byte_length.0);
         let rest = bytes.get(usize::try_from(start)?..);
         match rest.and_then(|rest| rest.get(..usize::try_from(length).ok()?)) {
@@ -73,12 +67,12 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub fn image(&self, index: usize) -> Attempt<DynamicImage> {
+    pub fn image(&self, index: usize, content: Content) -> Attempt<Picture> {
         // A texture that has only an extension's image gets an index that is out of range.
         let image = self.root.images.get(index).ok_or("the texture has no PNG or JPEG image")?;
         match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => picture::decode(Cursor::new(self.fetch(uri)?)),
-            (None, Some(view)) => picture::decode(Cursor::new(self.view(view)?)),
+            (Some(uri), _) => decode_picture(Cursor::new(self.fetch(uri)?), content),
+            (None, Some(view)) => decode_picture(Cursor::new(self.view(view)?), content),
             (None, None) => refuse!("the image has no data"),
         }
     }
@@ -101,9 +95,7 @@ fn check_extension(name: &str) -> Attempt<()> {
     const HARMLESS: [&str; 5] =
         ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
     if name.ends_with("_compression") {
-        refuse!(
-            "its geometry is compressed with {name}, which is not read; export it without compression, or unpack it with `gltf-transform copy`"
-        );
+        refuse!("its geometry is compressed with {name}, which is not read; export it again without compression");
     } else if !HARMLESS.iter().any(|prefix| name.starts_with(prefix)) {
         refuse!("it needs the extension {name}, which is not read; export it without");
     }

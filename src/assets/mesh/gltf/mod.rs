@@ -3,12 +3,17 @@
 
 mod accessor;
 mod document;
+mod glb;
 mod material;
 mod nodes;
 
+use std::collections::hash_map::{Entry, HashMap};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use bytemuck::cast_slice;
+use glam::Mat4;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -19,34 +24,40 @@ use super::textures::{self, LeftOut};
 use crate::assets::Mesh;
 use crate::assets::error::{Attempt, refuse};
 use document::Document;
-use material::UvMapping;
 
-pub fn read(path: &Path, bytes: &[u8]) -> Attempt<(Mesh, LeftOut)> {
-    let document = Document::parse(path, bytes)?;
+pub fn read(path: &Path, reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)> {
+    let document = Document::parse(path, reader)?;
     let instances = nodes::instances(&document)?;
 
     // Counted before any buffer is read.
-    let mut drawn = Vec::new();
     let mut total = 0_usize;
-    for (mesh, transform) in instances {
+    for (&mesh, transforms) in &instances {
         for primitive in &document.get(mesh)?.primitives {
-            let count = triangle_count(&document, primitive)?;
-            total = total.saturating_add(count);
-            check_triangle_count(total)?;
-            if count > 0 {
-                drawn.push((primitive, transform));
+            total = total.saturating_add(triangle_count(&document, primitive)?.saturating_mul(transforms.len()));
+        }
+    }
+    check_triangle_count(total)?;
+
+    let mut mesh = Mesh::default();
+    let mut decoded = Decoded::default();
+    for (&source, transforms) in &instances {
+        for primitive in &document.get(source)?.primitives {
+            if triangle_count(&document, primitive)? > 0 {
+                add_primitive(&mut mesh, &document, primitive, transforms, &mut decoded)?;
             }
         }
     }
-
-    let mut mesh = Mesh::default();
-    for (primitive, transform) in drawn {
-        let (material, mapping) = material::convert(&document, primitive.material)?;
-        geometry(&document, primitive, mapping)?.add_to(&mut mesh, transform, material)?;
-    }
-    let left_out = textures::attach(&mut mesh, |image| document.image_name(image), |image| document.image(image));
+    drop(decoded);
+    let left_out = textures::attach(
+        &mut mesh,
+        |image| document.image_name(image),
+        |image, content| document.image(image, content),
+    );
     Ok((mesh, left_out))
 }
+
+/// Attributes by their accessor and width. Many primitives may share one.
+type Decoded = HashMap<(Index<Accessor>, usize), Vec<f32>>;
 
 fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
     primitive.attributes.get(&Valid(semantic)).copied()
@@ -64,14 +75,27 @@ fn triangle_count(document: &Document, primitive: &Primitive) -> Attempt<usize> 
     })
 }
 
-fn geometry(document: &Document, primitive: &Primitive, mapping: UvMapping) -> Attempt<Geometry> {
-    let vectors =
-        |semantic| attribute(primitive, semantic).map_or(Ok(Vec::new()), |at| accessor::floats::<3>(document, at));
-    let positions: Vec<Vec3> = bytemuck::cast_vec(vectors(Semantic::Positions)?);
-    let normals: Vec<Vec3> = bytemuck::cast_vec(vectors(Semantic::Normals)?);
-    let uvs = attribute(primitive, Semantic::TexCoords(mapping.set)).map(|at| accessor::floats(document, at));
-    let uvs = uvs.transpose()?.unwrap_or_default();
-    let uvs: Vec<Vec2> = uvs.into_iter().map(|uv| mapping.transform.transform_point2(uv.into())).collect();
+fn add_primitive(
+    mesh: &mut Mesh,
+    document: &Document,
+    primitive: &Primitive,
+    transforms: &[Mat4],
+    decoded: &mut Decoded,
+) -> Attempt<()> {
+    let (material, mapping) = material::convert(document, primitive.material)?;
+    let keys = [(Semantic::Positions, 3), (Semantic::Normals, 3), (Semantic::TexCoords(mapping.set), 2)]
+        .map(|(semantic, width)| Some((attribute(primitive, semantic)?, width)));
+    for key @ (index, width) in keys.into_iter().flatten() {
+        if let Entry::Vacant(entry) = decoded.entry(key) {
+            entry.insert(if width == 3 {
+                accessor::floats::<3>(document, index)?
+            } else {
+                accessor::floats::<2>(document, index)?
+            });
+        }
+    }
+    let [positions, normals, uvs] = keys.map(|key| key.map_or(&[][..], |key| &decoded[&key]));
+    let (positions, normals, uvs) = (cast_slice(positions), cast_slice(normals), cast_slice(uvs));
     for (count, what) in [(normals.len(), "normals"), (uvs.len(), "texture coordinates")] {
         if count != 0 && count != positions.len() {
             refuse!("a primitive has {} positions but {count} {what}", positions.len());
@@ -90,5 +114,6 @@ fn geometry(document: &Document, primitive: &Primitive, mapping: UvMapping) -> A
         Valid(Mode::TriangleFan) => triples.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     };
-    Ok(Geometry { positions, normals, uvs, triangles })
+    let geometry = Geometry { positions, normals, uvs, uv_transform: mapping.transform, triangles: &triangles };
+    transforms.iter().try_for_each(|&transform| geometry.add_to(mesh, transform, material))
 }
