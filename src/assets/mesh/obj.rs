@@ -21,6 +21,7 @@ pub fn read(path: &Path, mut reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)
         reader.rewind()?;
     }
     let text = tidy(&file::text(&file::read_all(reader)?));
+    check_relative_indices(&text)?;
 
     let failed_libraries = RefCell::new(Vec::new());
     let library = |names: &Path| {
@@ -84,14 +85,13 @@ pub fn statements(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r')).map(|line| {
         let line = line.trim();
         let holds_name =
-            ["usemtl", "newmtl", "mtllib", "map_", "bump", "norm"].iter().any(|word| line.starts_with(word));
-        if holds_name { line } else { line.split('#').next().unwrap_or(line) }
+            || ["usemtl", "newmtl", "mtllib", "map_", "bump", "norm"].iter().any(|word| line.starts_with(word));
+        line.split_once('#').filter(|_| !holds_name()).map_or(line, |(statement, _)| statement)
     })
 }
 
-/// Takes out what OBJ allows and tobj does not: comments after values, tabs, a nameless material, and lines
-/// continued by a backslash.
-/// Every statement ends on the line where it did.
+/// Takes out what OBJ files hold and tobj does not read: comments after values, tabs, a nameless material, and
+/// lines continued by a backslash. Every statement ends on the line where it did.
 fn tidy(text: &str) -> String {
     let (mut tidied, mut continued) = (String::with_capacity(text.len()), String::new());
     for line in statements(text) {
@@ -106,6 +106,28 @@ fn tidy(text: &str) -> String {
         tidied.push('\n');
     }
     if tidied.contains('\t') { tidied.replace('\t', " ") } else { tidied }
+}
+
+/// tobj lets a negative index that reaches back too far wrap round.
+fn check_relative_indices(text: &str) -> Attempt<()> {
+    let mut counts = [0_i64; 3];
+    for (number, line) in (1_u64..).zip(text.lines()) {
+        match line.split_once(' ') {
+            Some(("v", _)) => counts[0] += 1,
+            Some(("vt", _)) => counts[1] += 1,
+            Some(("vn", _)) => counts[2] += 1,
+            Some(("f", corners)) if corners.contains('-') => {
+                let mut indices = corners.split(' ').flat_map(|corner| corner.split('/').zip(counts));
+                if let Some((index, count)) =
+                    indices.find(|&(index, count)| index.parse().is_ok_and(|index: i64| index < -count))
+                {
+                    refuse!("line {number} has the index {index}, but only {count} of that kind come before it");
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn explain(error: LoadError, read_so_far: &str) -> String {
