@@ -97,10 +97,14 @@ fn tidy(text: &str) -> String {
     for line in statements(text) {
         if let Some(start) = line.strip_suffix('\\') {
             continued.extend([start, " "]);
-        } else if line == "usemtl" {
-            tidied.push_str("usemtl (none)");
         } else {
-            tidied.extend([&continued, line]);
+            let statement = if continued.is_empty() { line } else { &format!("{continued}{line}") };
+            tidied.push_str(match statement.as_bytes() {
+                b"usemtl" => "usemtl (none)",
+                // tobj would fill a polyline in as a face.
+                [b'l', b' ' | b'\t', ..] => "",
+                _ => statement,
+            });
             continued.clear();
         }
         tidied.push('\n');

@@ -129,6 +129,7 @@ impl Daylight {
         let sunlight = self.sunlight(point);
         let ambient = self.skylight * (1.2 + 0.2 * height) + 0.03 * sunlight * self.sun.y.max(0.0);
         let storm = 1.0 + self.clouds.overcast;
-        sunlight * (silver + diffused * open) + ambient.lerp(Vec3::splat(luminance(ambient)), 0.7 * self.clouds.overcast) * (1.0 + hollow) * open * storm
+        sunlight * (silver + diffused * open)
+            + ambient.lerp(Vec3::splat(luminance(ambient)), 0.7 * self.clouds.overcast) * (1.0 + hollow) * open * storm
     }
 }
