@@ -2,5 +2,8 @@
 //! synchronization validation, and any message fails the test.
 
 mod assets;
+mod command;
+mod display;
 mod harness;
+mod scene_files;
 mod synchronization;

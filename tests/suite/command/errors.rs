@@ -1,0 +1,79 @@
+//! Each mistake gives one line that names it, and leaves nothing behind.
+
+use super::{Folder, fail};
+
+#[test]
+fn bad_arguments_are_named() {
+    let folder = Folder::new();
+    for (arguments, cause) in [
+        ("rendre island", "'render'"),
+        ("render island", "--out"),
+        ("render island --out a.png --sise 4x4", "--sise"),
+        ("render island --out a.png --size 0x4", "--size"),
+        ("render island --out a.png --size 640", "1920x1080"),
+        ("render island --out a.png --size 4000000x4", "pixels a side"),
+        ("render island --out a.png --samples 0", "--samples"),
+        ("render island --out a.png --time nan", "--time"),
+        ("render island --out a.png --show froth", "foam"),
+        ("render island --out a.png --barriers some", "tuned"),
+        ("render island --out a.png --device abacus", "abacus"),
+        ("render island --out a.png --set camera.roll", "table.key=value"),
+        ("render island --out a.png --set camera.rol=3", "`camera.roll`"),
+        ("render island --out a.png --set camera.roll=200", "from -180 to 180 degrees"),
+        ("render island --out a.png --sprite boat.png", "--sprite has no use in island"),
+        ("render island --out a.jpg", ".png or .exr"),
+        ("render atlantis --out a.png", "open-sea"),
+        ("render absent.toml --out a.png", "absent.toml"),
+        ("scenes atlantis", "open-sea"),
+        ("bench island atlantis", "atlantis"),
+        ("bench --frames 0", "--frames"),
+        ("view island", "no display"),
+    ] {
+        fail(&mut folder.plain(arguments), cause);
+    }
+    assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn a_broken_scene_file_is_named_with_its_line() {
+    let folder = Folder::new();
+    for (text, cause) in [
+        (b"[camera]\nroll = 1\nnear = \n".to_vec(), "bad.toml:3: "),
+        (b"\r\n[camera]\r\nnear = -1\r\n".to_vec(), "bad.toml:3: camera.near is -1.0"),
+        (b"\xff\xfe[\0".to_vec(), "bad.toml: it is not UTF-8"),
+        (vec![b'\n'; (1 << 20) + 1], "bad.toml: a scene file may be at most 1 MB"),
+    ] {
+        folder.write("bad.toml", text);
+        fail(&mut folder.plain("render bad.toml --out a.png"), cause);
+    }
+}
+
+#[test]
+fn a_missing_or_broken_input_is_named_and_the_old_picture_kept() {
+    let folder = Folder::new();
+    folder.write("a.png", "old");
+    folder.write("broken.dat", "not what it should be");
+    for option in ["--env", "--mesh", "--heightmap"] {
+        for file in ["absent.dat", "broken.dat"] {
+            fail(&mut folder.cheap(&format!("render island --out a.png {option} {file}")), file);
+        }
+    }
+    assert_eq!(folder.names(), ["a.png", "broken.dat"]);
+    assert_eq!(folder.read("a.png"), b"old");
+}
+
+#[test]
+fn a_missing_driver_is_named() {
+    let folder = Folder::new();
+    let mut command = folder.plain("render island --out a.png");
+    command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|variable| (variable, folder.path("absent.json"))));
+    fail(&mut command, "no Vulkan driver");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_loader_that_will_not_load_is_named() {
+    let folder = Folder::new();
+    folder.write("libvulkan.so.1", "");
+    fail(folder.plain("render island --out a.png").env("LD_LIBRARY_PATH", folder.path("")), "Vulkan loader");
+}

@@ -1,0 +1,95 @@
+//! The real program, at tiny sizes and under validation.
+
+mod bench;
+mod errors;
+mod output;
+mod render;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
+
+use tempfile::TempDir;
+
+/// `--set` values that make any scene quick to set up and draw.
+pub const CHEAP: &[&str] = &["sky.resolution=128"];
+
+/// An empty folder to run the program in, with no display.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// What it holds, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The program with these arguments, split at spaces, and no others.
+    pub fn plain(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tidewater"));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
+            command.env_remove(variable);
+        }
+        // Mesa's device-selection layer complains on standard error where this is not set.
+        command.env("XDG_RUNTIME_DIR", self.0.path());
+        command
+    }
+
+    /// The same, validated and cheap, and 64x36 unless the arguments give a size.
+    pub fn cheap(&self, arguments: &str) -> Command {
+        let mut command = self.plain(arguments);
+        command.arg("--validate").args(CHEAP.iter().flat_map(|assignment| ["--set", assignment]));
+        if !arguments.contains("--size") {
+            command.args(["--size", "64x36"]);
+        }
+        command
+    }
+
+    /// The file that a cheap `render` writes.
+    pub fn render(&self, arguments: &str, out: &str) -> Vec<u8> {
+        succeed(&mut self.cheap(&format!("render {arguments} --out {out}")));
+        self.read(out)
+    }
+}
+
+/// Standard output and standard error of a run that succeeds.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> (String, String) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let stderr = String::from_utf8(stderr).unwrap();
+    assert!(status.success(), "{command:?}: {status}: {stderr}");
+    (String::from_utf8(stdout).unwrap(), stderr)
+}
+
+/// The run ends with an error status and one line, which holds `cause`.
+#[track_caller]
+pub fn fail(command: &mut Command, cause: &str) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let stderr = String::from_utf8(stderr).unwrap();
+    assert!(matches!(status.code(), Some(1 | 2)) && stdout.is_empty(), "{command:?}: {status}: {stderr}");
+    assert!(stderr.starts_with("error: ") && stderr.lines().count() == 1, "{command:?}: {stderr}");
+    assert!(stderr.contains(cause), "{command:?}: no `{cause}` in {stderr}");
+}

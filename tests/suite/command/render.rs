@@ -1,0 +1,50 @@
+use image::load_from_memory;
+use tidewater::scene::file::BuiltIn;
+
+use super::{Folder, succeed};
+
+#[test]
+fn every_scene_draws_the_same_light_with_tuned_and_full_barriers() {
+    let folder = Folder::new();
+    for BuiltIn { name, .. } in BuiltIn::ALL {
+        let tuned = folder.render(&format!("{name} --time 3 --samples 3"), "tuned.exr");
+        let full = folder.render(&format!("{name} --time 3 --samples 3 --barriers full"), "full.exr");
+        assert!(tuned == full, "{name} changes with full barriers");
+        let light = load_from_memory(&tuned).unwrap().into_rgb32f();
+        assert_eq!(light.dimensions(), (64, 36));
+        assert!(light.iter().all(|channel| channel.is_finite() && *channel >= 0.0), "{name}");
+        assert!(light.pixels().any(|pixel| pixel != light.get_pixel(0, 0)), "{name} is one flat colour");
+    }
+}
+
+#[test]
+fn every_scene_gives_the_same_bytes_again_from_its_printed_file() {
+    let folder = Folder::new();
+    for BuiltIn { name, .. } in BuiltIn::ALL {
+        folder.write("copy.toml", succeed(&mut folder.plain(&format!("scenes {name}"))).0);
+        let first = folder.render(&format!("{name} --samples 2"), "first.png");
+        assert!(first == folder.render("copy.toml --samples 2", "second.png"), "{name} is not repeatable");
+    }
+}
+
+#[test]
+fn scenes_are_listed_by_name_with_a_summary() {
+    let (listing, _) = succeed(&mut Folder::new().plain("scenes"));
+    let lines: Vec<_> = listing.lines().map(|line| line.split_once("  ").unwrap()).collect();
+    assert!(lines.iter().all(|(_, summary)| summary.trim().len() > 10), "{listing}");
+    let mut listed: Vec<_> = lines.iter().map(|(name, _)| format!("{name}.toml")).collect();
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
+    let mut files: Vec<_> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    listed.sort();
+    files.sort();
+    assert_eq!(listed, files);
+}
+
+#[test]
+fn with_no_command_and_no_display_the_island_goes_to_a_file() {
+    let folder = Folder::new();
+    let (_, said) = succeed(&mut folder.cheap("--size 33x17"));
+    assert!(said.contains("no display") && said.contains("island.png"), "{said}");
+    assert_eq!(folder.names(), ["island.png"]);
+    assert_eq!(image::image_dimensions(folder.path("island.png")).unwrap(), (33, 17));
+}
