@@ -42,12 +42,11 @@ impl<B> Program<B> {
 #[macro_export]
 macro_rules! program {
     (@shaders $bindings:ident $program:ident $($file:literal)+) => {
-        // SAFETY: the SPIR-V is committed, and the reflection test compares it with these bindings.
-        const $program: $crate::gpu::Program<$bindings> = unsafe {
-            $crate::gpu::Program::new(&[$((
-                $file,
-                include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spv/", $file, ".spv")),
-            )),+])
+        const $program: $crate::gpu::Program<$bindings> = {
+            const STAGES: &[(&str, &[u8])] =
+                &[$(($file, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spv/", $file, ".spv")))),+];
+            // SAFETY: the SPIR-V is committed, and the reflection test compares it with these bindings.
+            unsafe { $crate::gpu::Program::new(STAGES) }
         };
         $crate::register_program!($bindings $($file)+);
     };
