@@ -11,6 +11,7 @@ pub mod gpu;
 pub mod parameters;
 #[cfg(feature = "scene")]
 pub mod scene;
+pub mod sea;
 #[cfg(any(test, feature = "shaderc"))]
 pub mod shader_sources;
 

@@ -1,5 +1,9 @@
 //! The effects. Each records into a [`Recorder`](crate::gpu::Recorder) and owns what it needs.
 
 pub mod environment;
+pub mod foam;
 pub mod metal;
+mod noise;
 pub mod view;
+pub mod water;
+pub mod waves;

@@ -104,8 +104,8 @@ impl Binding for StorageImage {
     }
 }
 
-impl<const N: usize> Binding for [StorageImage; N] {
-    const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_IMAGE;
+impl<T: Binding, const N: usize> Binding for [T; N] {
+    const KIND: vk::DescriptorType = T::KIND;
     const COUNT: u32 = N as u32;
     fn descriptor(&self, element: u32) -> Descriptor {
         self[element as usize].descriptor(0)

@@ -66,3 +66,25 @@ fn group_size(words: &[u32]) -> Option<UVec3> {
         }
     }
 }
+
+/// One program's pipelines, each compiled when its `N` specialization constants are first asked for.
+pub struct Variants<B, const N: usize> {
+    program: Program<B>,
+    compiled: Vec<([u32; N], ComputePipeline<B>)>,
+}
+
+impl<B: Bindings, const N: usize> Variants<B, N> {
+    /// With none compiled yet.
+    pub fn new(program: Program<B>) -> Self {
+        Self { program, compiled: Vec::new() }
+    }
+
+    /// The pipeline for these constants.
+    pub fn get(&mut self, gpu: &Gpu, constants: [u32; N]) -> Result<&ComputePipeline<B>> {
+        let index = self.compiled.iter().position(|(known, _)| *known == constants).unwrap_or(self.compiled.len());
+        if index == self.compiled.len() {
+            self.compiled.push((constants, ComputePipeline::new(gpu, &self.program, &constants)?));
+        }
+        Ok(&self.compiled[index].1)
+    }
+}

@@ -8,8 +8,8 @@ use crate::{Error, Result};
 
 const CHUNK_BYTES: u64 = 256 << 10;
 const SETS_PER_POOL: u32 = 64;
-/// The most descriptors of one type in a set.
-pub(super) const DESCRIPTORS_PER_SET: usize = 24;
+/// The most descriptors in a set.
+pub(super) const DESCRIPTORS_PER_SET: usize = 32;
 
 #[derive(Default)]
 pub(super) struct FrameResources {

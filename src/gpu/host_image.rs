@@ -59,6 +59,12 @@ impl HostImage {
         Err(Error::misuse(what, problem))
     }
 
+    /// Whether the two start at the same level and layer of one image.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let start = |host: &Self| (host.image, host.range.base_mip_level, host.range.base_array_layer);
+        start(self) == start(other)
+    }
+
     /// From the host's last use to the effect's.
     pub fn acquire(&self, ours: Access) -> Transition {
         Transition::image(self.image, self.range, self.entry, ours)

@@ -159,6 +159,12 @@ impl Image {
         Ok(Self { desc, view, mip_views, image, _memory: memory })
     }
 
+    /// The image in `slot`, made anew, in [`Access::NONE`], if there is none of this size.
+    pub fn sized<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, desc: ImageDesc) -> Result<&'a Self> {
+        let fitting = slot.take().filter(|image| image.size() == desc.size);
+        Ok(slot.insert(fitting.map_or_else(|| Self::new(gpu, desc), Ok)?))
+    }
+
     /// An image, with the commands that fill mip 0 of every layer from `texels`, blit the smaller
     /// mips from it, and make it ready for `then`. More than one mip needs a graphics queue.
     pub fn with_data<T: Pod>(recorder: &mut Recorder<'_>, desc: ImageDesc, texels: &[T], then: Access) -> Result<Self> {

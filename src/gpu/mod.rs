@@ -29,7 +29,7 @@ pub use barrier::{Access, Barriers, Transition};
 pub use bindings::{Binding, Descriptor};
 pub use bindings::{Bindings, Sampled, Storage, StorageImage, Uniform};
 pub use buffer::Buffer;
-pub use compute::ComputePipeline;
+pub use compute::{ComputePipeline, Variants};
 pub use context::{Gpu, GpuDesc};
 pub use features::Features;
 pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline, Pass, PassKind};

@@ -24,6 +24,10 @@ parameters! {
         model: super::stage::Model = Default::default();
         /// The metal buoy.
         buoy: super::stage::Buoy = Default::default();
+        /// The waves.
+        sea: crate::sea::SeaState = Default::default();
+        /// How the water looks.
+        water: crate::effects::water::WaterSettings = Default::default();
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

@@ -7,6 +7,7 @@ mod drawer;
 mod error;
 pub mod file;
 pub mod host;
+mod ocean;
 mod renderer;
 mod screen;
 mod seascape;

@@ -1,5 +1,6 @@
 use super::{
     Drawer, Frame, Result, Scene,
+    ocean::Ocean,
     sky::Lighting,
     stage::{Set, Stage},
 };
@@ -9,18 +10,25 @@ use crate::gpu::{Image, Recorder};
 pub struct Seascape {
     lighting: Lighting,
     stage: Stage,
+    ocean: Ocean,
 }
 
 impl Seascape {
     /// Reads and uploads what the scene needs.
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let set = Set::of_scene(scene)?;
-        Ok(Self { lighting: Lighting::new(recorder, &scene.sky)?, stage: Stage::new(recorder, set)? })
+        Ok(Self {
+            lighting: Lighting::new(recorder, &scene.sky)?,
+            stage: Stage::new(recorder, set)?,
+            ocean: Ocean::new(recorder, scene)?,
+        })
     }
 }
 
 impl Drawer for Seascape {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
-        Ok(self.stage.record(recorder, &scene.camera, frame, &self.lighting)?.colour)
+        self.ocean.simulate(recorder, frame.time)?;
+        let drawn = self.stage.record(recorder, &scene.camera, frame, &self.lighting)?;
+        self.ocean.draw(recorder, scene, frame, &self.lighting, &drawn)
     }
 }

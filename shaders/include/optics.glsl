@@ -1,0 +1,70 @@
+// How light crosses the water's surface and fades beneath it.
+#ifndef TW_OPTICS_GLSL
+#define TW_OPTICS_GLSL
+#include "maths.glsl"
+
+const float TW_WATER_INDEX = 1.333;
+
+// The exact reflectance for unpolarised light. `index` is the far side's over the near side's.
+float tw_fresnel(float cosine, float index) {
+    float g = sqrt(max(index * index - 1.0 + cosine * cosine, 0.0));
+    // The guards keep a grazing ray at the critical angle from giving 0 / 0.
+    float across = (g - cosine) / max(g + cosine, 1e-6);
+    float along = (cosine * (g + cosine) - 1.0) / (cosine * (g - cosine) + 1.0 + 1e-7);
+    return g > 0.0 ? 0.5 * across * across * (1.0 + along * along) : 1.0;
+}
+
+// What a body of water does to light, per metre.
+struct TwMedium {
+    // Absorption plus scattering.
+    vec3 extinction;
+    // Metres that daylight travels for each metre that it sinks.
+    float light_path;
+    // Scattering, counted as if it were the same in all directions.
+    vec3 scattering;
+};
+
+// The share of daylight that reaches a depth.
+vec3 tw_daylight(TwMedium medium, float depth) {
+    return exp(-medium.extinction * medium.light_path * max(depth, 0.0));
+}
+
+// The light that the water itself sends back along a ray, for each unit of irradiance on the
+// surface. The ray starts at `depth`, climbs `rise` a metre, and runs for `distance`.
+vec3 tw_water_glow(TwMedium medium, float depth, float rise, float distance) {
+    // Straight up, the daylight grows as fast as the view fades, and the closed form is 0 / 0.
+    float fading = 1.0 - medium.light_path * rise;
+    fading = abs(fading) < 0.01 ? 0.01 : fading;
+    float start = medium.light_path * max(depth, 0.0);
+    vec3 gathered = exp(-medium.extinction * start) - exp(-medium.extinction * max(start + fading * distance, 0.0));
+    return medium.scattering / (4.0 * TW_PI) * gathered / (max(medium.extinction, 1e-6) * fading);
+}
+
+// A colour seen through water, for a host's own transparent objects. `irradiance` is the daylight
+// on the surface, and the ray is as for tw_water_glow.
+vec3 tw_underwater_fog(TwMedium medium, vec3 colour, vec3 irradiance, float depth, float rise, float distance) {
+    return colour * tw_daylight(medium, depth - rise * distance) * exp(-medium.extinction * distance)
+         + irradiance * tw_water_glow(medium, depth, rise, distance);
+}
+
+// Smith's masking for normally distributed slopes, in Walter's fit (2007).
+float tw_wave_masking(float cosine, float slope_variance) {
+    float a = min(cosine * inversesqrt(max(slope_variance * (1.0 - cosine * cosine), 1e-12)), 1.6);
+    return max((1.0 - 1.259 * a + 0.396 * a * a) / (3.535 * a + 2.181 * a * a), 0.0);
+}
+
+// Radiance towards `eye` for each unit of irradiance from `light`, off facets whose slopes are
+// normally distributed about `normal` (Cox and Munk 1954; Ross, Dion and Potvin 2005).
+float tw_glitter(vec3 normal, float slope_variance, vec3 eye, vec3 light) {
+    vec3 between = eye + light;
+    vec3 facet = between * inversesqrt(max(dot(between, between), 1e-12));
+    float tilt = tw_square(max(dot(normal, facet), 1e-3));
+    // The cross product keeps its precision where 1 - cos^2 would have none: on a mirror.
+    vec3 off = cross(normal, facet);
+    float facets = exp(-dot(off, off) / (tilt * slope_variance)) / (TW_PI * slope_variance * tilt * tilt);
+    float seen = max(dot(normal, eye), 1e-3), lit = max(dot(normal, light), 1e-5);
+    float unmasked = 1.0 / (1.0 + tw_wave_masking(seen, slope_variance) + tw_wave_masking(lit, slope_variance));
+    return tw_fresnel(tw_sat(dot(eye, facet)), TW_WATER_INDEX) * facets * unmasked / (4.0 * seen);
+}
+
+#endif

@@ -1,0 +1,143 @@
+// The open sea's surface, for any shader. `maps` is Waves::maps() and `sea` is Waves::data().
+// Positions are (x, z) in metres from the origin that `sea` was made for.
+//
+// Layers 0 to 3 of the maps hold each cascade's (sway x, height, sway z, compression), and layers
+// 4 to 7 its (slope x, slope z, squared slope, foam). All are indexed by where the water rests.
+#ifndef TW_WAVES_GLSL
+#define TW_WAVES_GLSL
+#extension GL_EXT_control_flow_attributes : require
+#include "maths.glsl"
+
+// Define this as false, or as a specialization constant, to compile authored waves out.
+#ifndef TW_GERSTNER
+#define TW_GERSTNER true
+#endif
+
+const int TW_CASCADES = 4;
+const int TW_GERSTNER_WAVES = 8;
+
+struct TwSea {
+    // Each cascade's texture coordinate of the origin, tiles a metre, and texels a metre.
+    vec4 cascades[TW_CASCADES];
+    vec4 slope_variance;
+    // Amplitude, phases, and rates along x and z of the bend that hides tiling.
+    vec4 warp[4];
+    // Wave vector, phase at the origin, and amplitude.
+    vec4 gerstner[TW_GERSTNER_WAVES];
+    // Sway along x and z, and the wavenumber.
+    vec4 gerstner_sway[TW_GERSTNER_WAVES];
+    uint gerstner_count;
+    // The level at which a cascade's 16x16 mip has smoothed most of its waves away.
+    float last_level;
+    float ripple_variance;
+    // The height of the still surface above the origin.
+    float level;
+};
+
+// How far the tiles of every cascade but the first are shifted at a point.
+vec2 tw_sea_warp(TwSea sea, vec2 point) {
+    vec4 shifts = sea.warp[0] * sin(sea.warp[1] + sea.warp[2] * point.x + sea.warp[3] * point.y);
+    return shifts.xz + shifts.yw;
+}
+
+vec2 tw_cascade_uv(vec4 cascade, int index, vec2 rest, vec2 warp) {
+    return cascade.xy + cascade.z * (index == 0 ? rest : rest + warp);
+}
+
+// 1 while a cascade has waves longer than the filter, falling to 0. The first has far longer ones.
+float tw_cascade_presence(float last_level, int index, float level) {
+    return tw_sat((index == 0 ? 0.5 : 1.0) * (last_level - level) + (index == 0 ? 1.0 : 0.4));
+}
+
+float tw_gerstner_presence(float wavenumber, float filter_width) {
+    return tw_sat(2.0 - wavenumber * filter_width * (2.0 / TW_PI));
+}
+
+// How far the water that rests at a point has moved, without waves shorter than `filter_width`.
+// `weights` scales each cascade; authored waves go with the first.
+vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float filter_width, vec4 weights) {
+    vec3 moved = vec3(0.0);
+    [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
+        float level = log2(max(filter_width * sea.cascades[i].w, 1.0));
+        float weight = weights[i] * tw_cascade_presence(sea.last_level, i, level);
+        if (weight > 0.0) {
+            moved += weight * textureLod(maps, vec3(tw_cascade_uv(sea.cascades[i], i, rest, warp), i), level).xyz;
+        }
+    }
+    if (TW_GERSTNER) {
+        [[unroll]] for (int i = 0; i < TW_GERSTNER_WAVES; i++) {
+            if (i < sea.gerstner_count) {
+                float phase = dot(sea.gerstner[i].xy, rest) + sea.gerstner[i].z;
+                float weight = weights.x * tw_gerstner_presence(sea.gerstner_sway[i].z, filter_width);
+                moved.xz -= weight * sin(phase) * sea.gerstner_sway[i].xy;
+                moved.y += weight * cos(phase) * sea.gerstner[i].w;
+            }
+        }
+    }
+    return moved;
+}
+
+// The displacement of the water that is now over a point: its y is the surface's height above the
+// still level, and the water rests at point - xz. Three fixed-point steps undo the sideways motion.
+vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width, vec4 weights) {
+    vec2 warp = tw_sea_warp(sea, point);
+    vec2 sway = tw_sea_displacement(maps, sea, point, warp, filter_width, weights * vec4(1, 1, 0, 0)).xz;
+    sway = tw_sea_displacement(maps, sea, point - sway, warp, filter_width, weights * vec4(1, 1, 0, 0)).xz;
+    sway = tw_sea_displacement(maps, sea, point - sway, warp, filter_width, weights * vec4(1, 1, 1, 0)).xz;
+    return tw_sea_displacement(maps, sea, point - sway, warp, filter_width, weights);
+}
+
+// The surface within a footprint.
+struct TwSlope {
+    vec2 mean;
+    // The mean square slope of the waves that the footprint hides.
+    float variance;
+    // Each cascade's whitecap history.
+    vec4 foam;
+};
+
+// The footprint is `width` across and reaches from -along / 2 to along / 2. Its taps are placed by
+// hand, because anisotropic filtering is optional, and differs between devices.
+TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float width, vec2 along, vec4 weights) {
+    const float MOST_TAPS = 4.0;
+    TwSlope slope = TwSlope(vec2(0.0), sea.ripple_variance * weights.w * weights.w, vec4(0.0));
+    float span = length(along);
+    width = max(width, span / (MOST_TAPS + 2.0));
+    float width_level = log2(width);
+    [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
+        float level = width_level + log2(sea.cascades[i].w);
+        float presence = tw_cascade_presence(sea.last_level, i, level);
+        float hidden = sea.slope_variance[i];
+        if (presence > 0.0) {
+            float taps = clamp(round(span / max(width, 2.0 / sea.cascades[i].w)), 1.0, MOST_TAPS);
+            vec2 stride = along * (sea.cascades[i].z / taps);
+            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp) - 0.5 * (taps - 1.0) * stride;
+            vec4 mean = vec4(0.0);
+            for (float tap = 0.0; tap < taps; tap++) {
+                mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level);
+            }
+            mean /= taps;
+            slope.mean += weights[i] * presence * mean.xy;
+            slope.foam[i] = presence * mean.w;
+            // Magnified, this difference would only show the texel grid.
+            float measured = max(mean.z - dot(mean.xy, mean.xy), 0.0) * tw_sat(span * sea.cascades[i].w - 0.5);
+            hidden = mix(hidden, measured, presence * presence);
+        }
+        slope.variance += weights[i] * weights[i] * hidden;
+    }
+    if (TW_GERSTNER) {
+        [[unroll]] for (int i = 0; i < TW_GERSTNER_WAVES; i++) {
+            if (i < sea.gerstner_count) {
+                vec4 wave = sea.gerstner[i];
+                float phase = dot(wave.xy, rest) + wave.z;
+                float presence = tw_gerstner_presence(sea.gerstner_sway[i].z, width);
+                float bunching = max(1.0 - dot(wave.xy, sea.gerstner_sway[i].xy) * cos(phase), 0.35);
+                slope.mean -= weights.x * presence * wave.w * sin(phase) / bunching * wave.xy;
+                slope.variance += 0.5 * tw_square(weights.x * wave.w * sea.gerstner_sway[i].z) * (1.0 - presence * presence);
+            }
+        }
+    }
+    return slope;
+}
+
+#endif

@@ -1,0 +1,73 @@
+// The bindings of the shading pass, and reading the host's images.
+#ifndef INPUTS_GLSL
+#define INPUTS_GLSL
+#include "features.glsl"
+#include "../include/foam.glsl"
+#include "../include/optics.glsl"
+#include "../include/view.glsl"
+#include "../include/waves.glsl"
+#include "grid.glsl"
+
+layout(binding = 0) uniform Sea { TwSea sea; };
+layout(binding = 1) uniform Grid { SurfaceGrid grid; };
+layout(binding = 2) uniform View { TwView view; };
+layout(binding = 3) uniform Look {
+    // To shadow-map coordinates and a depth that grows away from the sun.
+    mat4 shadow_from_local[4];
+    // What a map's depth is multiplied by to grow that way.
+    vec4 shadow_signs;
+    // Each maps a point to the foam texture: an offset, then a turn and scale as a complex number.
+    vec4 patterns[3];
+    TwMedium medium;
+    TwShoreFoam shore_foam;
+    vec3 sun_direction;
+    // The slope variance that spreads a point as wide as the sun's disc.
+    float sun_variance;
+    vec3 sun_irradiance;
+    float environment_intensity;
+    vec3 fog_colour;
+    float fog_density;
+    float fog_from_sky;
+    float refraction;
+    float gusts;
+    float crest_glow;
+    float wave_height;
+    float whitecap_cover;
+} look;
+layout(binding = 4) uniform sampler2DArray wave_maps;
+layout(binding = 5) uniform sampler2DArray surface;
+layout(binding = 6) uniform samplerCube environment;
+layout(binding = 7) uniform sampler2D foam_texture;
+layout(binding = 8) uniform sampler2D scene_colour;
+layout(binding = 9) uniform sampler2D scene_depth;
+layout(binding = 10) uniform sampler2D sun_shadows[4];
+layout(binding = 11) writeonly uniform image2D target;
+layout(binding = 12) writeonly uniform image2D target_depth;
+
+// What the host drew at a pixel.
+struct ScenePoint {
+    vec3 position;
+    float eye_depth;
+};
+
+ScenePoint scene_point(ivec2 pixel) {
+    TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
+    float eye_depth = tw_eye_depth(view, ray, texelFetch(scene_depth, pixel, 0).x);
+    return ScenePoint(tw_along(ray, eye_depth), eye_depth);
+}
+
+// Another pixel's colour. A NaN or infinity there must not spread to this one.
+vec3 borrowed_colour(ivec2 pixel) {
+    vec3 colour = texelFetch(scene_colour, pixel, 0).rgb;
+    return abs(colour.r) + abs(colour.g) + abs(colour.b) < 1e30 ? colour : vec3(0.0);
+}
+
+// The foam texture as one of its patterns lays it over the sea, for a footprint of this width.
+vec4 pattern(int index, vec2 point, float width, out float level) {
+    vec4 mapping = look.patterns[index];
+    vec2 uv = mapping.xy + point * mapping.z + vec2(-point.y, point.x) * mapping.w;
+    level = log2(width * length(mapping.zw) * float(textureSize(foam_texture, 0).x));
+    return textureLod(foam_texture, uv, level);
+}
+
+#endif

@@ -1,0 +1,46 @@
+// The light that falls on the water.
+#ifndef LIGHT_GLSL
+#define LIGHT_GLSL
+#include "../include/environment.glsl"
+#include "inputs.glsl"
+
+vec3 sky(vec3 direction, float roughness) {
+    return look.environment_intensity * tw_environment(environment, direction, roughness);
+}
+
+// The share of the sun that one of the host's shadow maps lets through, filtered over four texels.
+float unshadowed(sampler2D map, mat4 map_from_local, float depth_sign, vec3 point) {
+    vec3 mapped = (map_from_local * vec4(point, 1.0)).xyz;
+    if (any(greaterThan(abs(mapped.xy - 0.5), vec2(0.5)))) return 1.0;
+    // Water beyond the map's far plane is still shaded by what the map holds, but not by its clear value.
+    vec4 lit = step(min(mapped.z, max(depth_sign, 0.0)), depth_sign * textureGather(map, mapped.xy));
+    vec2 blend = fract(mapped.xy * vec2(textureSize(map, 0)) - 0.5);
+    return mix(mix(lit.w, lit.z, blend.x), mix(lit.x, lit.y, blend.x), blend.y);
+}
+
+float sun_visibility(vec3 point) {
+    float lit = 1.0;
+#define SHADE_WITH(i) \
+    if (i < SHADOW_MAPS) lit = min(lit, unshadowed(sun_shadows[i], look.shadow_from_local[i], look.shadow_signs[i], point));
+    SHADE_WITH(0) SHADE_WITH(1) SHADE_WITH(2) SHADE_WITH(3)
+    return lit;
+}
+
+// The sun's irradiance on a level plane just under the surface.
+vec3 sunlight_in_water() {
+    float height = max(look.sun_direction.y, 0.0);
+    return look.sun_irradiance * height * (1.0 - tw_fresnel(height, TW_WATER_INDEX));
+}
+
+// The sky's irradiance just under the surface, which reflects 6.6% of an even sky.
+vec3 skylight_in_water(vec3 ambient) {
+    return 0.934 * TW_PI * ambient;
+}
+
+// The host's fog, over `distance` metres of air.
+vec3 through_air(vec3 colour, vec3 direction, float distance) {
+    vec3 horizon = sky(vec3(direction.x, 0.03, direction.z), 0.1);
+    return mix(look.fog_colour + look.fog_from_sky * horizon, colour, exp(-look.fog_density * distance));
+}
+
+#endif

@@ -1,0 +1,63 @@
+// What the surface mirrors: the host's scene where the screen shows it, and otherwise the sky.
+#include "light.glsl"
+
+// Follows a ray across the screen. Returns the colour that it meets, and in w how far to trust it.
+vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
+    const float STEPS = 14.0, RANGE = 2000.0;
+    vec4 from = view.pixel_from_local * vec4(start, 1.0);
+    vec4 rate = view.pixel_from_local * vec4(direction, 0.0);
+    // A ray that heads back towards the eye stops well short of it.
+    vec4 to = from + rate * (rate.w < 0.0 ? min(RANGE, -0.8 * from.w / rate.w) : RANGE);
+    // Pixels and depth are both linear along the ray's path on the screen.
+    vec3 first = from.xyz / from.w, span = to.xyz / to.w - first;
+    vec2 edge = vec2(view.corner) + 0.5 + step(0.0, span.xy) * vec2(view.size - 1);
+    vec2 room = abs(edge - first.xy) / max(abs(span.xy), 1e-6);
+    span *= min(min(room.x, room.y), 1.0);
+    float deeper = sign(view.far_depth - view.near_depth);
+
+    float before = 0.0, after = -1.0;
+    for (float i = 0.0; i < STEPS; i++) {
+        float along = (i + jitter) / STEPS;
+        along *= 0.3 + 0.7 * along;
+        vec3 point = first + along * span;
+        float depth = texelFetch(scene_depth, tw_clamp_pixel(view, ivec2(point.xy)), 0).x;
+        // Whatever stands nearer than the ray's start only hides its path.
+        if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0 && depth != view.far_depth) {
+            after = along;
+            break;
+        }
+        before = along;
+    }
+    if (after < 0.0) return vec4(0.0);
+
+    for (int i = 0; i < 3; i++) {
+        float along = 0.5 * (before + after);
+        vec3 point = first + along * span;
+        float depth = texelFetch(scene_depth, tw_clamp_pixel(view, ivec2(point.xy)), 0).x;
+        if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0) after = along; else before = along;
+    }
+    vec3 point = first + after * span;
+    ivec2 pixel = tw_clamp_pixel(view, ivec2(point.xy));
+    TwRay ray = tw_ray(view, point.xy);
+    float met = scene_point(pixel).eye_depth;
+    // The depth buffer has no thickness: a ray far behind a surface has passed it, not hit it.
+    float behind = tw_eye_depth(view, ray, point.z - 0.125 * (after - before) * span.z) - met;
+    float trust = tw_sat(2.0 - behind / (0.5 * abs(met - start_depth) + 0.02 * abs(met) + 0.5));
+    vec2 inset = min(point.xy - vec2(view.corner), vec2(view.corner + view.size) - point.xy) / vec2(view.size);
+    return vec4(borrowed_colour(pixel), trust * tw_sat(12.0 * inset.y) * tw_sat(0.3 + 40.0 * inset.x));
+}
+
+vec3 reflection(Patch here, float jitter) {
+    vec3 direction = reflect(-here.eye, here.seen_normal);
+    // A ray that leaves downwards meets the next wave at a graze, and goes on to the sky from there.
+    direction.y = abs(direction.y);
+    // A slanting view squeezes the lobe sideways, and GGX's tails are far heavier than the sea's.
+    float width = sqrt(here.variance) * mix(0.25, 0.7, dot(here.seen_normal, here.eye));
+    vec3 colour = sky(vec3(direction.x, max(direction.y, width), direction.z), sqrt(width));
+    if (HAS_SCREEN_REFLECTIONS) {
+        vec4 traced = trace_screen(here.position, here.eye_depth, direction, jitter);
+        // Rough water sends much of its lobe past whatever the middle of it meets.
+        colour = mix(colour, traced.rgb, traced.w / (1.0 + 12.0 * here.variance));
+    }
+    return colour;
+}

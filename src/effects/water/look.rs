@@ -1,0 +1,92 @@
+//! The shading pass's settings for one view.
+
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+
+use super::{MediumData, SunShadow, WaterFrame, WaterSettings};
+use crate::{
+    effects::{foam::ShoreFoamData, view::ResolvedView},
+    sea::Conditions,
+    shader_struct,
+};
+
+shader_struct! {
+    /// See `shaders/water/inputs.glsl`.
+    pub(super) struct Look {
+        shadow_from_local: [Mat4; 4],
+        shadow_signs: Vec4,
+        patterns: [Vec4; 3],
+        medium: MediumData,
+        shore_foam: ShoreFoamData,
+        sun_direction: Vec3,
+        sun_variance: f32,
+        sun_irradiance: Vec3,
+        environment_intensity: f32,
+        fog_colour: Vec3,
+        fog_density: f32,
+        fog_from_sky: f32,
+        refraction: f32,
+        gusts: f32,
+        crest_glow: f32,
+        wave_height: f32,
+        whitecap_cover: f32,
+        _padding: Vec2,
+    }
+}
+
+impl Look {
+    pub(super) fn new(
+        settings: &WaterSettings,
+        frame: &WaterFrame<'_>,
+        view: &ResolvedView,
+        conditions: &Conditions,
+        time: f64,
+    ) -> Self {
+        let light = &frame.light;
+        let sun_direction = light.sun.map_or(Vec3::Y, |sun| frame.view.up.level(sun.direction).normalize());
+        let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| sun.irradiance);
+        let (mut shadow_from_local, mut shadow_signs) = ([Mat4::ZERO; 4], Vec4::ONE);
+        for (index, shadow) in light.shadows.iter().enumerate() {
+            (shadow_from_local[index], shadow_signs[index]) = shadow_mapping(shadow, frame, view, sun_direction);
+        }
+        // (tile size, turn, drift in m/s). Foam is fixed to the water, and barely drifts.
+        let patterns = [(13.0, 0.4, 0.03), (3.1, 2.1, -0.02), (610.0, 1.0, 1.5)].map(|(size, turn, drift)| {
+            let mapping = DVec2::from_angle(turn) / size;
+            let offset = mapping.rotate(view.eye.xz() - DVec2::X * drift * time).rem_euclid(DVec2::ONE);
+            offset.extend(mapping.x).extend(mapping.y).as_vec4()
+        });
+        Self {
+            shadow_from_local,
+            patterns,
+            medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
+            shore_foam: settings.shore_foam.data(time),
+            sun_direction,
+            // A facet turns light by twice its tilt. No sun is taken as smaller than ours.
+            sun_variance: (0.5 * light.sun.map_or(0.0, |sun| sun.angular_radius).max(0.0047)).powi(2),
+            sun_irradiance,
+            shadow_signs,
+            fog_colour: light.fog.colour,
+            fog_density: light.fog.density,
+            fog_from_sky: light.fog.from_sky,
+            refraction: settings.refraction,
+            gusts: settings.gusts,
+            crest_glow: settings.crest_glow,
+            wave_height: (4.0 * conditions.height_deviation.length()).max(1e-3),
+            whitecap_cover: conditions.whitecap_cover,
+            environment_intensity: light.environment_intensity,
+            _padding: Vec2::ZERO,
+        }
+    }
+}
+
+/// From local space to the shadow map's coordinates, with its depth multiplied by the returned sign
+/// so that it grows away from the sun.
+fn shadow_mapping(shadow: &SunShadow, frame: &WaterFrame<'_>, view: &ResolvedView, sun_direction: Vec3) -> (Mat4, f32) {
+    let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
+    let world_from_local =
+        DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
+    let clip_from_local = shadow.clip_from_world.as_dmat4() * world_from_local;
+    let sign = -clip_from_local.row(2).xyz().dot(sun_direction.as_dvec3()).signum();
+    let map_from_clip =
+        DMat4::from_translation(DVec3::new(0.5, 0.5, 0.0)) * DMat4::from_scale(DVec3::new(0.5, 0.5, sign));
+    ((map_from_clip * clip_from_local).as_mat4(), sign as f32)
+}

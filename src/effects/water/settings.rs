@@ -1,0 +1,87 @@
+use glam::Vec3;
+
+use crate::{choice, effects::foam::ShoreFoam, parameters, shader_struct};
+
+choice! {
+    /// Kinds of natural water, from the clearest to the murkiest.
+    pub enum Clarity {
+        /// Water and nothing else (Pope and Fry, 1997).
+        Pure = "pure",
+        /// Turquoise over sand, and deep blue beyond.
+        Tropical = "tropical",
+        /// The darker blue of temperate open sea.
+        Ocean = "ocean",
+        /// Blue-green, with plankton and some silt.
+        Coastal = "coastal",
+        /// Green, and clear for a metre or two.
+        Harbour = "harbour",
+    }
+}
+
+parameters! {
+    /// What is in the water. Colours are red, green and blue at 650, 550 and 450 nm.
+    #[derive(Copy)]
+    pub struct Medium {
+        /// The kind of water to start from.
+        clarity: Clarity = Clarity::Tropical;
+        /// Absorption on top of that.
+        absorption: Vec3 = Vec3::ZERO, "1/m", 0.0..=100.0;
+        /// Scattering on top of that.
+        scattering: Vec3 = Vec3::ZERO, "1/m", 0.0..=100.0;
+    }
+}
+
+shader_struct! {
+    /// `TwMedium` in `shaders/include/optics.glsl`.
+    pub struct MediumData {
+        extinction: Vec3,
+        light_path: f32,
+        scattering: Vec3,
+        _padding: u32,
+    }
+}
+
+impl Medium {
+    /// For shaders, under a sun this high: the sine of its elevation, or 0 for the sky alone.
+    pub fn data(&self, sun_height: f32) -> MediumData {
+        const WATER_INDEX: f32 = 1.333;
+        const PURE_ABSORPTION: Vec3 = Vec3::new(0.340, 0.0565, 0.00922);
+        const PURE_SCATTERING: Vec3 = Vec3::new(0.0007, 0.0015, 0.0035);
+        let (dissolved, suspended) = match self.clarity {
+            Clarity::Pure => (Vec3::ZERO, Vec3::ZERO),
+            Clarity::Tropical => (Vec3::new(0.005, 0.008, 0.032), Vec3::new(0.006, 0.0085, 0.012)),
+            Clarity::Ocean => (Vec3::new(0.01, 0.02, 0.05), Vec3::new(0.007, 0.008, 0.01)),
+            Clarity::Coastal => (Vec3::new(0.03, 0.06, 0.14), Vec3::new(0.028, 0.032, 0.036)),
+            Clarity::Harbour => (Vec3::new(0.12, 0.22, 0.62), Vec3::new(0.1, 0.11, 0.12)),
+        };
+        let scattering = PURE_SCATTERING + suspended + self.scattering;
+        // The mean path of an even sky's light is that of a sun 42° up.
+        let height = if sun_height > 0.0 { sun_height.min(1.0) } else { 0.67 };
+        MediumData {
+            extinction: PURE_ABSORPTION + dissolved + self.absorption + scattering,
+            light_path: (1.0 - (1.0 - height * height) / (WATER_INDEX * WATER_INDEX)).sqrt().recip(),
+            scattering,
+            _padding: 0,
+        }
+    }
+}
+
+parameters! {
+    /// How the water looks, and what is spent on it.
+    pub struct WaterSettings {
+        /// What is in the water.
+        medium: Medium = Medium::default();
+        /// Foam along shores and round objects.
+        shore_foam: ShoreFoam = ShoreFoam::default();
+        /// How strongly waves bend the view of what lies under them; 1 is true to life.
+        refraction: f32 = 1.0, "", 0.0..=4.0;
+        /// Whether the host's scene is mirrored where the screen shows it.
+        screen_reflections: bool = true;
+        /// Sunlight scattered through crests.
+        crest_glow: f32 = 1.0, "", 0.0..=10.0;
+        /// How much gusts vary the roughness from place to place.
+        gusts: f32 = 0.6, "", 0.0..=1.0;
+        /// The most texels along a side of the grids that give the surface its shape.
+        grid_resolution: u32 = 384, "texels", 64.0..=768.0;
+    }
+}

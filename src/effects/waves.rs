@@ -1,0 +1,272 @@
+//! The FFT ocean: a [`Sea`]'s modes turned into maps of displacement, slope and foam.
+
+use std::{array, f64::consts::TAU, sync::Arc};
+
+use glam::{DVec2, DVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
+
+use crate::{
+    Error, Result,
+    gpu::{
+        Access, Buffer, ComputePipeline, Gpu, Image, ImageDesc, ImageKind, Location, Recorder, Sampled, Sampler,
+        Storage, StorageImage, Uniform,
+    },
+    program,
+    sea::{CASCADES, Conditions, Resolution, Sea, TILE_SIZES, Warp},
+    shader_struct,
+};
+
+shader_struct! {
+    struct WaveStep {
+        mode_spacing: Vec4,
+        reach: IVec4,
+        first_mode: UVec4,
+        breaking_compression: Vec4,
+        breaking_sharpness: Vec4,
+        loop_fraction: u32,
+        weather_progress: f32,
+        choppiness: f32,
+        foam_kept: f32,
+    }
+}
+
+shader_struct! {
+    struct Mode {
+        before: Vec2,
+        after: Vec2,
+        turns: u32,
+        _padding: u32,
+    }
+}
+
+shader_struct! {
+    struct MipStep {
+        source_level: f32,
+        count: u32,
+    }
+}
+
+shader_struct! {
+    /// `TwSea` in `shaders/include/waves.glsl`, from [`Waves::data`].
+    pub struct SeaData {
+        cascades: [Vec4; CASCADES],
+        slope_variance: Vec4,
+        warp: [Vec4; 4],
+        gerstner: [Vec4; Sea::MOST_GERSTNER_WAVES],
+        gerstner_sway: [Vec4; Sea::MOST_GERSTNER_WAVES],
+        pub(crate) gerstner_count: u32,
+        last_level: f32,
+        ripple_variance: f32,
+        pub(crate) level: f32,
+    }
+}
+
+program! {
+    const COLUMNS = ["waves/columns.comp"];
+    struct ColumnBindings {
+        0 => waves: Uniform<WaveStep>,
+        1 => modes: Storage<Mode>,
+        2 => columns: Storage<UVec4>,
+    }
+}
+
+program! {
+    const ROWS = ["waves/rows.comp"];
+    struct RowBindings {
+        0 => waves: Uniform<WaveStep>,
+        1 => columns: Storage<UVec4>,
+        2 => maps: StorageImage,
+    }
+}
+
+program! {
+    const MIPS = ["waves/mips.comp"];
+    struct MipBindings {
+        0 => mips: Uniform<MipStep>,
+        1 => source: Sampled,
+        2 => smaller: [StorageImage; 4],
+    }
+}
+
+/// One simulation, which any number of views can draw.
+pub struct Waves {
+    resolution: Resolution,
+    transform_columns: ComputePipeline<ColumnBindings>,
+    transform_rows: ComputePipeline<RowBindings>,
+    make_mips: ComputePipeline<MipBindings>,
+    modes: Option<(Arc<()>, Buffer<Mode>)>,
+    columns: Buffer<UVec4>,
+    maps: Image,
+    time: Option<f64>,
+}
+
+impl Waves {
+    /// The use that [`Self::record`] leaves the maps ready for.
+    pub const READY: Access = Access::COMPUTE_READ;
+
+    /// For seas of one resolution.
+    pub fn new(gpu: &Gpu, resolution: Resolution) -> Result<Self> {
+        let size = resolution.texels();
+        // 128 threads are all that Vulkan promises a workgroup.
+        let threads = (size / 4).min(128);
+        let constants = [threads, size, size / threads];
+        let maps = ImageDesc {
+            kind: ImageKind::Array(2 * CASCADES as u32),
+            mips: (size / 16).ilog2() + 1,
+            ..ImageDesc::computed("wave maps", UVec2::splat(size))
+        };
+        let stored_points = CASCADES * (size * (size / 2).max(128)) as usize;
+        Ok(Self {
+            resolution,
+            transform_columns: ComputePipeline::new(gpu, &COLUMNS, &constants)?,
+            transform_rows: ComputePipeline::new(gpu, &ROWS, &constants)?,
+            make_mips: ComputePipeline::new(gpu, &MIPS, &[])?,
+            modes: None,
+            columns: Buffer::new(gpu, "wave columns", stored_points, Location::Device)?,
+            maps: Image::new(gpu, maps)?,
+            time: None,
+        })
+    }
+
+    /// Brings the maps to `time`, in seconds. It needs nothing from the host's passes.
+    ///
+    /// Foam builds on the last call's if that was a little earlier. After a jump in time, call
+    /// [`Self::record_history`] instead to have it at once.
+    pub fn record(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64) -> Result<()> {
+        self.record_history(recorder, sea, time, 0.0)
+    }
+
+    /// Like [`Self::record`], but first runs through the `seconds` before `time`, so that whitecaps
+    /// have the trails that they would have left. Twice the sea's `foam_life` is enough.
+    pub fn record_history(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, seconds: f32) -> Result<()> {
+        const STEP: f64 = 0.125;
+        if !time.is_finite() || !(0.0..=60.0).contains(&seconds) {
+            return Err(Error::misuse("time", "it must be finite, with a history of 0 to 60 seconds"));
+        }
+        if sea.state().resolution != self.resolution {
+            return Err(Error::misuse("sea", "its resolution is not the one that these Waves were made for"));
+        }
+        recorder.pass(c"waves", |recorder| {
+            if !self.modes.as_ref().is_some_and(|(revision, _)| Arc::ptr_eq(revision, sea.revision())) {
+                self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
+            }
+            let has_foam = sea.conditions(time).whitecap_cover > 1e-4;
+            let steps = if has_foam { (f64::from(seconds) / STEP) as u32 } else { 0 };
+            for step in (0..=steps).rev() {
+                self.transform(recorder, sea, time - f64::from(step) * STEP, step == 0)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn transform(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, with_mips: bool) -> Result<()> {
+        let Some((_, modes)) = &self.modes else { unreachable!("the modes are uploaded first") };
+        let step = wave_step(sea, time, self.time);
+        let (waves, columns, size) = (recorder.uniform(&step)?, self.columns.storage(), self.resolution.texels());
+        let widest = 2 * step.reach.max_element() as u32 + 1;
+        // The last call's closing barrier already made this wait for its reading of the columns.
+        let bindings = ColumnBindings { waves, modes: modes.storage(), columns };
+        self.transform_columns.dispatch_groups(recorder, &bindings, UVec3::new(widest, CASCADES as u32, 1))?;
+        let maps_were = if self.time.is_some() { Self::READY } else { Access::NONE };
+        let working = Access::COMPUTE_READ_WRITE;
+        recorder.barrier([
+            self.columns.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ),
+            self.maps.transition(maps_were, working),
+        ]);
+        let bindings = RowBindings { waves, columns, maps: self.maps.storage(0) };
+        self.transform_rows.dispatch_groups(recorder, &bindings, UVec3::new(size, CASCADES as u32, 1))?;
+
+        let last_mip = if with_mips { self.maps.desc().mips - 1 } else { 0 };
+        for level in (0..last_mip).step_by(4) {
+            recorder.barrier([self.maps.mip_transition(level, working, working)]);
+            let bindings = MipBindings {
+                mips: recorder.uniform(&MipStep { source_level: level as f32, count: last_mip - level })?,
+                source: self.maps.sampled(Sampler::LinearRepeat).in_general_layout(),
+                smaller: array::from_fn(|index| self.maps.storage((level + 1 + index as u32).min(last_mip))),
+            };
+            let threads = self.maps.desc().mip_size(level + 1).extend(self.maps.desc().layers());
+            self.make_mips.dispatch(recorder, &bindings, threads)?;
+        }
+        recorder.barrier([
+            self.maps.transition(working, Self::READY),
+            self.columns.transition(Access::COMPUTE_READ, Access::COMPUTE_WRITE),
+        ]);
+        self.time = Some(time);
+        Ok(())
+    }
+
+    /// The time of the last [`Self::record`], if there was one.
+    pub fn time(&self) -> Option<f64> {
+        self.time
+    }
+
+    /// The maps that `shaders/include/waves.glsl` describes and reads. Sample them with
+    /// [`Sampler::LinearRepeat`].
+    pub fn maps(&self) -> &Image {
+        &self.maps
+    }
+
+    /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
+    pub fn data(&self, sea: &Sea, origin: DVec3) -> Result<SeaData> {
+        let time = self.time.ok_or_else(|| Error::misuse("waves", "record them before they are drawn"))?;
+        let (conditions, texels) = (sea.conditions(time), f64::from(self.resolution.texels()));
+        let mut data = SeaData {
+            cascades: TILE_SIZES.map(|size| {
+                let uv = (origin.xz() / size).rem_euclid(DVec2::ONE) + 0.5 / texels;
+                uv.extend(1.0 / size).extend(texels / size).as_vec4()
+            }),
+            slope_variance: conditions.slope_deviation * conditions.slope_deviation,
+            warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
+            last_level: (self.maps.desc().mips - 1) as f32,
+            ripple_variance: conditions.ripple_variance,
+            level: (sea.state().level - origin.y) as f32,
+            ..Default::default()
+        };
+        for (index, train) in sea.wave_trains(origin.xz(), time).enumerate() {
+            let vector = train.vector.as_vec2();
+            data.gerstner[index] = vector.extend(train.phase as f32).extend(train.amplitude);
+            data.gerstner_sway[index] = (train.sway * vector.normalize()).extend(vector.length()).extend(0.0);
+            data.gerstner_count += 1;
+        }
+        Ok(data)
+    }
+}
+
+fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> {
+    let mut modes = Vec::new();
+    for (before, after) in sea.cascades_before().iter().zip(sea.cascades()) {
+        let amplitudes = before.amplitudes.iter().zip(&after.amplitudes).zip(&after.turns);
+        modes.extend(amplitudes.map(|((&before, &after), &turns)| Mode { before, after, turns, _padding: 0 }));
+    }
+    Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)
+}
+
+fn wave_step(sea: &Sea, time: f64, last_time: Option<f64>) -> WaveStep {
+    let conditions = sea.conditions(time);
+    let cascades = sea.cascades();
+    let elapsed = last_time.map(|last| time - last).filter(|&elapsed| elapsed >= 0.0);
+    let (breaking_compression, breaking_sharpness) = breaking(&conditions);
+    WaveStep {
+        mode_spacing: Vec4::from(TILE_SIZES.map(|size| (TAU / size) as f32)),
+        reach: IVec4::from(cascades.each_ref().map(|cascade| cascade.reach)),
+        first_mode: UVec4::from(array::from_fn(|index| cascades[..index].iter().map(|c| c.turns.len() as u32).sum())),
+        breaking_compression,
+        breaking_sharpness,
+        loop_fraction: sea.loop_fraction(time),
+        weather_progress: sea.progress(time),
+        choppiness: conditions.choppiness,
+        foam_kept: elapsed.map_or(0.0, |elapsed| (-elapsed / f64::from(sea.state().foam_life)).exp() as f32),
+    }
+}
+
+/// The compression at which each cascade's crests start to break, and 1 / the further compression
+/// that makes them fully white. Compression is normal with the slope's deviation, so the wind's
+/// whitecap cover says how far out in its tail to start.
+fn breaking(conditions: &Conditions) -> (Vec4, Vec4) {
+    if conditions.whitecap_cover <= 0.0 {
+        return (Vec4::ZERO, Vec4::ZERO);
+    }
+    let deviations = (-2.0 * conditions.whitecap_cover.ln()).sqrt() - 0.45;
+    // A band of gentle swell has a tail too, but nothing in it is steep enough to break.
+    let scale = conditions.slope_deviation.max(Vec4::splat(0.075));
+    (deviations * scale, 1.0 / (0.7 * scale))
+}

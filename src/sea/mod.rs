@@ -1,0 +1,17 @@
+//! The sea as mathematics, with no Vulkan: spectra, dispersion and wave amplitudes.
+//!
+//! Positions here are metres with Y up. A direction in degrees is where something travels to: 0 is
+//! +X and 90 is +Z.
+
+mod cascades;
+pub mod dispersion;
+mod spectrum;
+mod state;
+mod warp;
+mod weather;
+
+pub use cascades::{CASCADES, Cascade, TILE_SIZES};
+pub use spectrum::Spectrum;
+pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};
+pub(crate) use warp::Warp;
+pub use weather::{Conditions, Sea};

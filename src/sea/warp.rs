@@ -1,0 +1,22 @@
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec4, Vec4};
+
+/// A slow, steady bend of the plane under every cascade but the first. It moves neighbouring copies
+/// of a tile against each other by more than their waves' length, so that no grid shows from above.
+///
+/// The shift is `AMPLITUDE · (s₀ + s₁, s₂ + s₃)`, where sᵢ is the sine of the i-th phase.
+pub(crate) struct Warp;
+
+impl Warp {
+    pub(crate) const AMPLITUDE: f32 = 3.5;
+    /// Radians a metre along x and along z, for each of the four sines.
+    pub(crate) const RATES: [Vec4; 2] =
+        [Vec4::new(0.0171, -0.0047, 0.0123, -0.0093), Vec4::new(0.0053, 0.0139, -0.0089, -0.0157)];
+
+    /// The four phases at a point, wrapped.
+    pub(crate) fn phases(point: DVec2) -> Vec4 {
+        let phases = Self::RATES[0].as_dvec4() * point.x + Self::RATES[1].as_dvec4() * point.y;
+        (phases + DVec4::new(0.3, 1.9, 4.1, 5.3)).map(|phase| phase - TAU * (phase / TAU).round()).as_vec4()
+    }
+}

@@ -1,0 +1,208 @@
+use std::{array, f64::consts::TAU, sync::Arc};
+
+use glam::{DVec2, Vec2, Vec4};
+
+use super::{CASCADES, Cascade, GerstnerWave, SeaState, Spectrum, dispersion};
+use crate::{Error, Result, parameters::Parameters};
+
+/// The share of the measured slope variance that drawn waves aim to carry; roughness is the rest.
+const DRAWN_SLOPE_SHARE: f32 = 0.9;
+
+/// A sea: every wave's amplitude, and any change of weather that is under way. It needs no GPU.
+#[derive(Clone, Debug)]
+pub struct Sea {
+    state: SeaState,
+    before: Weather,
+    after: Weather,
+    change_start: f64,
+    change_duration: f64,
+    revision: Arc<()>,
+}
+
+#[derive(Clone, Debug)]
+struct Weather {
+    cascades: [Cascade; CASCADES],
+    conditions: Conditions,
+    gerstner: Vec<GerstnerWave>,
+}
+
+/// The sea's statistics at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conditions {
+    /// Each cascade's standard deviation of height, in metres.
+    pub height_deviation: Vec4,
+    /// Each cascade's root mean square slope.
+    pub slope_deviation: Vec4,
+    /// The mean square slope of ripples too fine for any cascade.
+    pub ripple_variance: f32,
+    /// The wind's velocity along x and z.
+    pub wind: Vec2,
+    /// As in [`SeaState`].
+    pub choppiness: f32,
+    /// The share of the surface that whitecaps cover.
+    pub whitecap_cover: f32,
+}
+
+impl Sea {
+    /// Draws the waves of a state. This takes some milliseconds, so do it when the state changes.
+    pub fn new(state: &SeaState) -> Result<Self> {
+        state.validate()?;
+        let after = Weather::new(state);
+        let (before, revision) = (after.clone(), Arc::new(()));
+        Ok(Self { state: state.clone(), before, after, change_start: 0.0, change_duration: 0.0, revision })
+    }
+
+    /// Eases from the sea as it is at `time` to `state`, over `duration` seconds. Another change
+    /// may interrupt this one. Only the weather can change like this: for another `level`, `depth`,
+    /// `seed`, `loop_period` or `resolution`, make a new sea.
+    pub fn change(&mut self, state: &SeaState, time: f64, duration: f64) -> Result<()> {
+        state.validate()?;
+        if !(time + duration).is_finite() || duration < 0.0 {
+            return Err(Error::misuse("change", "the time must be finite, and the duration not negative"));
+        }
+        let fixed = |state: &SeaState| (state.level, state.depth, state.seed, state.loop_period, state.resolution);
+        if fixed(state) != fixed(&self.state) {
+            return Err(Error::misuse("change", "level, depth, seed, loop_period and resolution need a new Sea"));
+        }
+        let progress = self.progress(time);
+        self.before.conditions = self.conditions(time);
+        let mut gerstner: Vec<_> = self.gerstner_waves(time).collect();
+        // Changes that interrupt each other could pile up fading waves; the tallest are kept.
+        gerstner.sort_by(|a, b| b.height.total_cmp(&a.height));
+        gerstner.truncate(Self::MOST_GERSTNER_WAVES / 2);
+        self.before.gerstner = gerstner;
+        for (before, after) in self.before.cascades.iter_mut().zip(&self.after.cascades) {
+            for (before, &after) in before.amplitudes.iter_mut().zip(&after.amplitudes) {
+                *before = before.lerp(after, progress);
+            }
+        }
+        (self.state, self.after) = (state.clone(), Weather::new(state));
+        (self.change_start, self.change_duration, self.revision) = (time, duration, Arc::new(()));
+        Ok(())
+    }
+
+    /// Authored waves alive at once: one state's fading out and the next one's fading in.
+    pub(crate) const MOST_GERSTNER_WAVES: usize = 8;
+
+    /// The state that the sea has, or is changing to.
+    pub fn state(&self) -> &SeaState {
+        &self.state
+    }
+
+    /// The cascades of [`Self::state`].
+    pub fn cascades(&self) -> &[Cascade; CASCADES] {
+        &self.after.cascades
+    }
+
+    /// The statistics at a time.
+    pub fn conditions(&self, time: f64) -> Conditions {
+        let (before, after, progress) = (&self.before.conditions, &self.after.conditions, self.progress(time));
+        let mix = |before: f32, after: f32| before + (after - before) * progress;
+        Conditions {
+            height_deviation: before.height_deviation.lerp(after.height_deviation, progress),
+            slope_deviation: before.slope_deviation.lerp(after.slope_deviation, progress),
+            ripple_variance: mix(before.ripple_variance, after.ripple_variance),
+            wind: before.wind.lerp(after.wind, progress),
+            choppiness: mix(before.choppiness, after.choppiness),
+            whitecap_cover: mix(before.whitecap_cover, after.whitecap_cover),
+        }
+    }
+
+    /// How far the surface is drawn from the still level at most, in metres. The spectrum puts
+    /// seven parts in a million of it further out.
+    pub fn reach(&self, time: f64) -> f32 {
+        let authored: f32 = self.gerstner_waves(time).map(|wave| 0.5 * wave.height).sum();
+        4.5 * self.conditions(time).height_deviation.length() + 1.02 * authored + 0.01
+    }
+
+    pub(crate) fn cascades_before(&self) -> &[Cascade; CASCADES] {
+        &self.before.cascades
+    }
+
+    /// A token whose address differs whenever the amplitudes do.
+    pub(crate) fn revision(&self) -> &Arc<()> {
+        &self.revision
+    }
+
+    /// How far the change of weather has come, from 0 to 1.
+    pub(crate) fn progress(&self, time: f64) -> f32 {
+        if self.change_duration == 0.0 {
+            return 1.0;
+        }
+        let elapsed = ((time - self.change_start) / self.change_duration).clamp(0.0, 1.0) as f32;
+        elapsed * elapsed * (3.0 - 2.0 * elapsed)
+    }
+
+    /// The time as a 32-bit fraction of the loop. Times a mode's turns, it wraps to that mode's phase.
+    pub(crate) fn loop_fraction(&self, time: f64) -> u32 {
+        ((time / f64::from(self.state.loop_period)).rem_euclid(1.0) * 4_294_967_296.0) as u64 as u32
+    }
+
+    /// The nearest frequency that repeats with the loop.
+    pub(crate) fn looped(&self, frequency: f64) -> f64 {
+        let step = TAU / f64::from(self.state.loop_period);
+        (frequency / step).round().max(1.0) * step
+    }
+
+    /// The authored waves, with their heights scaled by any change of weather.
+    fn gerstner_waves(&self, time: f64) -> impl Iterator<Item = GerstnerWave> {
+        let progress = self.progress(time);
+        let (before, after) = (&self.before.gerstner, &self.after.gerstner);
+        let fading = before.iter().map(move |wave| GerstnerWave { height: wave.height * (1.0 - progress), ..*wave });
+        let rising = after.iter().map(move |wave| GerstnerWave { height: wave.height * progress, ..*wave });
+        fading.chain(rising).filter(|wave| wave.height > 0.0)
+    }
+
+    /// The authored waves as seen from `origin`.
+    pub(crate) fn wave_trains(&self, origin: DVec2, time: f64) -> impl Iterator<Item = WaveTrain> {
+        self.gerstner_waves(time).map(move |wave| {
+            let wavenumber = TAU / f64::from(wave.wavelength);
+            let vector = wavenumber * DVec2::from_angle(f64::from(wave.direction).to_radians());
+            let frequency = self.looped(dispersion::frequency(wavenumber, self.state.depth.into()));
+            let phase = vector.dot(origin) - frequency * time - TAU * f64::from(wave.phase);
+            let amplitude = 0.5 * wave.height;
+            WaveTrain { vector, phase: phase.rem_euclid(TAU), amplitude, sway: amplitude * wave.choppiness }
+        })
+    }
+}
+
+/// An authored wave at one time. With θ = vector·x + phase, a particle that rests at x rises by
+/// amplitude·cos θ and moves along the vector by −sway·sin θ.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WaveTrain {
+    pub(crate) vector: DVec2,
+    pub(crate) phase: f64,
+    pub(crate) amplitude: f32,
+    pub(crate) sway: f32,
+}
+
+impl Weather {
+    fn new(state: &SeaState) -> Self {
+        let spectrum = Spectrum::new(state);
+        let mut cascades: [Cascade; CASCADES] = array::from_fn(|index| Cascade::new(index, state, &spectrum));
+        // Cox and Munk (1954). Their constant term is faded out so that no wind leaves a mirror.
+        let measured = 0.003 * state.wind_speed.min(1.0) + 0.00512 * state.wind_speed;
+
+        // These spectra were fitted to long waves, and ripples answer to the wind far more than they
+        // say. The last cascade is scaled to suit; it holds no height to speak of. Its share up to
+        // 256² is taken as 1.6 times that up to 128², which keeps the scale the same for both.
+        let [longer @ .., finest] = &mut cascades;
+        let of_longer: f32 = longer.iter().map(|cascade| cascade.slope_variance(cascade.reach + 1)).sum();
+        let gain = (DRAWN_SLOPE_SHARE * measured - of_longer) / (1.6 * finest.slope_variance(32)).max(1e-9);
+        for amplitude in &mut finest.amplitudes {
+            *amplitude *= gain.clamp(0.1, 2.5).sqrt();
+        }
+
+        let slope_variances = Vec4::from(cascades.each_ref().map(|cascade| cascade.slope_variance(cascade.reach + 1)));
+        let conditions = Conditions {
+            height_deviation: Vec4::from(cascades.each_ref().map(|cascade| cascade.height_variance().sqrt())),
+            slope_deviation: slope_variances.map(f32::sqrt),
+            ripple_variance: (measured - slope_variances.element_sum()).max(0.0),
+            wind: state.wind_speed * Vec2::from_angle(state.wind_direction.to_radians()),
+            choppiness: state.choppiness,
+            // Monahan and O'Muircheartaigh (1980).
+            whitecap_cover: (state.whitecaps * 3.84e-6 * state.wind_speed.powf(3.41)).min(0.5),
+        };
+        Self { cascades, conditions, gerstner: state.gerstner.clone() }
+    }
+}
