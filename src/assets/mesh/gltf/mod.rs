@@ -106,12 +106,12 @@ fn add_primitive(
         Some(indices) => accessor::indices(document, indices)?,
         None => (0..positions.len() as u32).collect(),
     };
-    let triples = corners.array_windows().enumerate();
+    let triples = corners.array_windows();
     let triangles = match primitive.mode {
         Valid(Mode::TriangleStrip) => {
-            triples.map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            triples.enumerate().map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
-        Valid(Mode::TriangleFan) => triples.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+        Valid(Mode::TriangleFan) => triples.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     };
     let geometry = Geometry { positions, normals, uvs, uv_transform: mapping.transform, triangles: &triangles };
