@@ -4,6 +4,10 @@
 mod assets;
 mod command;
 mod display;
+mod environment;
 mod harness;
+mod metal;
 mod scene_files;
+mod sky;
+mod sun;
 mod synchronization;

@@ -12,6 +12,8 @@ const WIDEST_GLOW: f32 = 0.3;
 const LEAST_CONTRAST: f32 = 2.0;
 /// The same where the picture stops at white, and so hides most of the contrast.
 const LEAST_CLIPPED_CONTRAST: f32 = 1.15;
+/// The sine of the elevation below which a hazy sky may bleach to white.
+const ABOVE_HAZE: f32 = 0.2;
 
 /// A distant disc of light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,14 +56,24 @@ impl Panorama {
     /// A veiled sun comes out wide. A sky with no compact bright place above the horizon gives
     /// `None` and is left as it was.
     pub fn take_sun(&mut self) -> Option<Sun> {
-        let centre = self.brightest_direction()?;
+        if self.is_clipped() {
+            // The horizon may be as white as the sun, so the sky above it is tried first.
+            [ABOVE_HAZE, -1.0].into_iter().find_map(|lowest| self.take_glow(lowest, LEAST_CLIPPED_CONTRAST))
+        } else {
+            self.take_glow(-1.0, LEAST_CONTRAST)
+        }
+    }
+
+    /// Looks only at directions whose Y is more than `lowest`.
+    fn take_glow(&mut self, lowest: f32, contrast: f32) -> Option<Sun> {
+        let centre = self.brightest_direction(lowest.max(-0.05))?;
         let near: Vec<_> = (self.patches().zip(&self.texels).enumerate())
             .map(|(index, ((direction, solid_angle), &radiance))| Patch { index, direction, solid_angle, radiance })
-            .filter(|patch| patch.direction.distance(centre) < 2.5 * WIDEST_GLOW)
+            .filter(|patch| patch.direction.y > lowest && patch.direction.distance(centre) < 2.5 * WIDEST_GLOW)
             .collect();
         let wide = Glow::new(&near, centre, WIDEST_GLOW)?;
         let peak = wide.floor + wide.excess.iter().map(|patch| luminance(patch.radiance)).fold(0.0, f32::max);
-        if peak < wide.floor * if self.is_clipped() { LEAST_CLIPPED_CONTRAST } else { LEAST_CONTRAST } {
+        if peak < wide.floor * contrast {
             return None;
         }
         // A sharp sun leaves its aureole in the picture, where reflections show it.
@@ -81,11 +93,11 @@ impl Panorama {
         (0.98..1.001).contains(&self.texels.iter().map(|texel| texel.max_element()).fold(0.0, f32::max))
     }
 
-    fn brightest_direction(&self) -> Option<Vec3> {
+    fn brightest_direction(&self, lowest: f32) -> Option<Vec3> {
         let small = self.shrunk(SEARCH_SIZE);
         let sky: Vec<_> = (small.patches().zip(&small.texels))
             .map(|((direction, solid_angle), &texel)| (direction, solid_angle, luminance(texel)))
-            .filter(|(direction, ..)| direction.y > -0.05)
+            .filter(|(direction, ..)| direction.y > lowest)
             .collect();
         // Where many places are equally white, the sun is in the middle of the largest.
         let peak = sky.iter().map(|place| place.2).fold(0.0, f32::max);

@@ -102,13 +102,15 @@ impl Clouds {
         let mut depth = (dome + BULGES[0] * large).min(0.8 * (height + sag * large + 2.0 * sag * outline.min(1.0)));
         if octaves > 1 && depth > -3.0 * BULGES[1] {
             let rough = 0.4 + 0.6 * (5.0 * height).clamp(0.0, 1.0);
-            depth += rough * BULGES[1] * self.billows.at(point.zxy() * (1.0 / 0.61));
+            // Skewed, so that a flat base does not show the tiles in rows.
+            let skewed = 0.9 * point.zxy() + 0.37 * point;
+            depth += rough * BULGES[1] * self.billows.at(skewed * (1.0 / 0.61));
             // Far off, the smallest would only be noise.
             let nearness = (1.5 - range_squared / 150.0).min(1.0);
             if octaves > 2 && nearness > 0.0 && depth > -2.5 * BULGES[2] {
                 // Inside out, billows are wisps, as on a cloud's dissolving skirts.
                 let wispiness = (2.0 - 8.0 * height).clamp(-1.0, 1.3);
-                depth -= nearness * wispiness * BULGES[2] * self.billows.at(point * (1.0 / 0.19));
+                depth -= nearness * wispiness * BULGES[2] * self.billows.at(skewed.zxy() * (1.0 / 0.19));
             }
         }
         // Scraps of cloud are thin enough to see through.
@@ -129,15 +131,15 @@ impl Clouds {
     /// The optical depth straight through the high ice cloud above a place.
     pub(super) fn cirrus(&self, place: Vec2) -> f32 {
         let noise = |place: Vec2, slice: f32| self.billows.at(Vec3A::new(place.x, slice, place.y) + self.shift);
-        let patches = smoothstep(-0.3, 1.8, noise(place / 170.0, 0.0));
+        let patches = smoothstep(-0.3, 1.8, noise(place / 170.0, 0.0)) * smoothstep(75.0, 25.0, place.length());
         if patches == 0.0 {
             return 0.0;
         }
         // The wind combs it into strands, which bend.
-        let bent = Vec2::from_angle(0.7).rotate(place) + Vec2::new(0.0, 0.7 * noise(place / 130.0, 0.3));
+        let bent = Vec2::from_angle(0.7).rotate(place) + Vec2::new(0.0, 1.1 * noise(place / 130.0, 0.3));
         let strands = noise(bent / Vec2::new(90.0, 17.0), 0.5)
             + 0.5 * noise(bent / Vec2::new(31.0, 4.3), 0.7)
-            + 0.3 * noise(place / 5.0, 0.9);
-        0.16 * self.cirrus * patches * smoothstep(-1.2, 2.6, strands)
+            + 0.35 * noise(bent / Vec2::new(5.0, 2.1), 0.9);
+        0.14 * self.cirrus * patches * smoothstep(-1.2, 2.6, strands)
     }
 }

@@ -30,6 +30,10 @@ pub(super) struct Daylight {
     texel: f32,
 }
 
+fn greyer(colour: Vec3, share: f32) -> Vec3 {
+    colour.lerp(Vec3::splat(luminance(colour)), share)
+}
+
 impl Daylight {
     pub(super) fn new(sky: &Sky) -> Self {
         let sun = sky.sun_direction();
@@ -39,6 +43,9 @@ impl Daylight {
             let (around, up) = (Vec2::from_angle(sky.sun_azimuth.to_radians() + PI * at.x), at.y * at.y);
             let level = (1.0 - up * up).sqrt();
             let radiance = SKY_LIFT * atmosphere.radiance(Vec3::new(level * around.y, up, -level * around.x));
+            // Three wavelengths leave a green band at dusk, which a whole spectrum does not.
+            let radiance = radiance + 0.5 * skylight * (-12.0 * up).exp();
+            let radiance = radiance.with_y(radiance.y.min(0.5 * (radiance.x + radiance.z)));
             // By day, three wavelengths make the horizon sallow where a whole spectrum makes it pale blue.
             let paleness = (-9.0 * up).exp() * smoothstep(0.1, 0.4, sun.y);
             radiance.lerp(HORIZON_TINT * luminance(radiance).max(1.5 * luminance(skylight)), paleness)
@@ -71,17 +78,21 @@ impl Daylight {
     /// The glow of the air under the clouds, which an overcast greys and dims.
     fn air(&self, direction: Vec3) -> Vec3 {
         let daylight = self.atmosphere.sunlight(CEILING, self.sun.y) * self.sun.y.max(0.0) / PI + self.skylight;
-        let gloom = Vec3::new(0.17, 0.19, 0.21) * luminance(daylight);
+        let gloom = Vec3::new(0.075, 0.09, 0.11) * luminance(daylight);
         self.clear_sky(direction).lerp(gloom, self.clouds.overcast)
     }
 
     fn above(&self, direction: Vec3) -> Vec4 {
         let air = self.air(direction);
+        // The air in front of a cloud is low, so it holds more haze and less blue than the whole sky.
+        let haze = greyer(air, 0.3);
         let mut sum = Vec4::ZERO;
         let clear = march(&self.clouds, direction, self.texel, |stretch| {
             let point = direction * stretch.distance();
             let seen = self.atmosphere.transmittance(stretch.distance(), altitude(point));
-            sum += stretch.opacity * (self.cloud_light(point, direction) * seen + air * (1.0 - seen)).extend(1.0);
+            // Rain greys the distance under an overcast, and hides the end of the clouds.
+            let seen = seen * (-0.025 * self.clouds.overcast * stretch.distance()).exp();
+            sum += stretch.opacity * (self.cloud_light(point, direction) * seen + haze * (1.0 - seen)).extend(1.0);
         });
         let radiance = sum.truncate();
         if clear == 0.0 {
@@ -124,12 +135,12 @@ impl Daylight {
 
         let height = ((altitude(point) - BASE) / 0.7).clamp(0.0, 1.0);
         let burial = (self.clouds.outline(point) + 0.1).max(0.0);
-        let open = 1.0 / (1.0 + 1.6 * burial * (1.0 - height));
+        let open = 1.0 / (1.0 + 1.6 * burial * (1.0 - height) * (1.0 + self.clouds.overcast * burial));
         let hollow = (-3.0 * self.clouds.depth(point + 0.12 * Vec3::Y, 1)).clamp(-0.5, 0.5);
         let sunlight = self.sunlight(point);
         let ambient = self.skylight * (1.2 + 0.2 * height) + 0.03 * sunlight * self.sun.y.max(0.0);
         let storm = 1.0 + self.clouds.overcast;
         sunlight * (silver + diffused * open)
-            + ambient.lerp(Vec3::splat(luminance(ambient)), 0.7 * self.clouds.overcast) * (1.0 + hollow) * open * storm
+            + greyer(ambient, 0.2 + 0.3 * self.clouds.overcast) * (1.0 + hollow) * open * storm
     }
 }
