@@ -4,6 +4,7 @@
 //! +X and 90 is +Z.
 
 mod cascades;
+mod depth_map;
 pub mod dispersion;
 mod spectrum;
 mod state;
@@ -11,6 +12,7 @@ mod warp;
 mod weather;
 
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
+pub use depth_map::DepthMap;
 pub use spectrum::Spectrum;
 pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};
 pub(crate) use warp::Warp;
