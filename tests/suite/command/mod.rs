@@ -16,7 +16,13 @@ use std::{
 use tempfile::TempDir;
 
 /// `--set` values that make any scene quick to set up and draw.
-pub const CHEAP: &[&str] = &["sky.resolution=128", "terrain.resolution=64", "terrain.scatter=0"];
+pub const CHEAP: &[&str] = &[
+    "sky.resolution=128",
+    "terrain.resolution=64",
+    "terrain.scatter=0",
+    "sea.resolution=128",
+    "water.grid_resolution=64",
+];
 
 /// An empty folder to run the program in, with no display.
 pub struct Folder(TempDir);
