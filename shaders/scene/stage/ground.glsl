@@ -8,7 +8,7 @@ vec3 bumped(vec3 normal, vec3 gradient) {
 
 // Dry at the top of the beach, wet by the sea, and rippled and overgrown on the seabed.
 Surface sand(vec3 point, vec3 normal, float footprint) {
-    vec3 broad = fractal(point.xz, 27.0, 5, footprint), fine = fractal(point.xz, 1.1, 3, footprint);
+    vec3 broad = fractal(point.xz, 21.0, 5, footprint), fine = fractal(point.xz, 1.1, 3, footprint);
     vec3 colour = vec3(0.66, 0.57, 0.42) * (1.0 + 0.05 * broad.z + 0.045 * fine.z);
     float height = point.y + 0.07 * broad.z;
     float wet = smoothstep(0.62, 0.38, height) * smoothstep(-0.5, -0.05, point.y);
@@ -24,8 +24,8 @@ Surface sand(vec3 point, vec3 normal, float footprint) {
         slope += 0.2 * ripples * cos(phase) * SWELL;
         colour *= 1.0 + 0.06 * ripples * sin(phase);
 
-        float growth = broad.z + 0.13 * fine.z - 1.3 * smoothstep(-2.6, -0.7, point.y) + 0.7 * smoothstep(-5.0, -13.0, point.y);
-        float reef = smoothstep(0.3, 0.48, growth);
+        float growth = broad.z + 0.2 * fine.z - 1.3 * smoothstep(-2.6, -0.7, point.y) + 0.35 * smoothstep(-8.0, -20.0, point.y);
+        float reef = smoothstep(0.42, 0.66, growth);
         vec3 living = mix(vec3(0.06, 0.085, 0.035), vec3(0.19, 0.14, 0.075), tw_sat(0.45 + 0.5 * fine.z + 0.25 * broad.y));
         colour = mix(colour * (1.0 - 0.2 * smoothstep(-0.1, 0.4, growth)), living, reef);
         slope = mix(slope, 0.4 * fine.xy, reef);
@@ -43,20 +43,20 @@ Surface rock(vec3 point, vec3 normal, float footprint) {
     for (int octave = 0; octave < 4 && resolved(0.4 * size, footprint) > 0.0; octave++, size *= 0.34) {
         float keep = resolved(0.4 * size, footprint);
         vec4 swell = noise(place / size * 1.3 + 7.0 * float(octave));
-        vec3 blocks = place / size * vec3(1.0, 2.2, 1.0) + swell.w * vec3(0.45, 0.25, -0.45);
+        vec3 blocks = place / size * vec3(1.0, 2.2, 1.0) + swell.w * vec3(0.5, 0.4, -0.5) + 0.12 * swell.zxy;
         blocks.xz += 7.31 * floor(blocks.y);
         uvec3 key = uvec3(ivec3(floor(blocks))) * LATTICE;
         vec4 block = scramble(key.x + key.y + key.z + uvec4(0u, 1u, 2u, 3u) * 0x9e3779b9u);
         vec3 gap = (0.5 - abs(fract(blocks) - 0.5)) * vec3(2.0, 1.0, 2.0);
         float crack = smoothstep(0.05 + 2.0 * footprint / size, 0.0, min(gap.x, min(gap.y, gap.z)));
-        crevice *= 1.0 - 0.6 * keep * crack * tw_sat(0.5 + swell.x);
+        crevice *= 1.0 - 0.6 * keep * crack * tw_sat(0.15 + swell.x);
         gradient += keep * (0.26 * block.xyz + 0.14 * swell.xyz);
         tone += keep * (0.1 * block.w + 0.14 * swell.w);
     }
     float beds = noise(place * vec3(0.03, 0.6, 0.03)).w, streaks = noise(point * vec3(0.5, 0.06, 0.5)).w;
-    vec3 colour = mix(vec3(0.22, 0.205, 0.185), vec3(0.38, 0.31, 0.225), tw_sat(0.5 + 0.6 * beds));
+    vec3 colour = mix(vec3(0.27, 0.25, 0.215), vec3(0.46, 0.37, 0.255), tw_sat(0.5 + 0.6 * beds));
     colour *= (1.0 + tone) * (1.0 - 0.4 * smoothstep(0.0, 0.8, streaks) * resolved(2.0, footprint));
-    float tide = smoothstep(1.5, 0.5, point.y + 1.5 * tone);
+    float tide = smoothstep(1.2, 0.4, point.y + 1.5 * tone) * (0.7 + 0.3 * smoothstep(-0.8, 0.0, point.y));
     colour = mix(colour, vec3(0.045, 0.044, 0.03) * (1.0 + tone), 0.88 * tide);
     Surface surface = matt(colour * crevice, bumped(normal, gradient * BEDDING), mix(0.9, 0.4, tide * step(0.0, point.y)));
     surface.openness = crevice;
@@ -73,14 +73,17 @@ Surface blend(Surface from, Surface to, float share) {
 // `cover` runs from −1 for bare rock, through 0 for sand, to 1 for forest.
 Surface ground(vec3 point, vec3 normal, float cover, float footprint) {
     // Above the beach, rock meets green with no sand between.
-    float upland = smoothstep(2.8, 3.6, point.y);
+    float upland = smoothstep(3.3, 4.0, point.y);
     Surface surface = matt(vec3(0.0), normal, 1.0);
     if (upland < 1.0 && cover > -0.99) surface = sand(point, normal, footprint);
     if (cover == 0.0 && upland == 0.0) return surface;
 
-    vec3 tufts = fractal(point.xz + 0.6 * point.y, 4.0, 4, footprint);
-    vec3 grass = mix(vec3(0.035, 0.06, 0.016), vec3(0.13, 0.135, 0.04), tw_sat(0.4 + 0.5 * tufts.z));
-    Surface green = matt(grass, bumped(normal, 0.35 * vec3(tufts.x, 0.0, tufts.y)), 1.0);
+    vec3 tufts = fractal(point.xz + 0.6 * point.y, 3.0, 3, footprint);
+    vec4 ferns = noise(point / 0.45) * resolved(0.6, footprint);
+    vec3 grass = mix(vec3(0.035, 0.06, 0.016), vec3(0.13, 0.135, 0.04), tw_sat(0.4 + 0.45 * tufts.z + 0.4 * ferns.w));
+    Surface green = matt(grass, bumped(normal, 0.35 * vec3(tufts.x, 0.0, tufts.y) + 0.45 * ferns.xyz), 1.0);
+    green.openness = 0.8 + 0.3 * ferns.w;
+    tufts.z += 0.5 * ferns.w;
     surface = blend(surface, green, max(upland, smoothstep(0.35, 0.55, cover + 0.25 * tufts.z)));
     float bare = smoothstep(0.4, 0.55, 0.3 * upland - cover + 0.25 * tufts.z);
     return bare > 0.0 ? blend(surface, rock(point, normal, footprint), bare) : surface;

@@ -61,7 +61,7 @@ Surface leaves_surface(uint index, inout vec3 point, vec3 right, vec3 up, vec3 t
     vec3 leaf = textureLod(textures, vec3(0.5 + 0.5 * offset * axes, LEAVES_LAYER), level).rgb;
     offset += to_eye * sqrt(max(1.0 - dot(offset, offset), 0.0)) * (0.15 + leaf.b);
     point = clump.centre + clump.radius * offset;
-    vec3 normal = normalize(0.6 * clump.outward + 0.6 * offset + axes * (4.0 * leaf.rg - 2.0) + vec3(0.0, 0.35, 0.0));
-    float openness = clump.openness * (0.6 + 0.4 * offset.y) * (0.65 + 0.6 * leaf.b);
-    return Surface(clump.colour * (0.8 + 0.6 * leaf.b), normal, 0.75, 0.0, 0.3, openness);
+    vec3 normal = normalize(0.45 * clump.outward + 0.3 * offset + axes * (4.0 * leaf.rg - 2.0) + vec3(0.0, 0.6, 0.0));
+    float openness = clump.openness * (0.75 + 0.25 * offset.y) * (0.5 + 0.9 * leaf.b);
+    return Surface(clump.colour * (0.8 + 0.6 * leaf.b), normal, 0.6, 0.0, 0.45, openness);
 }

@@ -47,7 +47,9 @@ layout(binding = 12) uniform sampler2D backdrop;
 layout(binding = 13, rgba16f) uniform writeonly image2D colour;
 
 // How far one sees through the air, in metres.
-const float HAZE_DISTANCE = 5500.0;
+const float HAZE_DISTANCE = 3800.0;
+// The reflectance of clear water over sand.
+const vec3 SHALLOWS = vec3(0.04, 0.11, 0.14);
 
 vec3 local_point(ivec2 pixel) {
     TwRay ray = tw_ray(shading.view, vec2(pixel) + 0.5);
@@ -68,20 +70,32 @@ float nearby_openness(ivec2 pixel, vec3 local, vec3 normal, float footprint) {
     return max(1.0 - 1.8 * hidden / float(TAPS), 0.15);
 }
 
-float sunshine(vec3 local, vec3 normal) {
+float sunshine(vec3 point, vec3 normal) {
+    // Light reaches the seabed steeply, bent by the surface, and scattering fills its shadows.
+    float depth = max(-point.y, 0.0) * float(HAS_LAND);
+    vec3 bent = -refract(-shading.sky.sun_direction, vec3(0.0, 1.0, 0.0), 0.75);
+    vec3 local = point + bent * depth / bent.y - shading.eye;
     // Off the surface on the sun's side, clear of its own texels.
     vec3 lift = 1.6 * normal * sign(dot(normal, shading.sky.sun_direction)) + shading.sky.sun_direction;
-    return sunlit(still_shadow, (shading.shadow_from_local[0] * vec4(local + lift * shading.still_texel, 1.0)).xyz)
+    float lit = sunlit(still_shadow, (shading.shadow_from_local[0] * vec4(local + lift * shading.still_texel, 1.0)).xyz)
         * sunlit(moving_shadow, (shading.shadow_from_local[1] * vec4(local + lift * shading.moving_texel, 1.0)).xyz);
+    return mix(1.0, lit, exp(-depth / 6.0));
+}
+
+// The environment knows nothing of the sunlit shallows, which glow from below.
+vec3 bounce(vec3 direction, float roughness) {
+    float below = smoothstep(roughness + 0.02, -roughness - 0.3, direction.y);
+    return below * SHALLOWS * shading.sun_irradiance * max(shading.sky.sun_direction.y, 0.0) / TW_PI;
 }
 
 vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
     vec3 n = surface.normal, to_sun = shading.sky.sun_direction;
     float facing = dot(n, to_sun), through = surface.translucency;
     vec3 ambient = mix(tw_ambient(environment, n), tw_ambient(environment, -n), through);
-    // Sunlight that has bounced once off whatever hides the sky.
-    ambient = ambient * surface.openness + surface.colour * shading.sun_irradiance * 0.05 * (1.3 - surface.openness);
-    vec3 diffuse = ambient * (1.0 + 0.6 * through) + sun / TW_PI * (max(facing, 0.0) + 1.3 * through * max(-facing, 0.0));
+    // Sunlight also bounces off whatever hides the sky, which is taken to be of the same colour.
+    ambient = (ambient + bounce(n, 1.0)) * surface.openness
+        + shading.sun_irradiance * (0.012 * surface.openness + 0.08 * surface.colour * (1.1 - min(surface.openness, 1.0))) * (1.0 - tw_square(tw_sat(n.y)));
+    vec3 diffuse = ambient * (1.0 + 0.3 * through) + sun / TW_PI * (max(facing, 0.0) + through * max(-facing, 0.0));
 
     vec3 f0 = mix(vec3(0.04), surface.colour, surface.metallic);
     vec2 split_sum = tw_split_sum(dot(n, to_eye), surface.roughness);
@@ -114,19 +128,22 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     // Water gives the seabed no highlights, and leaves hide most of one another's.
     float shine = owner == LEAVES_ID ? 0.25 : smoothstep(-0.3, 0.0, point.y + float(owner));
     if (HAS_LAND && (owner == GROUND_ID || finish == FINISH_ROCK)) {
-        float openness = surface.openness;
-        surface = ground(point, smooth_normal, cover, footprint * inversesqrt(max(abs(dot(smooth_normal, to_eye)), 0.01)));
+        float openness = surface.openness, stretch = pow(max(abs(dot(smooth_normal, to_eye)), 0.01), -0.4);
+        surface = ground(point, smooth_normal, cover, footprint * stretch);
         surface.openness *= openness;
+        // Straight rays graze the lagoon's rim, which bent ones would see over. Fade it, so that it shows no edge.
+        float facing = dot(smooth_normal, to_eye) / max(to_eye.y, 1e-3);
+        if (owner == GROUND_ID) surface.colour *= mix(1.0, tw_smoothstep(0.05, 0.95, facing), tw_smoothstep(3.5, 6.0, -point.y));
     }
     if (owner != GROUND_ID || cover != 0.0) surface.openness *= nearby_openness(pixel, local, smooth_normal, footprint);
 
-    vec3 sun = shading.sun_irradiance * sunshine(point - shading.eye, smooth_normal * float(owner != LEAVES_ID));
+    vec3 sun = shading.sun_irradiance * sunshine(point, smooth_normal * float(owner != LEAVES_ID));
     vec3 radiance;
     if (HAS_OBJECTS && finish == FINISH_METAL) {
         TwMetal metal = objects[object].metal;
         radiance = tw_metal(metal, environment, surface.normal, to_eye, point);
         if (metal.classic == 0u) {
-            radiance = radiance * surface.openness
+            radiance = (radiance + metal.reflectance * bounce(reflect(-to_eye, surface.normal), metal.roughness))
                 + sun * tw_metal_light(metal, surface.normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
         }
     } else {

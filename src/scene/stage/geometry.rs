@@ -143,7 +143,7 @@ impl<'a> Packer<'a> {
         let layer = |texture: Option<usize>| texture.map_or(-1, |index| (self.pictures.len() + index) as i32);
         let (cutoff, translucency) = match material.alpha {
             AlphaMode::Opaque => (0.0, 0.0),
-            AlphaMode::Mask(cutoff) => (cutoff, 0.35),
+            AlphaMode::Mask(cutoff) => (cutoff, 0.45),
         };
         self.materials.push(MaterialData {
             base_colour: material.base_colour,

@@ -24,36 +24,41 @@ shader_struct! {
 
 /// The reflectances of kinds of tree, from the commonest.
 const GREENS: [Vec3; 6] = [
-    Vec3::new(0.050, 0.092, 0.020),
-    Vec3::new(0.030, 0.064, 0.019),
-    Vec3::new(0.082, 0.122, 0.024),
-    Vec3::new(0.044, 0.082, 0.034),
-    Vec3::new(0.125, 0.150, 0.032),
-    Vec3::new(0.125, 0.112, 0.048),
+    Vec3::new(0.066, 0.108, 0.024),
+    Vec3::new(0.046, 0.084, 0.024),
+    Vec3::new(0.088, 0.128, 0.026),
+    Vec3::new(0.058, 0.098, 0.036),
+    Vec3::new(0.120, 0.150, 0.034),
+    Vec3::new(0.112, 0.116, 0.048),
 ];
 
 pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
     let mut clumps = Vec::new();
-    for foot in site.scattered(4.4, density, random).into_iter().filter(|foot| foot.y > 1.0) {
+    for foot in site.scattered(3.7, density, random).into_iter().filter(|foot| foot.y > 2.2) {
         let place = foot.xz();
-        if site.cover(place) < between(random, -0.3, 0.7) {
+        if site.cover(place) < between(random, -0.3, 0.9) {
             continue;
         }
-        // Trees grow tall in groves, and stay low by the beach and on windy rock.
-        let shelter = ramp(-0.45, 0.1, site.noise.fractal(place, 41.0, 2)) * (1.0 - 0.7 * site.rockiness.at(place));
-        let vigour = shelter * (0.25 + 0.75 * ramp(2.0, 3.5, foot.y));
-        let radius = between(random, 1.2, 1.9) + 3.4 * vigour * random.f32().powi(2);
-        let centre = foot + Vec3::Y * (0.1 * radius + vigour * radius * between(random, 0.5, 1.5));
-        let kind = GREENS[(random.f32().powf(1.5) * GREENS.len() as f32) as usize];
-        let colour = kind.lerp(GREENS[4], 0.45 * (1.0 - shelter)) * between(random, 0.8, 1.25);
+        // Trees grow tall in groves and hollows, and stay low by the beach and on windy rock.
         let openness = site.openness(place);
-        for _ in 0..(1.25 * radius * radius) as usize + 1 {
-            let outward = direction(random, -0.25);
+        let groves = site.noise.fractal(place, 41.0, 2) + 0.9 - openness - 0.004 * foot.y;
+        let shelter = ramp(-0.4, 0.1, groves) * (1.0 - 0.85 * site.rockiness.at(place));
+        let vigour = shelter * (0.15 + 0.85 * ramp(2.4, 4.2, foot.y));
+        let radius = between(random, 1.3, 2.0) + 3.2 * vigour * random.f32().powi(3);
+        let centre = foot + Vec3::Y * vigour * (between(random, 0.6, 2.4) + 0.6 * radius);
+        let kind = GREENS[(random.f32().powf(1.5) * GREENS.len() as f32) as usize];
+        let colour = kind.lerp(GREENS[4], 0.6 * (1.0 - shelter)) * (1.0 + 0.5 * site.noise.fractal(place, 29.0, 2));
+        // No crown is a ball: each is flattened, and drawn out one way.
+        let sprawl = direction(random, -0.4) * Vec3::new(0.7, 0.35, 0.7);
+        for _ in 0..(0.95 * radius * radius) as usize + 1 {
+            let outward = direction(random, -0.2);
+            let reach =
+                outward * Vec3::new(0.9, 0.55, 0.9) * between(random, 0.6, 1.15) + sprawl * between(random, -1.0, 1.0);
             clumps.push(Clump {
-                centre: centre + outward * Vec3::new(1.0, 0.75, 1.0) * (radius - 0.6) * between(random, 0.75, 1.15),
-                radius: between(random, 1.1, 1.75),
-                colour: colour * between(random, 0.85, 1.15),
-                openness: openness * (0.6 + 0.4 * outward.y),
+                centre: centre + reach * radius,
+                radius: between(random, 0.9, 1.5) + 0.5 * vigour,
+                colour: colour * between(random, 0.88, 1.12),
+                openness: openness * (0.7 + 0.3 * outward.y),
                 outward,
                 turn: between(random, 0.0, std::f32::consts::TAU),
             });
@@ -67,15 +72,18 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
 /// A clump's leaves: their tilt in red and green, how far forward they are in blue, and their outline in alpha.
 pub(in crate::scene::stage) fn leaves() -> Picture {
     const SIDE: usize = 128;
+    const SPRAYS: usize = 27;
     let mut random = Rng::with_seed(1);
     let mut texels = vec![[128, 128, 128, 0]; SIDE * SIDE];
-    for spray in 0..46 {
-        let forward = spray as f32 / 46.0;
-        let middle = direction(&mut random, 0.0).xz() * (0.74 - 0.2 * forward);
-        for _ in 0..26 {
-            let offset = direction(&mut random, 0.0).xz();
-            let (centre, axis) = (middle + 0.19 * offset, direction(&mut random, 0.0).xz().normalize_or(Vec2::X));
-            let tilt = 0.5 + 0.22 * (offset + direction(&mut random, 0.0).xz());
+    for spray in 0..SPRAYS {
+        let forward = random.f32();
+        // A loose sunflower spiral, which leaves gaps and a ragged edge.
+        let spiral = Vec2::from_angle(2.4 * spray as f32) * 0.68 * (1.0 - spray as f32 / SPRAYS as f32).powf(0.6);
+        let (middle, facing) = (spiral + 0.1 * direction(&mut random, 0.0).xz(), direction(&mut random, 0.0).xz());
+        for _ in 0..14 + spray {
+            let offset = direction(&mut random, 0.5).xz();
+            let (centre, axis) = (middle + 0.17 * offset, direction(&mut random, 0.0).xz().normalize_or(Vec2::X));
+            let tilt = 0.5 + 0.16 * (offset + facing + direction(&mut random, 0.0).xz());
             let texel =
                 [tilt.x, tilt.y, forward * between(&mut random, 0.7, 1.0), 1.0].map(|unit| (255.0 * unit) as u8);
             for step in (0..81).map(|index| Vec2::new((index % 9) as f32, (index / 9) as f32) - 4.0) {

@@ -9,6 +9,8 @@ use crate::scene::stage::noise::{Noise, ramp};
 
 pub(super) const EXTENT: f32 = 300.0;
 const HEIGHT: f32 = 42.0;
+/// The height that the back of the beach tends to.
+const BEACH: f32 = 3.4;
 /// From the centre to the edge of the seabed.
 const REACH: f32 = 400.0;
 
@@ -34,21 +36,21 @@ fn mound(place: Vec2, x: f32, z: f32, radius: f32) -> f32 {
 impl Outline {
     /// A crescent of hills round a sandy bay that opens towards +Z, with a rocky headland at +X.
     pub(super) fn generated(noise: &Noise) -> Self {
-        let warp = |place: Vec2| place + 22.0 * Vec2::new(noise.fractal(place, 83.0, 3), noise.fractal(place, 71.0, 3));
+        let warp = |place: Vec2| place + 27.0 * Vec2::new(noise.fractal(place, 83.0, 4), noise.fractal(place, 71.0, 4));
         let land = broad(|place| {
             let place = warp(place);
             let body = 1.0 - (place / Vec2::new(145.0, 112.0)).length();
-            let horns = 0.55 * mound(place, 122.0, 62.0, 36.0) + 0.7 * mound(place, -105.0, 115.0, 48.0);
-            body + horns - 0.3 * mound(place, 20.0, 110.0, 55.0)
+            let horns = 0.62 * mound(place, 124.0, 42.0, 32.0) + 0.7 * mound(place, -105.0, 115.0, 48.0);
+            body + horns - 0.36 * mound(place, 35.0, 105.0, 50.0)
         });
         let hills = broad(|place| {
             let place = warp(place);
             let peak = |x, z, radius: f32| (-(place.distance(Vec2::new(x, z)) / radius).powf(1.4)).exp();
-            let summits = peak(-28.0, 8.0, 48.0) + 0.55 * peak(48.0, -8.0, 34.0) + 0.4 * peak(-98.0, 62.0, 40.0);
-            summits + 0.48 * mound(place, 120.0, 52.0, 32.0) + 0.04
+            let summits = peak(-5.0, -5.0, 46.0) + 0.42 * peak(62.0, -14.0, 30.0) + 0.5 * peak(-88.0, 52.0, 42.0);
+            summits + 0.42 * mound(place, 120.0, 32.0, 32.0) + 0.04
         });
         let rockiness = broad(|place| {
-            let exposed = 1.6 * mound(place, 135.0, 55.0, 62.0) + ramp(0.0, -90.0, place.y);
+            let exposed = 1.6 * mound(place, 138.0, 30.0, 58.0) + ramp(0.0, -90.0, place.y);
             ramp(0.3, 0.8, exposed + 0.4 * noise.fractal(place, 60.0, 2))
         });
         Self { land, hills, rockiness }
@@ -68,13 +70,13 @@ impl Outline {
             if inland < 0.0 {
                 return seabed(place, -inland, rockiness, noise);
             }
-            let beach = 2.6 * (1.0 - (-inland / 19.0).exp());
-            let rise = ramp(14.0, 58.0, inland)
+            let beach = BEACH * (1.0 - (-inland / 19.0).exp());
+            let rise = ramp(18.0, 62.0, inland)
                 .lerp(0.75 * ramp(0.0, 7.0, inland) + 0.25 * ramp(8.0, 24.0, inland), rockiness);
             beach + ledges(place, rise * eroded(&hills, place, noise), rockiness, noise)
         });
         // The beach keeps its slope whatever the summit's height.
-        let shore = 2.6_f32.min(0.5 * terrain.height);
+        let shore = BEACH.min(0.5 * terrain.height);
         let stretch = (terrain.height - shore) / (ground.quantile(1.0) - shore).max(0.1);
         ground
             .values
@@ -106,9 +108,9 @@ fn seabed(place: Vec2, offshore: f32, rockiness: f32, noise: &Noise) -> f32 {
     if beyond == 1.0 {
         return -ABYSS;
     }
-    let lagoon = mound(place, -15.0, 190.0, 125.0);
+    let lagoon = mound(place, 15.0, 185.0, 125.0);
     let shelf = (35.0 + 150.0 * lagoon) * (1.0 + 0.35 * noise.fractal(place, 90.0, 2));
     let shallows = (1.1 + 2.0 * rockiness) * (1.0 - (-offshore / 11.0).exp()) + 3.4 * (offshore / shelf).min(2.0);
     let banks = 1.0 + 0.5 * noise.fractal(place, 37.0, 3) * ramp(0.0, 30.0, offshore);
-    -(shallows * banks).lerp(ABYSS, ramp(0.8 * shelf, shelf + 130.0, offshore).powf(1.5).max(beyond))
+    -(shallows * banks).lerp(ABYSS, ramp(0.55 * shelf, shelf + 150.0, offshore).powi(2).max(beyond))
 }

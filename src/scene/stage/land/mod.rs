@@ -130,9 +130,12 @@ impl Site {
             return -ramp(0.5, 0.9, rockiness) * ramp(-4.0, -0.5, height);
         }
         let patches = self.noise.fractal(place, 23.0, 3);
-        let steep = ramp(1.0, 1.45, self.ground.slope(place).length() + 0.7 * patches + 0.2 * rockiness);
-        let green = ramp(1.7, 2.5, height + patches - 6.0 * rockiness);
-        let rock = steep.max(ramp(0.5, 0.9, rockiness) * (1.0 - green));
+        let slope = self.ground.slope(place).length();
+        let steep = ramp(1.0, 1.45, slope + 0.7 * patches + 0.2 * rockiness);
+        let green = ramp(2.2, 3.0, height + patches - 6.0 * rockiness);
+        // Sand does not lie on a bank.
+        let rock = steep
+            .max(ramp(0.5, 0.9, rockiness).max(ramp(0.25, 0.45, slope) * ramp(0.0, 0.1, rockiness)) * (1.0 - green));
         green * (1.0 - rock) - rock
     }
 

@@ -12,23 +12,23 @@ use crate::{
     },
 };
 
-const FRONDS: usize = 15;
+const FRONDS: usize = 18;
 const MOST: usize = 64;
 
 pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Mesh {
     let mut feet = site.scattered(4.5, density, random);
     feet.retain(|foot| {
         let place = foot.xz();
-        (1.6..3.6).contains(&foot.y) && site.rockiness.at(place) < 0.3 && site.noise.fractal(place, 21.0, 1) > -0.15
+        (2.0..3.8).contains(&foot.y) && site.rockiness.at(place) < 0.3 && site.noise.fractal(place, 21.0, 1) > -0.15
     });
     random.shuffle(&mut feet);
     feet.truncate(MOST);
 
     let mut shapes = Shapes::default();
     let mut crowns = Vec::new();
-    shapes.part(paint(0.24, 0.20, 0.15, 0.9));
+    shapes.part(paint(0.36, 0.31, 0.24, 0.9));
     for foot in feet {
-        let height = between(random, 6.0, 13.0);
+        let height = between(random, 6.5, 14.0);
         let seaward = -site.ground.slope(foot.xz()).normalize_or_zero();
         let lean = height * (0.2 * seaward + 0.22 * Vec2::from_angle(between(random, 0.0, 6.3)));
         let spine = |up: f32| foot + Vec3::new(lean.x, 0.0, lean.y) * up * (2.0 - up) + Vec3::Y * (height * up - 0.3);
@@ -36,14 +36,14 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Mesh {
         crowns.push(spine(1.0));
     }
     for (share, colour) in [(0.0..0.87, Vec3::new(0.10, 0.15, 0.028)), (0.87..1.0, Vec3::new(0.21, 0.16, 0.055))] {
-        shapes.part(Material { base_colour_texture: Some(0), roughness: 0.5, ..cloth(colour) });
+        shapes.part(Material { base_colour_texture: Some(0), roughness: 0.65, ..cloth(colour) });
         for &crown in &crowns {
             let first = between(random, 0.0, 6.3);
             for frond in (0..FRONDS).filter(|&frond| share.contains(&(frond as f32 / FRONDS as f32))) {
                 // Each is a golden angle round from the last, and older and lower.
                 let way = Vec2::from_angle(first + 2.4 * frond as f32);
                 let rise = 1.3 - 1.9 * frond as f32 / FRONDS as f32;
-                add_frond(&mut shapes, crown, Vec3::new(way.x, 0.0, way.y), rise, between(random, 3.2, 4.3));
+                add_frond(&mut shapes, crown, Vec3::new(way.x, 0.0, way.y), rise, between(random, 2.7, 3.7));
             }
         }
     }

@@ -42,7 +42,7 @@ pub(super) fn mesh() -> Mesh {
     add_hull(&mut shapes);
     add_cabin(&mut shapes);
     add_rig(&mut shapes);
-    let mut mesh = Mesh { textures: vec![stripes(22, 0.8), stripes(14, 0.86)], ..shapes.finish() };
+    let mut mesh = Mesh { textures: vec![stripes(22, 0.8), stripes(14, 0.95)], ..shapes.finish() };
     let heel = Quat::from_rotation_x(HEEL);
     for vertex in &mut mesh.vertices {
         (vertex.position, vertex.normal) = (heel * vertex.position, heel * vertex.normal);
@@ -158,7 +158,7 @@ fn stripes(count: u32, seam: f32) -> Picture {
     let texel = |index: u32| {
         let band = (index / SIDE * count) as f32 / SIDE as f32;
         let shade =
-            if band.fract() < count as f32 / SIDE as f32 { seam } else { 0.98 + 0.02 * (2.4 * band.floor()).sin() };
+            if band.fract() < count as f32 / SIDE as f32 { seam } else { 0.99 + 0.01 * (2.4 * band.floor()).sin() };
         let grey = (255.0 * shade) as u8;
         [grey, grey, grey, 255]
     };

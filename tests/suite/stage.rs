@@ -1,0 +1,159 @@
+//! The stage's depth, shading and shadows against values worked out from the geometry.
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use tidewater::{
+    assets::{AlphaMode, Heightmap, Material, Mesh, Picture},
+    gpu::Access,
+    scene::{
+        Frame, Show,
+        camera::Camera,
+        host::Host,
+        sky::{Lighting, Sky},
+        stage::{
+            Buoy, Finish, Land, Model, Set, Stage, Terrain,
+            shapes::{Shapes, paint},
+        },
+    },
+};
+
+use crate::harness::{colours, frame, try_frame, with_host};
+
+const SIZE: UVec2 = UVec2::splat(32);
+
+/// A stage under a clear sky, with the sun 45 degrees up towards +X.
+struct Studio {
+    stage: Stage,
+    lighting: Lighting,
+}
+
+impl Studio {
+    fn new(host: &mut Host, set: Set) -> Self {
+        let sky = Sky { resolution: 64, cloud_cover: 0.0, sun_azimuth: 90.0, sun_elevation: 45.0, ..Sky::default() };
+        frame(host, |recorder| {
+            Ok(Self { lighting: Lighting::new(recorder, &sky).unwrap(), stage: Stage::new(recorder, set)? })
+        })
+    }
+
+    /// Each pixel's colour and depth.
+    fn shoot(&mut self, host: &mut Host, camera: &Camera, size: UVec2) -> (Vec<Vec4>, Vec<f32>) {
+        let drawn = frame(host, |recorder| self.stage.record(recorder, camera, &still(size), &self.lighting));
+        // SAFETY: the stage leaves its images in this access.
+        let depths = unsafe { host.read_image(drawn.depth, 0, Access::COMPUTE_READ) }.unwrap();
+        (colours(host, drawn.colour, Access::COMPUTE_READ), depths)
+    }
+}
+
+fn still(size: UVec2) -> Frame {
+    Frame { size, time: 0.0, jitter: Vec2::ZERO, show: Show::Final }
+}
+
+/// Sees the plane y = 0 at a pixel a metre.
+fn overhead() -> Camera {
+    Camera { position: DVec3::Y * 16.0, target: DVec3::ZERO, field_of_view: 90.0, ..Camera::default() }
+}
+
+/// The pixel of [`overhead`] whose corner shows (x, 0, z).
+fn pixel(x: i32, z: i32) -> usize {
+    (32 * (z + 16) + x + 16) as usize
+}
+
+/// A level square that faces up, with u along +Z and v along +X.
+fn square(side: f32, material: Material) -> Mesh {
+    let mut shapes = Shapes::default();
+    shapes.part(material);
+    shapes.sheet(UVec2::splat(3), |uv| side * Vec3::new(uv.y - 0.5, 0.0, uv.x - 0.5));
+    shapes.finish()
+}
+
+#[test]
+fn the_prepass_holds_the_depth_of_the_ground_and_of_an_object_as_it_moves() {
+    let terrain = Terrain { fit: false, height: 3.0, resolution: 32, scatter: 0.0, ..Terrain::default() };
+    let plateau = Heightmap { size: UVec2::splat(2), heights: vec![0.5; 4] };
+    let mut set = Set { land: Some(Land::new(&terrain, Some(&plateau), &[]).unwrap()), ..Set::default() };
+    set.add(square(2.0, Material::default()), Mat4::IDENTITY, Finish::Own);
+    with_host(|host| {
+        let mut studio = Studio::new(host, set);
+        for height in [0.0_f32, 6.0, 11.0] {
+            studio.stage.objects()[0].world_from_mesh = Mat4::from_translation(Vec3::Y * height);
+            let (_, depths) = studio.shoot(host, &overhead(), SIZE);
+            // Reversed infinite depth is the near distance over the eye depth.
+            for (pixel, top) in [(pixel(0, 0), height.max(3.0)), (pixel(-12, 9), 3.0)] {
+                let expected = overhead().near / (16.0 - top);
+                assert!((depths[pixel] / expected - 1.0).abs() < 1e-4, "{} for {expected}", depths[pixel]);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_shadow_falls_away_from_the_sun_and_takes_away_the_suns_share() {
+    let mut set = Set::default();
+    set.add(square(30.0, paint(0.8, 0.8, 0.8, 1.0)), Mat4::IDENTITY, Finish::Own);
+    set.add(square(4.0, Material::default()), Mat4::from_translation(Vec3::Y * 8.0), Finish::Own);
+    with_host(|host| {
+        let mut studio = Studio::new(host, set);
+        let (colours, _) = studio.shoot(host, &overhead(), SIZE);
+        let lambert = 0.8 / PI * studio.lighting.sun.irradiance.y * 45_f32.to_radians().sin();
+        let lost = colours[pixel(-8, 8)].y - colours[pixel(-8, 0)].y;
+        assert!((lost / lambert - 1.0).abs() < 0.04, "{lost} for {lambert}");
+    });
+}
+
+#[test]
+fn textures_colour_and_cut_a_surface_from_either_side() {
+    let quarters = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]];
+    let texels = (0..64).map(|index| quarters[index / 32 * 2 + index % 8 / 4]).collect();
+    let material = Material { base_colour_texture: Some(0), alpha: AlphaMode::Mask(0.5), ..paint(1.0, 1.0, 1.0, 1.0) };
+    let mesh = Mesh { textures: vec![Picture { size: UVec2::splat(8), texels }], ..square(24.0, material) };
+    let mut set = Set::default();
+    set.add(mesh, Mat4::IDENTITY, Finish::Own);
+    with_host(|host| {
+        let mut studio = Studio::new(host, set);
+        let (front, depths) = studio.shoot(host, &overhead(), SIZE);
+        for (channel, (x, z)) in [(-6, -6), (-6, 6), (6, -6)].into_iter().enumerate() {
+            let colour = front[pixel(x, z)].truncate();
+            assert!(colour[channel] > 0.85 * colour.element_sum(), "{colour} at {x}, {z}");
+        }
+        assert_eq!(depths[pixel(6, 6)], 0.0);
+
+        studio.stage.objects()[0].world_from_mesh = Mat4::from_rotation_x(PI);
+        let (back, _) = studio.shoot(host, &overhead(), SIZE);
+        assert!((back[pixel(-6, 6)].x / front[pixel(-6, -6)].x - 1.0).abs() < 0.02);
+    });
+}
+
+#[test]
+fn a_stage_follows_the_frames_size_and_draws_the_same_again() {
+    let (model, buoy) = (Model::default(), Buoy { position: Vec2::new(0.0, 230.0), ..Buoy::default() });
+    let land = Land::new(&Terrain { resolution: 64, scatter: 0.05, ..Terrain::default() }, None, &[]).unwrap();
+    let mut island = Set { land: Some(land), ..Set::default() };
+    island.add(model.launch(None), Mat4::from_translation(Vec3::new(15.0, 0.0, 190.0)), Finish::Own);
+    island.add(Buoy::mesh(), buoy.world_from_mesh(), Finish::Metal(buoy.metal));
+    let camera = Camera { position: DVec3::new(0.0, 7.0, 250.0), ..Camera::default() };
+    with_host(|host| {
+        for (set, is_empty) in [(island, false), (Set::default(), true)] {
+            let mut studio = Studio::new(host, set);
+            let first = studio.shoot(host, &camera, SIZE);
+            assert!(first.0.iter().all(|colour| colour.is_finite() && colour.min_element() >= 0.0));
+            assert_eq!(first.1.iter().all(|&depth| depth == 0.0), is_empty);
+            // With no wait between them, so that old images are dropped in flight.
+            for size in [UVec2::new(47, 13), UVec2::ONE, UVec2::ONE, UVec2::new(9, 40)] {
+                let drawn = frame(host, |recorder| studio.stage.record(recorder, &camera, &still(size), &studio.lighting));
+                assert_eq!((drawn.colour.size(), drawn.depth.size()), (size, size));
+            }
+            assert_eq!(studio.shoot(host, &camera, SIZE), first);
+        }
+    });
+}
+
+#[test]
+fn more_objects_than_ids_are_refused() {
+    let mut set = Set::default();
+    (0..255).for_each(|_| set.add(square(1.0, Material::default()), Mat4::IDENTITY, Finish::Own));
+    with_host(|host| {
+        let error = try_frame(host, |recorder| Stage::new(recorder, set).map(drop)).unwrap_err();
+        assert_eq!(error.to_string(), "objects: there are 255, but a stage takes 254");
+    });
+}
