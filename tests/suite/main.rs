@@ -10,4 +10,6 @@ mod metal;
 mod scene_files;
 mod sky;
 mod sun;
+mod placement;
+mod stage;
 mod synchronization;

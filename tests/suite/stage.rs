@@ -140,7 +140,8 @@ fn a_stage_follows_the_frames_size_and_draws_the_same_again() {
             assert_eq!(first.1.iter().all(|&depth| depth == 0.0), is_empty);
             // With no wait between them, so that old images are dropped in flight.
             for size in [UVec2::new(47, 13), UVec2::ONE, UVec2::ONE, UVec2::new(9, 40)] {
-                let drawn = frame(host, |recorder| studio.stage.record(recorder, &camera, &still(size), &studio.lighting));
+                let drawn =
+                    frame(host, |recorder| studio.stage.record(recorder, &camera, &still(size), &studio.lighting));
                 assert_eq!((drawn.colour.size(), drawn.depth.size()), (size, size));
             }
             assert_eq!(studio.shoot(host, &camera, SIZE), first);

@@ -23,7 +23,7 @@ struct Material {
     int metal_roughness_layer;
 };
 
-// A ball of leaves, drawn as a square that faces the viewer.
+// A ball of leaves, drawn on a triangle that faces the viewer.
 struct Clump {
     vec3 centre;
     float radius;
@@ -40,6 +40,9 @@ layout(binding = 3) readonly buffer Clumps { Clump clumps[]; };
 layout(binding = 4) uniform sampler2DArray textures;
 
 const float LEAVES_LAYER = 0.0;
+
+// From a place on a clump, in radii, to its texture, which has room for the triangle round it.
+vec2 clump_uv(vec2 place) { return 0.5 + 0.25 * place; }
 
 // The directions in which a clump's texture runs.
 mat2x3 clump_axes(Clump clump, vec3 right, vec3 up) {

@@ -8,13 +8,13 @@ vec3 bumped(vec3 normal, vec3 gradient) {
 
 // Dry at the top of the beach, wet by the sea, and rippled and overgrown on the seabed.
 Surface sand(vec3 point, vec3 normal, float footprint) {
-    vec3 broad = fractal(point.xz, 21.0, 5, footprint), fine = fractal(point.xz, 1.1, 3, footprint);
+    vec3 broad = fractal(point.xz, 21.0, 5, footprint), fine = fractal(point.xz, 1.1, 5, footprint);
     vec3 colour = vec3(0.66, 0.57, 0.42) * (1.0 + 0.05 * broad.z + 0.045 * fine.z);
     float height = point.y + 0.07 * broad.z;
     float wet = smoothstep(0.62, 0.38, height) * smoothstep(-0.5, -0.05, point.y);
     float wrack = smoothstep(0.1, 0.0, abs(height - 0.95)) * smoothstep(0.0, 0.7, fine.z + 0.4 * broad.x);
     colour *= mix(vec3(1.0), vec3(0.6, 0.56, 0.5), wet) * (1.0 - 0.5 * wrack);
-    vec2 slope = 0.07 * fine.xy * (1.0 - wet);
+    vec2 slope = 0.1 * fine.xy * (1.0 - wet);
 
     if (point.y < 0.0) {
         const vec2 SWELL = vec2(0.34, 0.94);

@@ -5,11 +5,13 @@ layout(location = 1) out vec2 uv;
 layout(location = 2) flat out vec2 layer_and_cutoff;
 
 void main() {
-    uint index = uint(gl_VertexIndex) / 6u, corner = uint(gl_VertexIndex) % 6u;
-    corner -= corner > 2u ? 2u : 0u;
+    // The leaves reach 0.9 of the radius.
+    const vec2 CORNERS[3] = vec2[](vec2(0.0, 1.8), vec2(-1.56, -0.9), vec2(1.56, -0.9));
+    uint index = uint(gl_VertexIndex) / 3u;
+    vec2 corner = CORNERS[uint(gl_VertexIndex) % 3u];
     Clump clump = clumps[index];
-    uv = vec2(corner & 1u, corner >> 1u);
-    vec3 offset = clump_axes(clump, draw.right, draw.up) * (2.0 * uv - 1.0);
+    uv = clump_uv(corner);
+    vec3 offset = clump_axes(clump, draw.right, draw.up) * corner;
     gl_Position = draw.clip_from_mesh * vec4(clump.centre + clump.radius * offset, 1.0);
     id = draw.id | index;
     layer_and_cutoff = vec2(LEAVES_LAYER, 0.5);

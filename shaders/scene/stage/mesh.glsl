@@ -52,16 +52,16 @@ Surface mesh_surface(uint start, mat4 local_from_mesh, mat3 rays) {
     return Surface(colour, normal, finish.x, finish.y, material.translucency, 1.0);
 }
 
-// Also brings `point`, in the world, forward from the clump's flat square onto its ball.
+// Also brings `point`, in the world, forward from the clump's flat triangle onto its ball.
 Surface leaves_surface(uint index, inout vec3 point, vec3 right, vec3 up, vec3 to_eye, float footprint) {
     Clump clump = clumps[index];
     mat2x3 axes = clump_axes(clump, right, up);
     vec3 offset = (point - clump.centre) / clump.radius;
-    float level = log2(0.5 * footprint / clump.radius * float(textureSize(textures, 0).x)) - 0.5;
-    vec3 leaf = textureLod(textures, vec3(0.5 + 0.5 * offset * axes, LEAVES_LAYER), level).rgb;
+    float level = log2(0.25 * footprint / clump.radius * float(textureSize(textures, 0).x)) - 0.5;
+    vec3 leaf = textureLod(textures, vec3(clump_uv(offset * axes), LEAVES_LAYER), level).rgb;
     offset += to_eye * sqrt(max(1.0 - dot(offset, offset), 0.0)) * (0.15 + leaf.b);
     point = clump.centre + clump.radius * offset;
     vec3 normal = normalize(0.45 * clump.outward + 0.3 * offset + axes * (4.0 * leaf.rg - 2.0) + vec3(0.0, 0.6, 0.0));
-    float openness = clump.openness * (0.75 + 0.25 * offset.y) * (0.5 + 0.9 * leaf.b);
+    float openness = clump.openness * (0.85 + 0.35 * offset.y) * (0.6 + 1.1 * leaf.b);
     return Surface(clump.colour * (0.8 + 0.6 * leaf.b), normal, 0.6, 0.0, 0.45, openness);
 }

@@ -49,7 +49,7 @@ layout(binding = 13, rgba16f) uniform writeonly image2D colour;
 // How far one sees through the air, in metres.
 const float HAZE_DISTANCE = 3800.0;
 // The reflectance of clear water over sand.
-const vec3 SHALLOWS = vec3(0.04, 0.11, 0.14);
+const vec3 SHALLOWS = vec3(0.02, 0.12, 0.14);
 
 vec3 local_point(ivec2 pixel) {
     TwRay ray = tw_ray(shading.view, vec2(pixel) + 0.5);
@@ -82,26 +82,41 @@ float sunshine(vec3 point, vec3 normal) {
     return mix(1.0, lit, exp(-depth / 6.0));
 }
 
-// The environment knows nothing of the sunlit shallows, which glow from below.
-vec3 bounce(vec3 direction, float roughness) {
-    float below = smoothstep(roughness + 0.02, -roughness - 0.3, direction.y);
-    return below * SHALLOWS * shading.sun_irradiance * max(shading.sky.sun_direction.y, 0.0) / TW_PI;
+// The radiance of the lagoon, which the environment knows nothing of.
+vec3 shallows() {
+    vec3 sun = shading.sun_irradiance * max(shading.sky.sun_direction.y, 0.0) / TW_PI;
+    return float(HAS_LAND) * SHALLOWS * (sun + tw_ambient(environment, vec3(0.0, 1.0, 0.0)));
 }
 
 vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
     vec3 n = surface.normal, to_sun = shading.sky.sun_direction;
     float facing = dot(n, to_sun), through = surface.translucency;
-    vec3 ambient = mix(tw_ambient(environment, n), tw_ambient(environment, -n), through);
+    vec3 ambient = tw_ambient(environment, n) + 0.6 * through * tw_ambient(environment, -n);
     // Sunlight also bounces off whatever hides the sky, which is taken to be of the same colour.
-    ambient = (ambient + bounce(n, 1.0)) * surface.openness
+    ambient = (ambient + shallows() * (0.35 - 0.35 * n.y)) * surface.openness
         + shading.sun_irradiance * (0.012 * surface.openness + 0.08 * surface.colour * (1.1 - min(surface.openness, 1.0))) * (1.0 - tw_square(tw_sat(n.y)));
-    vec3 diffuse = ambient * (1.0 + 0.3 * through) + sun / TW_PI * (max(facing, 0.0) + through * max(-facing, 0.0));
+    vec3 diffuse = ambient + sun / TW_PI * (max(facing, 0.0) + through * max(-facing, 0.0));
 
     vec3 f0 = mix(vec3(0.04), surface.colour, surface.metallic);
     vec2 split_sum = tw_split_sum(dot(n, to_eye), surface.roughness);
     vec3 mirrored = tw_environment(environment, reflect(-to_eye, n), surface.roughness) * (f0 * split_sum.x + split_sum.y);
     vec3 glint = tw_ggx(n, to_eye, to_sun, f0, tw_widen_roughness(surface.roughness, shading.sky.sun_radius));
     return surface.colour * (1.0 - surface.metallic) * diffuse + shine * (mirrored * surface.openness + glint * sun);
+}
+
+vec3 light_metal(TwMetal metal, vec3 normal, vec3 to_eye, vec3 point, vec3 sun) {
+    vec3 radiance = tw_metal(metal, environment, normal, to_eye, point);
+    if (metal.classic != 0u) return radiance;
+    vec3 mirrored = reflect(-to_eye, normal);
+    if (HAS_LAND && mirrored.y < 0.0) {
+        // Below the horizon lies the lagoon, whatever the environment shows there.
+        vec2 wave = 0.14 * noise(point.xz + mirrored.xz * max(point.y, 0.1) / max(-mirrored.y, 0.02), 0u).xy;
+        vec3 water = normalize(vec3(wave.x, 1.0, wave.y)), up_again = reflect(mirrored, water);
+        vec3 sky = tw_environment(environment, vec3(up_again.x, abs(up_again.y), up_again.z), 0.1);
+        vec3 sea = mix(shallows(), sky, tw_schlick(vec3(0.02), 0.1 - dot(mirrored, water)));
+        radiance = mix(radiance, sea * metal.reflectance, tw_sat(-mirrored.y / (0.02 + tw_square(metal.roughness))));
+    }
+    return radiance + sun * tw_metal_light(metal, normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
 }
 
 vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
@@ -140,12 +155,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     vec3 sun = shading.sun_irradiance * sunshine(point, smooth_normal * float(owner != LEAVES_ID));
     vec3 radiance;
     if (HAS_OBJECTS && finish == FINISH_METAL) {
-        TwMetal metal = objects[object].metal;
-        radiance = tw_metal(metal, environment, surface.normal, to_eye, point);
-        if (metal.classic == 0u) {
-            radiance = (radiance + metal.reflectance * bounce(reflect(-to_eye, surface.normal), metal.roughness))
-                + sun * tw_metal_light(metal, surface.normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
-        }
+        radiance = light_metal(objects[object].metal, surface.normal, to_eye, point, sun);
     } else {
         radiance = light(surface, to_eye, sun, shine);
     }

@@ -90,6 +90,9 @@ pub struct Stage {
 
 impl Stage {
     /// Records the commands that upload a set.
+    ///
+    /// # Panics
+    /// If a mesh names a vertex, index or texture that it lacks.
     pub fn new(recorder: &mut Recorder<'_>, set: Set) -> Result<Self> {
         let gpu = recorder.gpu();
         let leaves = land::leaves();

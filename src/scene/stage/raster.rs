@@ -135,7 +135,7 @@ impl Painter<'_> {
 
     pub fn leaves(&self, recorder: &mut Recorder<'_>, pipelines: &Pipelines) -> Result<()> {
         let bindings = self.bindings(recorder, Mat4::IDENTITY, 1)?;
-        pipelines.leaves.draw(recorder, &bindings, 6 * self.geometry.clumps.count() as u32, 1)
+        pipelines.leaves.draw(recorder, &bindings, 3 * self.geometry.clumps.count() as u32, 1)
     }
 
     fn bindings(&self, recorder: &mut Recorder<'_>, world_from_mesh: Mat4, id: u32) -> Result<RasterBindings> {

@@ -23,7 +23,7 @@ pub(super) fn strew(site: &Site, density: f32, random: &mut Rng) -> Mesh {
         // They gather in heaps, under cliffs above all, and on the side that scenes look from.
         let heap = || site.noise.fractal(place, 33.0, 2) + 0.6 * site.rockiness.at(place);
         (-0.7 - 2.0 * site.rockiness.at(place)..0.9).contains(&point.y)
-            && heap() > if place.y > 0.0 { 0.42 } else { 0.95 }
+            && heap() > if place.y > 0.0 { 0.3 } else { 0.95 }
     });
     random.shuffle(&mut places);
     let mut shapes = Shapes::default();

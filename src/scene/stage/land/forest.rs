@@ -36,7 +36,8 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
     let mut clumps = Vec::new();
     for foot in site.scattered(3.7, density, random).into_iter().filter(|foot| foot.y > 2.2) {
         let place = foot.xz();
-        if site.cover(place) < between(random, -0.3, 0.9) {
+        let cover = site.cover(place);
+        if cover < between(random, -0.6, 0.8) {
             continue;
         }
         // Trees grow tall in groves and hollows, and stay low by the beach and on windy rock.
@@ -45,7 +46,8 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
         let shelter = ramp(-0.4, 0.1, groves) * (1.0 - 0.85 * site.rockiness.at(place));
         let vigour = shelter * (0.15 + 0.85 * ramp(2.4, 4.2, foot.y));
         let radius = between(random, 1.3, 2.0) + 3.2 * vigour * random.f32().powi(3);
-        let centre = foot + Vec3::Y * vigour * (between(random, 0.6, 2.4) + 0.6 * radius);
+        // No trunk is drawn, so a crown rises no further than the undergrowth hides.
+        let centre = foot + Vec3::Y * vigour * radius * between(random, 0.5, 1.2) * ramp(0.6, 1.0, cover);
         let kind = GREENS[(random.f32().powf(1.5) * GREENS.len() as f32) as usize];
         let colour = kind.lerp(GREENS[4], 0.6 * (1.0 - shelter)) * (1.0 + 0.5 * site.noise.fractal(place, 29.0, 2));
         // No crown is a ball: each is flattened, and drawn out one way.
@@ -70,8 +72,9 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
 }
 
 /// A clump's leaves: their tilt in red and green, how far forward they are in blue, and their outline in alpha.
+/// Its radius is a quarter of the picture's side.
 pub(in crate::scene::stage) fn leaves() -> Picture {
-    const SIDE: usize = 128;
+    const SIDE: usize = 256;
     const SPRAYS: usize = 27;
     let mut random = Rng::with_seed(1);
     let mut texels = vec![[128, 128, 128, 0]; SIDE * SIDE];
@@ -88,7 +91,7 @@ pub(in crate::scene::stage) fn leaves() -> Picture {
                 [tilt.x, tilt.y, forward * between(&mut random, 0.7, 1.0), 1.0].map(|unit| (255.0 * unit) as u8);
             for step in (0..81).map(|index| Vec2::new((index % 9) as f32, (index / 9) as f32) - 4.0) {
                 if Vec2::new(step.dot(axis) / 4.0, step.perp_dot(axis) / 2.0).length() < 1.0 {
-                    let at = ((0.5 + 0.5 * centre) * SIDE as f32 + step).as_uvec2();
+                    let at = ((0.5 + 0.25 * centre) * SIDE as f32 + step).as_uvec2();
                     texels[at.y as usize * SIDE + at.x as usize] = texel;
                 }
             }

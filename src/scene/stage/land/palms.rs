@@ -13,7 +13,7 @@ use crate::{
 };
 
 const FRONDS: usize = 18;
-const MOST: usize = 64;
+const MOST: usize = 52;
 
 pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Mesh {
     let mut feet = site.scattered(4.5, density, random);
@@ -26,7 +26,7 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Mesh {
 
     let mut shapes = Shapes::default();
     let mut crowns = Vec::new();
-    shapes.part(paint(0.36, 0.31, 0.24, 0.9));
+    shapes.part(paint(0.28, 0.235, 0.175, 0.9));
     for foot in feet {
         let height = between(random, 6.5, 14.0);
         let seaward = -site.ground.slope(foot.xz()).normalize_or_zero();
@@ -61,12 +61,12 @@ fn add_frond(shapes: &mut Shapes, crown: Vec3, way: Vec3, rise: f32, length: f32
 
 /// A frond from its stalk at the top to its tip at the bottom.
 fn leaflets() -> Picture {
-    const SIDE: u32 = 128;
+    const SIDE: u32 = 256;
     let texel = |index: u32| {
         let uv = UVec2::new(index % SIDE, index / SIDE).as_vec2() / SIDE as f32;
         let across = (2.0 * uv.x - 1.0).abs();
         let width = ramp(0.05, 0.3, uv.y) * (1.0 - uv.y.powi(3));
-        let leaflet = (18.0 * (uv.y - 0.1 * across)).rem_euclid(1.0) < 0.9 - 0.55 * across / width;
+        let leaflet = (30.0 * (uv.y - 0.1 * across)).rem_euclid(1.0) < 0.9 - 0.55 * across / width;
         [255, 255, 255, if across < 0.05 || (across < width && leaflet) { 255 } else { 0 }]
     };
     Picture { size: UVec2::splat(SIDE), texels: (0..SIDE * SIDE).map(texel).collect() }

@@ -133,10 +133,19 @@ fn add_rig(shapes: &mut Shapes) {
         }
     }
 
-    shapes.part(Material { base_colour_texture: Some(1), ..cloth(Vec3::new(0.86, 0.83, 0.75)) });
+    shapes.part(Material { base_colour_texture: Some(1), ..cloth(Vec3::new(0.84, 0.78, 0.67)) });
     add_sail(shapes, [gooseneck + Vec3::Y * 0.12, mast(0.985), boom_end + Vec3::Y * 0.12], 0.07);
     add_sail(shapes, [BOWSPRIT_END.lerp(MASTHEAD, 0.04), BOWSPRIT_END.lerp(MASTHEAD, 0.93), jib_clew], -0.02);
     add_sail(shapes, [stem.lerp(mast(0.72), 0.04), stem.lerp(mast(0.72), 0.92), staysail_clew], -0.02);
+
+    let (socket, truck) = (deck(0.0, 0.5), deck(0.0, 0.5) + Vec3::new(-0.6, 1.9, 0.0));
+    shapes.part(varnish());
+    shapes.rod(socket, truck, 0.025);
+    shapes.part(cloth(Vec3::new(0.55, 0.03, 0.025)));
+    shapes.sheet(UVec2::new(10, 2), |uv| {
+        let flutter = 0.14 * uv.x * (9.0 * uv.x + 2.0 * uv.y).sin();
+        truck.lerp(socket, 0.42 * uv.y) + uv.x * Vec3::new(-1.15, -0.35, -0.4) + flutter * Vec3::Z
+    });
 }
 
 /// A sail that bellies and twists to leeward, with its after edge curved outwards by `roach`.
@@ -146,7 +155,7 @@ fn add_sail(shapes: &mut Shapes, [tack, head, clew]: [Vec3; 3], roach: f32) {
         let (aft, up) = (uv.x, uv.y);
         let arch = 4.0 * up * (1.0 - up);
         let belly = 0.15 * (PI * aft.powf(0.75)).sin() * (1.0 - up) * (0.35 + 3.0 * up).min(1.0);
-        let creases = 0.004 * (17.0 * up.atan2(1.1 - aft)).sin() * (PI * aft).sin() * (1.0 - up);
+        let creases = 0.007 * (17.0 * up.atan2(1.1 - aft)).sin() * (PI * aft).sin() * (1.0 - up);
         let leeward = foot.length() * (belly + creases + 0.08 * arch * aft);
         tack.lerp(head, up) + foot * aft * (1.0 - 0.985 * up + roach * arch) - Vec3::Z * leeward
     });
