@@ -21,6 +21,7 @@ pub const CHEAP: &[&str] = &[
     "terrain.resolution=64",
     "terrain.scatter=0",
     "sea.resolution=128",
+    "sea.foam_life=0.2",
     "water.grid_resolution=64",
 ];
 
