@@ -1,4 +1,5 @@
 // From a pixel's id back to the surface that it shows.
+#include "../../include/brdf.glsl"
 #include "geometry.glsl"
 #include "surface.glsl"
 
@@ -21,35 +22,42 @@ vec4 sample_layer(int layer, vec2 uv, float level) {
     return layer < 0 ? vec4(1.0) : textureLod(textures, vec3(uv, layer), level);
 }
 
-// `rays` go through the pixel and its neighbours to the right and below.
-Surface mesh_surface(uint start, mat4 local_from_mesh, mat3 rays) {
+// `rays` go through the pixel and its neighbours to the right and below. `curl` is how far the normal turns
+// between them.
+Surface mesh_surface(uint start, mat4 local_from_mesh, mat3 rays, out float curl) {
     Corner a = corners[start], b = corners[a.others.x], c = corners[a.others.y];
     Material material = materials[a.material];
     mat3 triangle = mat3(local_from_mesh * mat3x4(vec4(a.position, 1.0), vec4(b.position, 1.0), vec4(c.position, 1.0)));
     vec3 weights = weights_along(triangle, rays[0]);
+    mat2x3 changes = mat2x3(weights_along(triangle, rays[1]) - weights,
+                            weights_along(triangle, rays[2]) - weights);
     mat3x2 uvs = mat3x2(a.u, a.v, b.u, b.v, c.u, c.v);
     vec2 uv = uvs * weights;
-    vec2 steps = vec2(distance(uvs * weights_along(triangle, rays[1]), uv), distance(uvs * weights_along(triangle, rays[2]), uv));
+    vec2 steps = vec2(length(uvs * changes[0]), length(uvs * changes[1]));
     // Between the sharp axis and the blurred one, for want of anisotropic filtering.
-    float level = log2(max(max(steps.x, steps.y) * 0.4 + min(steps.x, steps.y) * 0.4, 1e-9) * float(textureSize(textures, 0).x));
+    float level = log2(max(0.4 * (steps.x + steps.y), 1e-9) * float(textureSize(textures, 0).x));
 
     // The cofactors turn normals under any scale.
     mat3 axes = mat3(local_from_mesh);
     mat3 turn = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     vec3 first = triangle[1] - triangle[0], second = triangle[2] - triangle[0], face = cross(first, second);
-    vec3 normal = normalize(turn * (mat3(a.normal, b.normal, c.normal) * clamp(weights, 0.0, 1.0)) + 1e-9 * face);
+    mat3 normals = mat3(a.normal, b.normal, c.normal);
+    curl = min(max(length(normals * changes[0]), length(normals * changes[1])), 0.3);
+    vec3 normal = normalize(turn * (normals * clamp(weights, 0.0, 1.0)) + 1e-9 * face);
     vec2 first_uv = uvs[1] - uvs[0], second_uv = uvs[2] - uvs[0];
     float winding = first_uv.x * second_uv.y - first_uv.y * second_uv.x;
     if (material.normal_layer >= 0 && winding != 0.0) {
         vec3 along_u = normalize(first * second_uv.y - second * first_uv.y) * sign(winding);
         vec3 along_v = normalize(second * first_uv.x - first * second_uv.x) * sign(winding);
-        normal = normalize(mat3(along_u, -along_v, normal) * (2.0 * sample_layer(material.normal_layer, uv, level).xyz - 1.0));
+        vec3 tilted = 2.0 * sample_layer(material.normal_layer, uv, level).xyz - 1.0;
+        normal = normalize(mat3(along_u, -along_v, normal) * tilted);
     }
     if (dot(face, rays[0]) * dot(face, normal) > 0.0) normal = -normal;
 
     vec3 colour = material.base_colour.rgb * decode_srgb(sample_layer(material.colour_layer, uv, level).rgb);
-    vec2 finish = vec2(material.roughness, material.metallic) * sample_layer(material.metal_roughness_layer, uv, level).gb;
-    return Surface(colour, normal, finish.x, finish.y, material.translucency, 1.0);
+    vec2 finish = vec2(material.roughness, material.metallic)
+        * sample_layer(material.metal_roughness_layer, uv, level).gb;
+    return Surface(colour, normal, tw_widen_roughness(finish.x, curl), finish.y, material.translucency, 1.0);
 }
 
 // Also brings `point`, in the world, forward from the clump's flat triangle onto its ball.

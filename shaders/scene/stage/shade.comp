@@ -63,7 +63,8 @@ float nearby_openness(ivec2 pixel, vec3 local, vec3 normal, float footprint) {
     float hidden = 0.0;
     for (int tap = 0; tap < TAPS; tap++) {
         vec2 way = vec2(cos(2.4 * float(tap)), sin(2.4 * float(tap))) * tw_square(float(tap + 2) / float(TAPS + 1));
-        vec3 offset = local_point(tw_clamp_pixel(shading.view, pixel + ivec2(way * min(REACH / footprint, 60.0)))) - local;
+        ivec2 beside = tw_clamp_pixel(shading.view, pixel + ivec2(way * min(REACH / footprint, 60.0)));
+        vec3 offset = local_point(beside) - local;
         float apart = length(offset) + 0.01;
         hidden += tw_sat(dot(offset, normal) / apart - 0.15) * tw_sat(2.0 - apart / REACH);
     }
@@ -91,15 +92,17 @@ vec3 shallows() {
 vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
     vec3 n = surface.normal, to_sun = shading.sky.sun_direction;
     float facing = dot(n, to_sun), through = surface.translucency;
-    vec3 ambient = tw_ambient(environment, n) + 0.6 * through * tw_ambient(environment, -n);
+    vec3 ambient = tw_ambient(environment, n) + 0.4 * through * tw_ambient(environment, -n);
     // Sunlight also bounces off whatever hides the sky, which is taken to be of the same colour.
-    ambient = (ambient + shallows() * (0.35 - 0.35 * n.y)) * surface.openness
-        + shading.sun_irradiance * (0.012 * surface.openness + 0.08 * surface.colour * (1.1 - min(surface.openness, 1.0))) * (1.0 - tw_square(tw_sat(n.y)));
-    vec3 diffuse = ambient + sun / TW_PI * (max(facing, 0.0) + through * max(-facing, 0.0));
+    vec3 bounced = 0.02 * surface.openness + 0.08 * surface.colour * (1.1 - min(surface.openness, 1.0));
+    ambient = (ambient + shallows() * (0.2 - 0.2 * n.y)) * surface.openness
+        + shading.sun_irradiance * bounced * (1.0 - tw_square(tw_sat(n.y)));
+    vec3 diffuse = ambient + sun / TW_PI * (max(facing, 0.0) + 1.3 * through * max(-facing, 0.0));
 
     vec3 f0 = mix(vec3(0.04), surface.colour, surface.metallic);
     vec2 split_sum = tw_split_sum(dot(n, to_eye), surface.roughness);
-    vec3 mirrored = tw_environment(environment, reflect(-to_eye, n), surface.roughness) * (f0 * split_sum.x + split_sum.y);
+    vec3 mirrored = tw_environment(environment, reflect(-to_eye, n), surface.roughness)
+        * (f0 * split_sum.x + split_sum.y);
     vec3 glint = tw_ggx(n, to_eye, to_sun, f0, tw_widen_roughness(surface.roughness, shading.sky.sun_radius));
     return surface.colour * (1.0 - surface.metallic) * diffuse + shine * (mirrored * surface.openness + glint * sun);
 }
@@ -126,9 +129,9 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     uint object = owner - FIRST_OBJECT_ID, finish = 0u;
 
     Surface surface = matt(vec3(0.0), vec3(0.0, 1.0, 0.0), 1.0);
-    float cover = -1.0;
+    float cover = -1.0, curl = 0.0;
     if (HAS_OBJECTS && owner >= FIRST_OBJECT_ID) {
-        surface = mesh_surface(start, objects[object].local_from_mesh, rays);
+        surface = mesh_surface(start, objects[object].local_from_mesh, rays, curl);
         finish = objects[object].finish;
     } else if (HAS_LAND && owner == LEAVES_ID) {
         surface = leaves_surface(start, point, shading.right, shading.up, to_eye, footprint);
@@ -141,21 +144,24 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     }
     vec3 smooth_normal = surface.normal;
     // Water gives the seabed no highlights, and leaves hide most of one another's.
-    float shine = owner == LEAVES_ID ? 0.25 : smoothstep(-0.3, 0.0, point.y + float(owner));
+    float shine = owner == LEAVES_ID ? 0.25 : owner == GROUND_ID ? ramp(-0.3, 0.0, point.y) : 1.0;
     if (HAS_LAND && (owner == GROUND_ID || finish == FINISH_ROCK)) {
         float openness = surface.openness, stretch = pow(max(abs(dot(smooth_normal, to_eye)), 0.01), -0.4);
         surface = ground(point, smooth_normal, cover, footprint * stretch);
         surface.openness *= openness;
         // Straight rays graze the lagoon's rim, which bent ones would see over. Fade it, so that it shows no edge.
         float facing = dot(smooth_normal, to_eye) / max(to_eye.y, 1e-3);
-        if (owner == GROUND_ID) surface.colour *= mix(1.0, tw_smoothstep(0.05, 0.95, facing), tw_smoothstep(3.5, 6.0, -point.y));
+        if (owner == GROUND_ID) surface.colour *= mix(1.0, ramp(0.05, 0.95, facing), ramp(-3.5, -6.0, point.y));
     }
-    if (owner != GROUND_ID || cover != 0.0) surface.openness *= nearby_openness(pixel, local, smooth_normal, footprint);
+    bool open_sand = owner == GROUND_ID && cover == 0.0;
+    if (!open_sand) surface.openness *= nearby_openness(pixel, local, smooth_normal, footprint);
 
     vec3 sun = shading.sun_irradiance * sunshine(point, smooth_normal * float(owner != LEAVES_ID));
     vec3 radiance;
     if (HAS_OBJECTS && finish == FINISH_METAL) {
-        radiance = light_metal(objects[object].metal, surface.normal, to_eye, point, sun);
+        TwMetal metal = objects[object].metal;
+        metal.roughness = tw_widen_roughness(metal.roughness, 0.5 * curl);
+        radiance = light_metal(metal, surface.normal, to_eye, point, sun);
     } else {
         radiance = light(surface, to_eye, sun, shine);
     }

@@ -99,7 +99,7 @@ fn ledges(place: Vec2, height: f32, rockiness: f32, noise: &Noise) -> f32 {
     const BED: f32 = 5.0;
     let beds = (height + 0.12 * place.x) / BED + 0.8 * noise.fractal(place, 19.0, 3);
     let within = beds - beds.floor();
-    height + BED * (ramp(0.2, 0.8, within) - within) * (0.35 + 0.5 * rockiness) * ramp(0.5, 5.0, height)
+    height + BED * (ramp(0.2, 0.8, within) - within) * (0.12 + 0.7 * rockiness) * ramp(0.5, 5.0, height)
 }
 
 /// A shelf that is widest towards +Z, then a slope into the abyss.
@@ -108,9 +108,9 @@ fn seabed(place: Vec2, offshore: f32, rockiness: f32, noise: &Noise) -> f32 {
     if beyond == 1.0 {
         return -ABYSS;
     }
-    let lagoon = mound(place, 15.0, 185.0, 125.0);
+    let lagoon = mound(place, 27.0, 190.0, 125.0);
     let shelf = (35.0 + 150.0 * lagoon) * (1.0 + 0.35 * noise.fractal(place, 90.0, 2));
-    let shallows = (1.1 + 2.0 * rockiness) * (1.0 - (-offshore / 11.0).exp()) + 3.4 * (offshore / shelf).min(2.0);
+    let shallows = (1.3 + 2.0 * rockiness) * (1.0 - (-offshore / 11.0).exp()) + 2.2 * (offshore / shelf).min(2.0);
     let banks = 1.0 + 0.5 * noise.fractal(place, 37.0, 3) * ramp(0.0, 30.0, offshore);
-    -(shallows * banks).lerp(ABYSS, ramp(0.55 * shelf, shelf + 150.0, offshore).powi(2).max(beyond))
+    -(shallows * banks).lerp(ABYSS, ramp(0.62 * shelf, shelf + 150.0, offshore).powi(2).max(beyond))
 }

@@ -98,14 +98,17 @@ impl Land {
             || triangles::simplify(&site.ground),
             || grid::tabulate(side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32)),
         );
-        Ok(Self {
+        let land = Self {
             surface,
             map,
             clumps: forest::plant(&site, terrain.scatter, &mut random),
             palms: palms::plant(&site, terrain.scatter, &mut random),
             boulders: boulders::strew(&site, terrain.scatter, &mut random),
             ground: site.ground,
-        })
+        };
+        let triangles = [&land.surface, &land.palms, &land.boulders].map(|mesh| mesh.indices.len() / 3);
+        log::debug!("{triangles:?} triangles of ground, palms and boulders, and {} of leaves", land.clumps.len());
+        Ok(land)
     }
 }
 
@@ -131,7 +134,7 @@ impl Site {
         }
         let patches = self.noise.fractal(place, 23.0, 3);
         let slope = self.ground.slope(place).length();
-        let steep = ramp(1.0, 1.45, slope + 0.7 * patches + 0.2 * rockiness);
+        let steep = ramp(1.1, 1.55, slope + 0.9 * patches + 0.3 * rockiness);
         let green = ramp(2.2, 3.0, height + patches - 6.0 * rockiness);
         // Sand does not lie on a bank.
         let rock = steep

@@ -19,7 +19,7 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Mesh {
     let mut feet = site.scattered(4.5, density, random);
     feet.retain(|foot| {
         let place = foot.xz();
-        (2.0..3.8).contains(&foot.y) && site.rockiness.at(place) < 0.3 && site.noise.fractal(place, 21.0, 1) > -0.15
+        (1.8..3.2).contains(&foot.y) && site.rockiness.at(place) < 0.05 && site.noise.fractal(place, 21.0, 1) > -0.15
     });
     random.shuffle(&mut feet);
     feet.truncate(MOST);
