@@ -125,7 +125,8 @@ vec3 light_metal(TwMetal metal, vec3 normal, vec3 to_eye, vec3 point, vec3 sun) 
 vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     vec3 point = local + shading.eye, to_eye = -normalize(local);
     float footprint = length(local) * distance(normalize(rays[1]), -to_eye);
-    uint id = texelFetch(ids, pixel, 0).r, owner = id >> shading.vertex_bits, start = id - (owner << shading.vertex_bits);
+    uint id = texelFetch(ids, pixel, 0).r, owner = id >> shading.vertex_bits;
+    uint start = id - (owner << shading.vertex_bits);
     uint object = owner - FIRST_OBJECT_ID, finish = 0u;
 
     Surface surface = matt(vec3(0.0), vec3(0.0, 1.0, 0.0), 1.0);

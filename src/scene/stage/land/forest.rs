@@ -46,18 +46,20 @@ pub(super) fn plant(site: &Site, density: f32, random: &mut Rng) -> Vec<Clump> {
         let shelter = ramp(-0.4, 0.1, groves) * (1.0 - 0.85 * site.rockiness.at(place));
         let vigour = shelter * (0.15 + 0.85 * ramp(2.4, 4.2, foot.y));
         let radius = between(random, 1.3, 2.0) + 3.2 * vigour * random.f32().powi(3);
-        // No trunk is drawn, so a crown rises no further than the undergrowth hides.
+        // Crowns stay low at the forest's edge.
         let centre = foot + Vec3::Y * vigour * radius * between(random, 0.5, 1.2) * ramp(0.6, 1.0, cover);
         let kind = GREENS[(random.f32().powf(1.5) * GREENS.len() as f32) as usize];
         let colour = kind.lerp(GREENS[4], 0.6 * (1.0 - shelter)) * (1.0 + 0.5 * site.noise.fractal(place, 29.0, 2));
         // No crown is a ball: each is flattened, and drawn out one way.
         let sprawl = direction(random, -0.4) * Vec3::new(0.7, 0.35, 0.7);
-        for _ in 0..(0.95 * radius * radius) as usize + 1 {
+        for index in 0..(0.95 * radius * radius) as usize + 2 {
             let outward = direction(random, -0.2);
+            // The first few climb from the ground, so that no crown hangs in the air.
+            let climbed = (index as f32 / (centre.y - foot.y + 0.1)).min(1.0);
             let reach =
                 outward * Vec3::new(0.9, 0.55, 0.9) * between(random, 0.6, 1.15) + sprawl * between(random, -1.0, 1.0);
             clumps.push(Clump {
-                centre: centre + reach * radius,
+                centre: foot.lerp(centre + reach * radius * climbed, climbed.max(0.3)),
                 radius: between(random, 0.9, 1.5) + 0.5 * vigour,
                 colour: colour * between(random, 0.88, 1.12),
                 openness: openness * (0.7 + 0.3 * outward.y),

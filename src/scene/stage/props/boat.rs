@@ -155,7 +155,7 @@ fn add_sail(shapes: &mut Shapes, [tack, head, clew]: [Vec3; 3], roach: f32) {
         let (aft, up) = (uv.x, uv.y);
         let arch = 4.0 * up * (1.0 - up);
         let belly = 0.15 * (PI * aft.powf(0.75)).sin() * (1.0 - up) * (0.35 + 3.0 * up).min(1.0);
-        let creases = 0.007 * (17.0 * up.atan2(1.1 - aft)).sin() * (PI * aft).sin() * (1.0 - up);
+        let creases = 0.0045 * (17.0 * up.atan2(1.1 - aft)).sin() * (PI * aft).sin() * (1.0 - up);
         let leeward = foot.length() * (belly + creases + 0.08 * arch * aft);
         tack.lerp(head, up) + foot * aft * (1.0 - 0.985 * up + roach * arch) - Vec3::Z * leeward
     });
