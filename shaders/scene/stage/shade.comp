@@ -9,7 +9,7 @@
 #include "shadow.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
-// What the stage holds, so that the code for the rest is left out.
+// What the stage holds, so that the code for the rest is left out. Land always comes with objects.
 layout(constant_id = 0) const bool HAS_LAND = true;
 layout(constant_id = 1) const bool HAS_OBJECTS = true;
 
@@ -177,7 +177,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
     vec3 ray = tw_ray(shading.view, vec2(pixel) + 0.5).direction, radiance;
-    if ((HAS_LAND || HAS_OBJECTS) && texelFetch(depth, pixel, 0).r != shading.view.far_depth) {
+    if (HAS_OBJECTS && texelFetch(depth, pixel, 0).r != shading.view.far_depth) {
         mat3 rays = mat3(ray, ray + shading.view.ray_direction[0].xyz, ray + shading.view.ray_direction[1].xyz);
         radiance = shade(pixel, rays, local_point(pixel));
     } else {
