@@ -20,7 +20,7 @@ struct TwMedium {
     vec3 extinction;
     // Metres that daylight travels for each metre that it sinks.
     float light_path;
-    // Scattering, counted as if it were the same in all directions.
+    // 4 pi times the share of light that a metre scatters straight back into a steradian.
     vec3 scattering;
 };
 
@@ -37,7 +37,9 @@ vec3 tw_water_glow(TwMedium medium, float depth, float rise, float distance) {
     fading = abs(fading) < 0.01 ? 0.01 : fading;
     float start = medium.light_path * max(depth, 0.0);
     vec3 gathered = exp(-medium.extinction * start) - exp(-medium.extinction * max(start + fading * distance, 0.0));
-    return medium.scattering / (4.0 * TW_PI) * gathered / (max(medium.extinction, 1e-6) * fading);
+    // Water scatters mostly forwards, so it is several times brighter to the side than below.
+    float forward = exp2(1.9 * (1.0 + rise));
+    return forward * medium.scattering / (4.0 * TW_PI) * gathered / (max(medium.extinction, 1e-6) * fading);
 }
 
 // A colour seen through water, for a host's own transparent objects. `irradiance` is the daylight

@@ -6,7 +6,7 @@
 #ifndef TW_WAVES_GLSL
 #define TW_WAVES_GLSL
 #extension GL_EXT_control_flow_attributes : require
-#include "maths.glsl"
+#include "shore.glsl"
 
 // Define this as false, or as a specialization constant, to compile authored waves out.
 #ifndef TW_GERSTNER
@@ -26,7 +26,11 @@ struct TwSea {
     vec4 gerstner[TW_GERSTNER_WAVES];
     // Sway along x and z, and the wavenumber.
     vec4 gerstner_sway[TW_GERSTNER_WAVES];
+    TwShore shore;
+    // The last cascade's coordinate again, wrapped to 64 tiles so that it can be magnified.
+    vec2 ripple_origin;
     uint gerstner_count;
+    uint has_shore;
     // The level at which a cascade's 16x16 mip has smoothed most of its waves away.
     float last_level;
     float ripple_variance;
@@ -87,6 +91,24 @@ vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width,
     return tw_sea_displacement(maps, sea, point - sway, warp, filter_width, weights);
 }
 
+// The surface's height above the origin at a point, with the shore's waves too.
+float tw_sea_height(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, vec2 point) {
+    TwSurf surf = sea.has_shore != 0 ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+    return sea.level + tw_sea_over(maps, sea, point, 0.0, surf.weights).y + tw_surf_height(surf, surf.age, 0.0);
+}
+
+// Slopes that look like ripples about `size` across, with a mean square of 1: the last cascade at
+// two other scales. They stand in for waves that no map holds, or that its mips have averaged away.
+vec2 tw_sea_ripples(sampler2DArray maps, TwSea sea, vec2 rest, float size) {
+    float octave = clamp(log2(size * sea.cascades[3].z * 256.0), -3.0, 5.0);
+    float scale = exp2(-floor(octave)), blend = fract(octave);
+    vec2 uv = (sea.ripple_origin + rest * sea.cascades[3].z) * scale;
+    // Each octave has its own offset, so that none lines up with the cascade itself.
+    vec2 finer = textureLod(maps, vec3(uv + 0.37 * floor(octave) + 0.21, 7.0), 0.0).xy;
+    vec2 coarser = textureLod(maps, vec3(0.5 * uv + 0.37 * floor(octave) + 0.58, 7.0), 0.0).xy;
+    return (finer * sqrt(1.0 - blend) + coarser * sqrt(blend)) * inversesqrt(max(sea.slope_variance.w, 1e-9));
+}
+
 // The surface within a footprint.
 struct TwSlope {
     vec2 mean;
@@ -102,7 +124,7 @@ TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float
     const float MOST_TAPS = 4.0;
     TwSlope slope = TwSlope(vec2(0.0), sea.ripple_variance * weights.w * weights.w, vec4(0.0));
     float span = length(along);
-    width = max(width, span / (MOST_TAPS + 2.0));
+    width = max(width, span / (2.0 * MOST_TAPS + 1.0));
     float width_level = log2(width);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
         float level = width_level + log2(sea.cascades[i].w);

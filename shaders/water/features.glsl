@@ -1,4 +1,4 @@
-// What a pipeline is compiled with; mirrors `feature` in Rust. What is off costs nothing.
+// What a pipeline is compiled with; see features.rs. What is off costs nothing.
 #ifndef FEATURES_GLSL
 #define FEATURES_GLSL
 
@@ -7,9 +7,13 @@ layout(constant_id = 1) const uint SHOW = 0;
 layout(constant_id = 2) const uint SHADOW_MAPS = 0;
 
 const bool HAS_GERSTNER = (FEATURES & 1) != 0;
-const bool HAS_SCREEN_REFLECTIONS = (FEATURES & 2) != 0;
+const bool HAS_SHORE = (FEATURES & 2) != 0;
+const bool HAS_SCREEN_REFLECTIONS = (FEATURES & 4) != 0;
 const bool MAY_BE_SUBMERGED = (FEATURES & 8) != 0;
 const bool WRITES_DEPTH = (FEATURES & 16) != 0;
+const bool HAS_CAUSTICS = (FEATURES & 32) != 0;
+const bool HAS_PLANAR_REFLECTION = (FEATURES & 64) != 0;
+const bool HAS_POINT_LIGHTS = (FEATURES & 128) != 0;
 #define TW_GERSTNER HAS_GERSTNER
 
 const uint SHOW_FINAL = 0, SHOW_FOAM = 1, SHOW_DEPTH = 2, SHOW_NORMAL = 3, SHOW_POSITION = 4;

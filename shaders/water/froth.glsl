@@ -23,15 +23,20 @@ float shore_depth(Patch here, ivec2 pixel, ScenePoint behind) {
 
 Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
-    if (mask == 0.0 && here.whitecap < 0.01) return Foam(0.0, 0.0, 0.0);
+    if (mask + here.surf_foam + here.whitecap < 0.01) return Foam(0.0, 0.0, 0.0);
 
     float broad_level, fine_level;
-    vec4 broad = pattern(0, here.rest, here.footprint, broad_level);
-    vec4 fine = pattern(1, here.rest, here.footprint, fine_level);
+    vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
+    vec4 fine = pattern(FINE_FOAM, here.rest, here.footprint, fine_level);
     float bands = tw_shore_foam(look.shore_foam, shore_depth, broad.g);
     // The last few centimetres always hold some, which hides the line where water meets land.
     float rim = tw_square(tw_square(mask)) * tw_sat(1.0 - 6.0 * shore_depth);
-    float density = tw_sat(max(max(0.8 * bands, 0.75 * rim) + 0.12 * mask, here.whitecap) * (0.6 + 0.8 * broad.a));
+    // As a whitecap's foam ages, the wind draws it out into streaks.
+    float streak_level, streaks = pattern(STREAKS, here.rest, here.footprint, streak_level).r;
+    float whitecap = mix(sqrt(here.whitecap) * 1.3 * streaks * streaks, here.whitecap, tw_sat(1.6 * here.whitecap));
+    whitecap *= tw_sat(30.0 * here.whitecap - 0.3);
+    float density = max(max(0.62 * bands, 0.75 * rim) + 0.1 * mask, max(whitecap, here.surf_foam));
+    density = min(density * (0.6 + 0.8 * broad.a), 1.15);
 
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten
     // it the threshold softens, and the mean stays.

@@ -1,5 +1,5 @@
 // Nested square grids of the surface about the eye, each with twice the last one's spacing. A texel
-// holds tw_sea_over for its point, and in w the foam of the surf. Texels are fixed in the world.
+// holds the displacement of the water that is over its point. Texels are fixed in the world.
 #ifndef GRID_GLSL
 #define GRID_GLSL
 

@@ -2,6 +2,7 @@
 #ifndef INPUTS_GLSL
 #define INPUTS_GLSL
 #include "features.glsl"
+#include "../include/caustics.glsl"
 #include "../include/foam.glsl"
 #include "../include/optics.glsl"
 #include "../include/view.glsl"
@@ -17,7 +18,10 @@ layout(binding = 3) uniform Look {
     // What a map's depth is multiplied by to grow that way.
     vec4 shadow_signs;
     // Each maps a point to the foam texture: an offset, then a turn and scale as a complex number.
-    vec4 patterns[3];
+    vec4 patterns[4];
+    // Position and radius.
+    vec4 lamp_places[16];
+    vec4 lamp_intensities[16];
     TwMedium medium;
     TwShoreFoam shore_foam;
     vec3 sun_direction;
@@ -32,7 +36,9 @@ layout(binding = 3) uniform Look {
     float gusts;
     float crest_glow;
     float wave_height;
-    float whitecap_cover;
+    float caustics;
+    float wet_ground;
+    uint lamp_count;
 } look;
 layout(binding = 4) uniform sampler2DArray wave_maps;
 layout(binding = 5) uniform sampler2DArray surface;
@@ -43,6 +49,9 @@ layout(binding = 9) uniform sampler2D scene_depth;
 layout(binding = 10) uniform sampler2D sun_shadows[4];
 layout(binding = 11) writeonly uniform image2D target;
 layout(binding = 12) writeonly uniform image2D target_depth;
+layout(binding = 13) uniform sampler2DArray shore_maps;
+layout(binding = 14) uniform sampler2D caustics;
+layout(binding = 15) uniform sampler2D planar_reflection;
 
 // What the host drew at a pixel.
 struct ScenePoint {
@@ -62,10 +71,23 @@ vec3 borrowed_colour(ivec2 pixel) {
     return abs(colour.r) + abs(colour.g) + abs(colour.b) < 1e30 ? colour : vec3(0.0);
 }
 
+TwSurf surf_at(vec2 point) {
+    return HAS_SHORE ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+}
+
+// The width of a pixel at an eye depth.
+float pixel_width(float eye_depth) {
+    return length((view.ray_origin[1] + eye_depth * view.ray_direction[1]).xyz);
+}
+
+const int COARSE_FOAM = 0, FINE_FOAM = 1, GUSTS = 2, STREAKS = 3;
+const float STREAK_SQUEEZE = 0.125;
+
 // The foam texture as one of its patterns lays it over the sea, for a footprint of this width.
 vec4 pattern(int index, vec2 point, float width, out float level) {
     vec4 mapping = look.patterns[index];
-    vec2 uv = mapping.xy + point * mapping.z + vec2(-point.y, point.x) * mapping.w;
+    vec2 turned = point * mapping.z + vec2(-point.y, point.x) * mapping.w;
+    vec2 uv = mapping.xy + turned * vec2(index == STREAKS ? STREAK_SQUEEZE : 1.0, 1.0);
     level = log2(width * length(mapping.zw) * float(textureSize(foam_texture, 0).x));
     return textureLod(foam_texture, uv, level);
 }

@@ -37,6 +37,30 @@ vec3 skylight_in_water(vec3 ambient) {
     return 0.934 * TW_PI * ambient;
 }
 
+// Towards the sun as it is seen from under a level surface.
+vec3 sun_from_below() {
+    return -refract(-look.sun_direction, vec3(0.0, 1.0, 0.0), 1.0 / TW_WATER_INDEX);
+}
+
+// Where the sunlight that reaches a point entered the water.
+vec2 sunbeam_entry(vec3 point, float depth) {
+    vec3 to_sun = sun_from_below();
+    return point.xz + to_sun.xz * depth / max(to_sun.y, 0.5);
+}
+
+// What the waves do to the sunlight that reaches a point under them; 1 on average.
+float focused_sunlight(vec3 point, float depth, float footprint, vec4 weights) {
+    return mix(1.0, tw_caustics(caustics, sea, sunbeam_entry(point, depth), depth, footprint, weights), look.caustics);
+}
+
+// The host lit its scene as if it were dry. This is what the caustics multiply that by.
+float caustic_gain(vec3 point, float depth, float footprint, vec4 weights, vec3 ambient) {
+    if (!HAS_CAUSTICS || depth > 40.0 || footprint > 1.5) return 1.0;
+    float sun = tw_luminance(sunlight_in_water()) * sun_visibility(point);
+    float sun_share = sun / (sun + tw_luminance(skylight_in_water(ambient)) + 1e-9);
+    return max(mix(1.0, focused_sunlight(point, depth, footprint, weights), sun_share), 0.0);
+}
+
 // The host's fog, over `distance` metres of air.
 vec3 through_air(vec3 colour, vec3 direction, float distance) {
     vec3 horizon = sky(vec3(direction.x, 0.03, direction.z), 0.1);

@@ -20,6 +20,12 @@ struct Patch {
     float footprint;
     // Whitecap history, from 0 to about 1.
     float whitecap;
+    // The foam of broken surf, likewise.
+    float surf_foam;
+    // What the shore and the gusts leave of each cascade.
+    vec4 weights;
+    // The height of the waves about here, from trough to crest.
+    float wave_height;
 };
 
 // Of normally distributed slopes, a slanting view sees more of those that face it. This is the mean
@@ -39,7 +45,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     here.height = water.y;
     here.eye = -normalize(ray.direction);
 
-    float pixel = length((view.ray_origin[1] + eye_depth * view.ray_direction[1]).xyz);
+    float pixel = pixel_width(eye_depth);
     // The faces of waves are seen less obliquely than the still level is.
     float grazing = min(abs(here.eye.y) + min(0.06, look.wave_height / (abs(eye_depth) + 1.0)) + 1e-4, 1.0);
     vec2 along = here.eye.xz * (pixel / grazing);
@@ -47,15 +53,34 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
 
     // Gusts roughen the water in drifting patches and leave slicks between them.
     float level;
-    float gust = 2.0 * pattern(2, here.position.xz, here.footprint, level).g - 1.0;
-    vec4 weights = 1.0 + look.gusts * gust * vec4(0.0, 0.1, 0.45, 0.8);
-    TwSlope slope = tw_sea_slope(wave_maps, sea, here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, weights);
+    float gust = 2.0 * pattern(GUSTS, here.position.xz, here.footprint, level).g - 1.0;
+    TwSurf surf = surf_at(here.position.xz);
+    here.weights = surf.weights * (1.0 + look.gusts * gust * vec4(0.0, 0.1, 0.45, 0.8));
+    TwSlope slope = tw_sea_slope(wave_maps, sea, here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
+    here.surf_foam = 0.0;
+    here.wave_height = max(look.wave_height * max(surf.weights.x, 0.5 * surf.weights.y), max(1.3 * surf.height, 0.01));
+    if (HAS_SHORE) {
+        slope.mean += tw_surf_slope(surf, here.footprint);
+        here.surf_foam = tw_surf_foam(surf);
+        // Broken water is rough, and its foam surges in with each wave and back out.
+        slope.variance += 0.03 * here.surf_foam;
+        vec2 heading = surf.wave_vector * inversesqrt(dot(surf.wave_vector, surf.wave_vector) + 1e-4);
+        here.rest -= heading * (1.2 * surf.height + 5.0 * surf.run_up) * sin(TW_TAU * (surf.age - 0.05));
+    }
+    // Close up, the ripples that the maps are too coarse for are drawn instead of being roughness.
+    float closeness = tw_sat(2.0 - 2.0 * here.footprint * sea.cascades[3].w);
+    if (closeness > 0.0) {
+        float drawn = 0.85 * closeness * sea.ripple_variance * here.weights.w * here.weights.w;
+        slope.mean += sqrt(drawn) * tw_sea_ripples(wave_maps, sea, here.rest, max(0.6 * here.footprint, 0.003));
+        slope.variance -= drawn;
+    }
 
     here.normal = normalize(vec3(-slope.mean.x, 1.0, -slope.mean.y)) * (from_below ? -1.0 : 1.0);
     here.variance = slope.variance;
     here.seen_normal = lean_to_eye(here.normal, here.eye, slope.variance);
     // Short waves break mostly where they ride long ones.
-    float riding = tw_sat(0.6 + 1.2 * here.height / look.wave_height + 0.4 * gust);
+    float riding = tw_sat(0.6 + 1.2 * here.height / here.wave_height + 0.4 * gust);
     here.whitecap = slope.foam.x * (0.8 + slope.foam.y) + slope.foam.y * riding * (0.7 + slope.foam.z);
+    here.whitecap *= surf.weights.y * surf.weights.y;
     return here;
 }

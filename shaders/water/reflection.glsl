@@ -54,10 +54,17 @@ vec3 reflection(Patch here, float jitter) {
     // A slanting view squeezes the lobe sideways, and GGX's tails are far heavier than the sea's.
     float width = sqrt(here.variance) * mix(0.25, 0.7, dot(here.seen_normal, here.eye));
     vec3 colour = sky(vec3(direction.x, max(direction.y, width), direction.z), sqrt(width));
+    if (HAS_PLANAR_REFLECTION) {
+        // Mirrored back under the surface, the ray points at its place in the host's picture.
+        vec3 mirrored = here.position + direction * vec3(1.0, -1.0, 1.0) * 0.3 * abs(here.eye_depth);
+        vec2 uv = tw_project(view, mirrored).xy / vec2(textureSize(scene_colour, 0));
+        vec4 planar = textureLod(planar_reflection, uv, 0.0);
+        if (dot(abs(planar), vec4(1.0)) < 1e30) colour = colour * (1.0 - tw_sat(planar.a)) + planar.rgb;
+    }
     if (HAS_SCREEN_REFLECTIONS) {
         vec4 traced = trace_screen(here.position, here.eye_depth, direction, jitter);
         // Rough water sends much of its lobe past whatever the middle of it meets.
-        colour = mix(colour, traced.rgb, traced.w / (1.0 + 12.0 * here.variance));
+        colour = mix(colour, traced.rgb, traced.w / (1.0 + 6.0 * here.variance));
     }
     return colour;
 }

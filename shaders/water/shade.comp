@@ -17,6 +17,49 @@ vec4 debug_view(Patch here, Foam foam, ScenePoint behind) {
     return vec4(here.position, 1.0);
 }
 
+// Where the lens is cut by the surface, the water that climbs it shows as a thin dark line.
+float meniscus(Crossing crossing, float near) {
+    float pixels = crossing.clearance / max(pixel_width(near), 1e-9);
+    return mix(0.45, 1.0, tw_smoothstep(0.0, 0.004 * float(view.size.y), pixels));
+}
+
+vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint behind) {
+    bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
+    vec3 direction = normalize(ray.direction);
+    float distance = (crossing.eye_depth - near) * length(ray.direction);
+    // Interleaved gradient noise (Jimenez 2014).
+    float jitter = fract(52.9829189 * fract(dot(vec2(gl_GlobalInvocationID.xy), vec2(0.06711056, 0.00583715))));
+    vec3 ambient = sky(vec3(0.0, 1.0, 0.0), 1.0);
+    // A film of water fades in, so that the shore has no hard line.
+    float film = crossing.found ? tw_sat((behind.eye_depth - crossing.eye_depth) * max(abs(ray.direction.y), 0.1) / 0.03) : 0.0;
+    if (submerged && crossing.found) film = 1.0;
+
+    vec4 colour = vec4(0.0);
+    if (SHOW == SHOW_FINAL && film < 1.0) {
+        colour = texelFetch(scene_colour, pixel, 0);
+        if (!submerged) {
+            colour.rgb = wetted(colour.rgb, behind, direction);
+        } else if (behind.eye_depth < TW_NOTHING) {
+            vec4 weights = surf_at(behind.position.xz).weights;
+            colour.rgb *= caustic_gain(behind.position, sea.level - behind.position.y, 1.5 * pixel_width(behind.eye_depth), weights, ambient);
+        }
+    }
+    if (crossing.found) {
+        Patch here = patch_at(ray, crossing.eye_depth, crossing.water, submerged);
+        Foam foam = foam_on(here, submerged ? 1e4 : shore_depth(here, pixel, behind));
+        if (SHOW != SHOW_FINAL) return debug_view(here, foam, behind);
+        vec3 water = submerged ? underside(here, foam, pixel, behind, skylight_in_water(ambient) + sunlight_in_water())
+                               : through_air(shade_from_above(here, foam, pixel, behind, ambient, jitter), direction, distance);
+        colour = mix(colour, vec4(min(water, TW_HALF_MAX), 1.0), film);
+    }
+    if (SHOW != SHOW_FINAL) return colour;
+    if (submerged) {
+        colour.rgb = min(through_water(colour.rgb, tw_along(ray, near), direction, distance, ambient, jitter), TW_HALF_MAX);
+    }
+    if (MAY_BE_SUBMERGED) colour.rgb *= meniscus(crossing, near);
+    return colour;
+}
+
 void main() {
     if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID.xy), view.size))) return;
     ivec2 pixel = view.corner + ivec2(gl_GlobalInvocationID.xy);
@@ -24,36 +67,11 @@ void main() {
     ScenePoint behind = scene_point(pixel);
     float near = tw_eye_depth(view, ray, view.near_depth);
     Crossing crossing = find_crossing(ray, near, behind.eye_depth);
-    bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
-
-    vec4 colour = SHOW == SHOW_FINAL ? texelFetch(scene_colour, pixel, 0) : vec4(0.0);
-    vec3 start = tw_along(ray, near), direction = normalize(ray.direction);
-    float distance = (crossing.eye_depth - near) * length(ray.direction);
-    vec3 daylight = submerged ? daylight_under_surface() : vec3(0.0);
-    if (crossing.found) {
-        Patch here = patch_at(ray, crossing.eye_depth, crossing.water, submerged);
-        Foam foam = foam_on(here, submerged ? 1e4 : shore_depth(here, pixel, behind));
-        if (SHOW != SHOW_FINAL) {
-            colour = debug_view(here, foam, behind);
-        } else if (submerged) {
-            colour = vec4(underside(here, foam, pixel, behind, daylight), 1.0);
-        } else {
-            // Interleaved gradient noise (Jimenez 2014).
-            float jitter = fract(52.9829189 * fract(dot(vec2(gl_GlobalInvocationID.xy), vec2(0.06711056, 0.00583715))));
-            vec3 water = through_air(shade_from_above(here, foam, pixel, behind, jitter), direction, distance);
-            // A film of water fades in, so that the shore has no hard line.
-            float film = tw_sat((behind.eye_depth - crossing.eye_depth) * max(abs(ray.direction.y), 0.1) / 0.03);
-            water = min(water, TW_HALF_MAX);
-            colour = film < 1.0 ? mix(colour, vec4(water, 1.0), film) : vec4(water, 1.0);
-        }
-    }
-    if (submerged && SHOW == SHOW_FINAL) {
-        colour.rgb = min(through_water(colour.rgb, start, direction, distance, daylight), TW_HALF_MAX);
-    }
-    imageStore(target, pixel, colour);
+    imageStore(target, pixel, shade(pixel, ray, near, crossing, behind));
     if (WRITES_DEPTH) {
         float depth = texelFetch(scene_depth, pixel, 0).x;
         if (crossing.found) depth = tw_project(view, tw_along(ray, crossing.eye_depth)).z;
-        imageStore(target_depth, pixel, vec4(clamp(depth, min(view.near_depth, view.far_depth), max(view.near_depth, view.far_depth))));
+        vec2 range = vec2(view.near_depth, view.far_depth);
+        imageStore(target_depth, pixel, vec4(clamp(depth, min(range.x, range.y), max(range.x, range.y))));
     }
 }

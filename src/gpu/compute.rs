@@ -54,17 +54,20 @@ impl<B: Bindings> ComputePipeline<B> {
 
 /// Reads `OpExecutionMode LocalSize`, so that Rust never repeats a shader's group size.
 fn group_size(words: &[u32]) -> Option<UVec3> {
-    const HEADER_WORDS: usize = 5;
     const OP_EXECUTION_MODE: u32 = 16;
     const LOCAL_SIZE: u32 = 17;
-    let mut rest = words.get(HEADER_WORDS..)?;
-    loop {
-        let (instruction, after) = rest.split_at_checked((*rest.first()? as usize >> 16).max(1))?;
-        match *instruction {
-            [op, _, LOCAL_SIZE, x, y, z] if op & 0xffff == OP_EXECUTION_MODE => return Some(UVec3::new(x, y, z)),
-            _ => rest = after,
-        }
-    }
+    instructions(words).find_map(|instruction| match *instruction {
+        [op, _, LOCAL_SIZE, x, y, z] if op & 0xffff == OP_EXECUTION_MODE => Some(UVec3::new(x, y, z)),
+        _ => None,
+    })
+}
+
+pub(super) const SPIRV_HEADER_WORDS: usize = 5;
+
+/// A module's instructions. The first word of each holds its length above its opcode.
+pub(super) fn instructions(words: &[u32]) -> impl Iterator<Item = &[u32]> {
+    let mut rest = words.get(SPIRV_HEADER_WORDS..).unwrap_or_default();
+    std::iter::from_fn(move || rest.split_off(..(*rest.first()? as usize >> 16).max(1)))
 }
 
 /// One program's pipelines, each compiled when its `N` specialization constants are first asked for.

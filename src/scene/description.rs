@@ -26,6 +26,8 @@ parameters! {
         buoy: super::stage::Buoy = Default::default();
         /// The waves.
         sea: crate::sea::SeaState = Default::default();
+        /// How they meet the shore.
+        surf: crate::sea::Surf = Default::default();
         /// How the water looks.
         water: crate::effects::water::WaterSettings = Default::default();
         /// How its light becomes a picture.

@@ -1,13 +1,19 @@
 //! The sample engine's use of the library's ocean: all that a host has to write.
 
-use super::{Frame, Result, Scene, Show, sky::Lighting, stage::Drawn};
+use glam::{DVec2, UVec2};
+
+use super::{
+    Frame, Result, Scene, Show,
+    sky::Lighting,
+    stage::{Drawn, Grid},
+};
 use crate::{
     effects::{
         water::{Daylight, Fog, SunShadow, Targets, Water, WaterFrame, WaterShow},
         waves::Waves,
     },
     gpu::{Access, Image, ImageDesc, Recorder},
-    sea::Sea,
+    sea::{DepthMap, Sea},
 };
 
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
@@ -21,11 +27,26 @@ pub struct Ocean {
     output: Option<Image>,
 }
 
+/// A scene's sea, with the shore that its ground makes.
+pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
+    let mut sea = Sea::new(&scene.sea)?;
+    let map = ground.map(|ground| {
+        let (size, reach) = (UVec2::splat(scene.surf.resolution), DVec2::splat(ground.reach.into()));
+        let level = scene.sea.level;
+        DepthMap::from_heights(size, [-reach, reach], level + 5.0, level - 40.0, |point| {
+            ground.at(point.as_vec2()).into()
+        })
+    });
+    // Ground that lies wholly in deep water makes no shore.
+    sea.set_shore(map.as_ref().filter(|map| map.values.iter().any(|&value| value < 1.0)), &scene.surf)?;
+    Ok(sea)
+}
+
 impl Ocean {
-    /// For a scene's sea.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
+    /// For a scene's sea, round its ground if it has any.
+    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, ground: Option<&Grid>) -> Result<Self> {
         Ok(Self {
-            sea: Sea::new(&scene.sea)?,
+            sea: sea_of(scene, ground)?,
             waves: Waves::new(recorder.gpu(), scene.sea.resolution)?,
             water: Water::new(recorder)?,
             output: None,
@@ -63,12 +84,11 @@ impl Ocean {
             fog: Fog { density: scene.sky.haze / 14_000.0, ..Fog::default() },
             ..Daylight::new(&lighting.environment, Some(lighting.sun))
         };
-        let targets = Targets {
-            scene_colour: drawn.colour.as_host(READ, READ),
-            scene_depth: drawn.depth.as_host(READ, READ),
-            output: output.as_host(READ.discarded(), READ),
-            output_depth: None,
-        };
+        let targets = Targets::new(
+            drawn.colour.as_host(READ, READ),
+            drawn.depth.as_host(READ, READ),
+            output.as_host(READ.discarded(), READ),
+        );
         let show = match frame.show {
             Show::Final => WaterShow::Final,
             Show::Foam => WaterShow::Foam,

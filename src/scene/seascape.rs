@@ -17,11 +17,9 @@ impl Seascape {
     /// Reads and uploads what the scene needs.
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let set = Set::of_scene(scene)?;
-        Ok(Self {
-            lighting: Lighting::new(recorder, &scene.sky)?,
-            stage: Stage::new(recorder, set)?,
-            ocean: Ocean::new(recorder, scene)?,
-        })
+        let stage = Stage::new(recorder, set)?;
+        let ocean = Ocean::new(recorder, scene, stage.ground())?;
+        Ok(Self { lighting: Lighting::new(recorder, &scene.sky)?, stage, ocean })
     }
 }
 

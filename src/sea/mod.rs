@@ -6,6 +6,7 @@
 mod cascades;
 mod depth_map;
 pub mod dispersion;
+mod shore;
 mod spectrum;
 mod state;
 mod warp;
@@ -13,6 +14,8 @@ mod weather;
 
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
 pub use depth_map::DepthMap;
+pub(crate) use shore::WAVES_IN_A_SET;
+pub use shore::{Shore, Surf};
 pub use spectrum::Spectrum;
 pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};
 pub(crate) use warp::Warp;

@@ -2,7 +2,7 @@ use std::{array, f64::consts::TAU, sync::Arc};
 
 use glam::{DVec2, Vec2, Vec4};
 
-use super::{CASCADES, Cascade, GerstnerWave, SeaState, Spectrum, dispersion};
+use super::{CASCADES, Cascade, DepthMap, GerstnerWave, SeaState, Shore, Spectrum, Surf, dispersion};
 use crate::{Error, Result, parameters::Parameters};
 
 /// The share of the measured slope variance that drawn waves aim to carry; roughness is the rest.
@@ -17,6 +17,7 @@ pub struct Sea {
     change_start: f64,
     change_duration: f64,
     revision: Arc<()>,
+    shore: Option<Arc<Shore>>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +50,7 @@ impl Sea {
         state.validate()?;
         let after = Weather::new(state);
         let (before, revision) = (after.clone(), Arc::new(()));
-        Ok(Self { state: state.clone(), before, after, change_start: 0.0, change_duration: 0.0, revision })
+        Ok(Self { state: state.clone(), before, after, change_start: 0.0, change_duration: 0.0, revision, shore: None })
     }
 
     /// Eases from the sea as it is at `time` to `state`, over `duration` seconds. Another change
@@ -79,6 +80,20 @@ impl Sea {
         (self.state, self.after) = (state.clone(), Weather::new(state));
         (self.change_start, self.change_duration, self.revision) = (time, duration, Arc::new(()));
         Ok(())
+    }
+
+    /// Gives the sea a shore, or with `None` takes it away. The map should span from a few metres
+    /// above the level down to a quarter of the waves' length, and end in deep water.
+    ///
+    /// The surf takes its period and direction from the present state, and keeps them through a
+    /// change of weather, while its height follows. This takes about a tenth of a second at 512².
+    pub fn set_shore(&mut self, ground: Option<&DepthMap>, surf: &Surf) -> Result<()> {
+        self.shore = ground.map(|ground| Shore::new(self, ground, surf)).transpose()?.map(Arc::new);
+        Ok(())
+    }
+
+    pub(crate) fn shore(&self) -> Option<&Arc<Shore>> {
+        self.shore.as_ref()
     }
 
     /// Authored waves alive at once: one state's fading out and the next one's fading in.
@@ -112,7 +127,10 @@ impl Sea {
     /// seven parts in a million of it further out.
     pub fn reach(&self, time: f64) -> f32 {
         let authored: f32 = self.gerstner_waves(time).map(|wave| 0.5 * wave.height).sum();
-        4.5 * self.conditions(time).height_deviation.length() + 1.02 * authored + 0.01
+        let deviations = self.conditions(time).height_deviation;
+        // The crest of a set's tallest wave, at the end of its shoaling.
+        let surf = self.shore.as_ref().map_or(0.0, |shore| 1.8 * shore.wave_height(deviations));
+        (4.5 * deviations.length()).max(surf + 3.0 * deviations.y) + 1.02 * authored + 0.01
     }
 
     pub(crate) fn cascades_before(&self) -> &[Cascade; CASCADES] {

@@ -111,9 +111,19 @@ impl SurfaceGrid {
 }
 
 /// The origin and direction of a pixel's ray.
-pub(super) fn ray(view: &ViewData, pixel: Vec2) -> (Vec3, Vec3) {
+fn ray(view: &ViewData, pixel: Vec2) -> (Vec3, Vec3) {
     let at = |[x, y, constant]: [Vec4; 3]| (x * pixel.x + y * pixel.y + constant).xyz();
     (at(view.ray_origin), at(view.ray_direction))
+}
+
+/// The height over the eye of the near plane's lowest corner.
+pub(super) fn lowest_ray_start(view: &ViewData) -> f32 {
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
+        let (origin, direction) = ray(view, view.corner.as_vec2() + corner * view.size.as_vec2());
+        let (start, rate) = (view.pixel_from_local * origin.extend(1.0), view.pixel_from_local * direction.extend(0.0));
+        origin.y + direction.y * (start.z - view.near_depth * start.w) / (view.near_depth * rate.w - rate.z)
+    });
+    corners.into_iter().fold(f32::MAX, f32::min)
 }
 
 /// The four sides of the view, each positive on the inside.

@@ -1,16 +1,13 @@
-use ash::vk::ImageUsageFlags as Usage;
-use glam::{Mat4, Vec3};
+use ash::vk::{FormatFeatureFlags2, ImageUsageFlags as Usage};
 
+use super::{Daylight, WaterSettings};
 use crate::{
     Error, Result, choice,
     effects::{
-        environment::{Environment, Sun},
         view::{ResolvedView, View},
         waves::Waves,
     },
-    gpu::{Access, HostImage},
-    parameters,
-    parameters::Parameters,
+    gpu::{Access, Gpu, HostImage},
     sea::Sea,
 };
 
@@ -32,51 +29,7 @@ choice! {
     }
 }
 
-parameters! {
-    /// Even fog in the air over the water.
-    #[derive(Copy)]
-    pub struct Fog {
-        /// The share of light lost in a metre.
-        density: f32 = 0.0, "1/m", 0.0..=10.0;
-        /// The fog's own radiance.
-        colour: Vec3 = Vec3::ZERO, "", 0.0..=65_000.0;
-        /// How much of the sky's colour at the horizon is added to that.
-        from_sky: f32 = 1.0, "", 0.0..=1.0;
-    }
-}
-
-/// One of the host's shadow maps for the sun.
-#[derive(Clone, Copy, Debug)]
-pub struct SunShadow {
-    /// A sampled depth image, standard or reversed.
-    pub depth: HostImage,
-    /// The orthographic matrix that drew it over the whole image, for positions as in [`View`].
-    pub clip_from_world: Mat4,
-}
-
-/// The light on the water.
-#[derive(Clone, Copy)]
-pub struct Daylight<'a> {
-    /// The sky, without its sun.
-    pub environment: &'a Environment,
-    /// Multiplies the sky, to match the host's units.
-    pub environment_intensity: f32,
-    /// The sun, with its direction in the host's axes.
-    pub sun: Option<Sun>,
-    /// Up to four shadow maps, such as cascades. Water is lit where all that cover it say so.
-    pub shadows: &'a [SunShadow],
-    /// The host's fog.
-    pub fog: Fog,
-}
-
-impl<'a> Daylight<'a> {
-    /// A sky and a sun, with no shadows or fog.
-    pub fn new(environment: &'a Environment, sun: Option<Sun>) -> Self {
-        Self { environment, environment_intensity: 1.0, sun, shadows: &[], fog: Fog::default() }
-    }
-}
-
-/// The host's images for one view. All are single-sampled, and hold the whole viewport.
+/// The host's images for one view. All are single-sampled.
 #[derive(Clone, Copy, Debug)]
 pub struct Targets {
     /// The opaque scene in linear light, lit as if there were no water. Sampled.
@@ -88,6 +41,16 @@ pub struct Targets {
     pub output: HostImage,
     /// Gets the depth of the scene with the water in it. A storage image, such as `R32_SFLOAT`.
     pub output_depth: Option<HostImage>,
+    /// Replaces screen-space reflections: what a flat mirror at the sea's level would show at each
+    /// pixel, with premultiplied alpha that is 0 where it shows the sky. Sampled, and of any size.
+    pub planar_reflection: Option<HostImage>,
+}
+
+impl Targets {
+    /// With nothing optional.
+    pub fn new(scene_colour: HostImage, scene_depth: HostImage, output: HostImage) -> Self {
+        Self { scene_colour, scene_depth, output, output_depth: None, planar_reflection: None }
+    }
 }
 
 /// All that one view of the water is drawn from.
@@ -113,28 +76,33 @@ impl<'a> WaterFrame<'a> {
         Self { sea, waves, view, light, targets, show: WaterShow::Final }
     }
 
+    pub(super) fn has_caustics(&self, settings: &WaterSettings) -> bool {
+        settings.caustics > 0.0 && self.light.sun.is_some_and(|sun| sun.irradiance.max_element() > 0.0)
+    }
+
     /// Every host image, with its name and the use that the shading pass makes of it.
     pub(super) fn host_images(&self) -> impl Iterator<Item = (&'static str, HostImage, Access)> + Clone {
-        let Targets { scene_colour, scene_depth, output, output_depth } = self.targets;
+        let Targets { scene_colour, scene_depth, output, output_depth, planar_reflection } = self.targets;
         [
             Some(("scene_colour", scene_colour, Access::COMPUTE_READ)),
             Some(("scene_depth", scene_depth, Access::COMPUTE_READ)),
             Some(("output", output, Access::COMPUTE_WRITE)),
             output_depth.map(|image| ("output_depth", image, Access::COMPUTE_WRITE)),
+            planar_reflection.map(|image| ("planar_reflection", image, Access::COMPUTE_READ)),
         ]
         .into_iter()
         .flatten()
         .chain(self.light.shadows.iter().map(|shadow| ("shadow", shadow.depth, Access::COMPUTE_READ)))
     }
 
-    pub(super) fn check(&self, gpu: &crate::gpu::Gpu, view: &ResolvedView) -> Result<()> {
+    pub(super) fn check(&self, gpu: &Gpu, view: &ResolvedView) -> Result<()> {
         for (index, (name, image, access)) in self.host_images().enumerate() {
             let written = access == Access::COMPUTE_WRITE;
             image.require(name, if written { Usage::STORAGE } else { Usage::SAMPLED })?;
-            if name != "shadow" {
+            if !matches!(name, "shadow" | "planar_reflection") {
                 view.require_inside(name, image.size)?;
             }
-            let writable = ash::vk::FormatFeatureFlags2::STORAGE_WRITE_WITHOUT_FORMAT;
+            let writable = FormatFeatureFlags2::STORAGE_WRITE_WITHOUT_FORMAT;
             if written && !gpu.format_features(image.format).contains(writable) {
                 return Err(Error::Unsupported(format!("storage writes to {:?}, for {name}", image.format)));
             }
@@ -142,25 +110,6 @@ impl<'a> WaterFrame<'a> {
                 return Err(Error::misuse(name, format!("it is the same image as {other}")));
             }
         }
-        let Daylight { environment_intensity, sun, shadows, fog, .. } = self.light;
-        let is_light = |light: Vec3| light.is_finite() && light.min_element() >= 0.0;
-        if !is_light(Vec3::splat(environment_intensity)) {
-            return Err(Error::misuse("environment_intensity", "it is negative or not finite"));
-        }
-        let shines = |sun: Sun| {
-            sun.direction.try_normalize().is_some()
-                && is_light(sun.irradiance)
-                && (0.0..=1.6).contains(&sun.angular_radius)
-        };
-        if !sun.is_none_or(shines) {
-            return Err(Error::misuse(
-                "sun",
-                "it needs a direction, and a finite irradiance and radius that are not negative",
-            ));
-        }
-        if shadows.len() > 4 || shadows.iter().any(|shadow| !shadow.clip_from_world.is_finite()) {
-            return Err(Error::misuse("shadow", "there may be four at most, each with a finite matrix"));
-        }
-        fog.validate()
+        self.light.check()
     }
 }

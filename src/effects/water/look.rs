@@ -1,20 +1,24 @@
 //! The shading pass's settings for one view.
 
-use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::{MediumData, SunShadow, WaterFrame, WaterSettings};
+use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS};
 use crate::{
     effects::{foam::ShoreFoamData, view::ResolvedView},
-    sea::Conditions,
     shader_struct,
 };
+
+/// As in `shaders/water/inputs.glsl`.
+const STREAK_SQUEEZE: f64 = 0.125;
 
 shader_struct! {
     /// See `shaders/water/inputs.glsl`.
     pub(super) struct Look {
         shadow_from_local: [Mat4; 4],
         shadow_signs: Vec4,
-        patterns: [Vec4; 3],
+        patterns: [Vec4; 4],
+        lamp_places: [Vec4; MOST_POINT_LIGHTS],
+        lamp_intensities: [Vec4; MOST_POINT_LIGHTS],
         medium: MediumData,
         shore_foam: ShoreFoamData,
         sun_direction: Vec3,
@@ -28,35 +32,43 @@ shader_struct! {
         gusts: f32,
         crest_glow: f32,
         wave_height: f32,
-        whitecap_cover: f32,
-        _padding: Vec2,
+        caustics: f32,
+        wet_ground: f32,
+        lamp_count: u32,
     }
 }
 
 impl Look {
-    pub(super) fn new(
-        settings: &WaterSettings,
-        frame: &WaterFrame<'_>,
-        view: &ResolvedView,
-        conditions: &Conditions,
-        time: f64,
-    ) -> Self {
-        let light = &frame.light;
+    pub(super) fn new(settings: &WaterSettings, frame: &WaterFrame<'_>, view: &ResolvedView, time: f64) -> Self {
+        let (light, conditions) = (&frame.light, frame.sea.conditions(time));
+        let (mut lamp_places, mut lamp_intensities) =
+            ([Vec4::ZERO; MOST_POINT_LIGHTS], [Vec4::ZERO; MOST_POINT_LIGHTS]);
+        for (index, lamp) in light.point_lights.iter().enumerate() {
+            let place = frame.view.up.level_from_world() * (frame.view.origin + lamp.position.as_dvec3()) - view.eye;
+            (lamp_places[index], lamp_intensities[index]) =
+                (place.as_vec3().extend(lamp.radius), lamp.intensity.extend(0.0));
+        }
         let sun_direction = light.sun.map_or(Vec3::Y, |sun| frame.view.up.level(sun.direction).normalize());
         let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| sun.irradiance);
         let (mut shadow_from_local, mut shadow_signs) = ([Mat4::ZERO; 4], Vec4::ONE);
         for (index, shadow) in light.shadows.iter().enumerate() {
             (shadow_from_local[index], shadow_signs[index]) = shadow_mapping(shadow, frame, view, sun_direction);
         }
-        // (tile size, turn, drift in m/s). Foam is fixed to the water, and barely drifts.
-        let patterns = [(13.0, 0.4, 0.03), (3.1, 2.1, -0.02), (610.0, 1.0, 1.5)].map(|(size, turn, drift)| {
+        // (tile size, turn, squeeze along the turned x, drift in m/s): coarse and fine foam, gusts, and
+        // streaks. Foam is fixed to the water, and barely drifts. Streaks lie along the wind.
+        let wind = -f64::from(frame.sea.state().wind_direction).to_radians();
+        let layouts =
+            [(11.0, 0.4, 1.0, 0.03), (2.9, 2.1, 1.0, -0.02), (610.0, 1.0, 1.0, 1.5), (23.0, wind, STREAK_SQUEEZE, 0.1)];
+        let patterns = layouts.map(|(size, turn, squeeze, drift)| {
             let mapping = DVec2::from_angle(turn) / size;
-            let offset = mapping.rotate(view.eye.xz() - DVec2::X * drift * time).rem_euclid(DVec2::ONE);
-            offset.extend(mapping.x).extend(mapping.y).as_vec4()
+            let offset = (mapping.rotate(view.eye.xz()) - DVec2::X * drift * time / size) * DVec2::new(squeeze, 1.0);
+            offset.rem_euclid(DVec2::ONE).extend(mapping.x).extend(mapping.y).as_vec4()
         });
         Self {
             shadow_from_local,
             patterns,
+            lamp_places,
+            lamp_intensities,
             medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
             shore_foam: settings.shore_foam.data(time),
             sun_direction,
@@ -71,9 +83,10 @@ impl Look {
             gusts: settings.gusts,
             crest_glow: settings.crest_glow,
             wave_height: (4.0 * conditions.height_deviation.length()).max(1e-3),
-            whitecap_cover: conditions.whitecap_cover,
+            caustics: settings.caustics,
             environment_intensity: light.environment_intensity,
-            _padding: Vec2::ZERO,
+            wet_ground: settings.wet_ground,
+            lamp_count: light.point_lights.len() as u32,
         }
     }
 }

@@ -1,20 +1,20 @@
-//! Draws the sea into a host's picture: one dispatch shapes the surface, and one finds and shades it.
+//! Draws the sea into a host's picture: one phase shapes the surface, and one finds and shades it.
 
+mod caustics;
+mod features;
 mod grid;
 mod inputs;
+mod light;
 mod look;
 mod settings;
 
-use glam::{UVec2, UVec3, Vec2};
-pub use inputs::{Daylight, Fog, SunShadow, Targets, WaterFrame, WaterShow};
+use glam::{UVec2, UVec3};
+pub use inputs::{Targets, WaterFrame, WaterShow};
+pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
-use self::{grid::SurfaceGrid, look::Look};
-use super::{
-    foam::foam_texture,
-    view::{ResolvedView, ViewData},
-    waves::SeaData,
-};
+use self::{caustics::Caustics, grid::SurfaceGrid, look::Look};
+use super::{foam::foam_texture, view::ViewData, waves::SeaData};
 use crate::{
     Result,
     gpu::{Access, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform, Variants},
@@ -30,6 +30,7 @@ program! {
         2 => tiles: Storage<u32>,
         3 => wave_maps: Sampled,
         4 => surface: StorageImage,
+        5 => shore_maps: Sampled,
     }
 }
 
@@ -49,15 +50,10 @@ program! {
         10 => sun_shadows: [Sampled; 4],
         11 => target: StorageImage,
         12 => target_depth: StorageImage,
+        13 => shore_maps: Sampled,
+        14 => caustics: Sampled,
+        15 => planar_reflection: Sampled,
     }
-}
-
-/// The bits of `FEATURES` in `shaders/water/features.glsl`.
-mod feature {
-    pub(super) const GERSTNER: u32 = 1;
-    pub(super) const SCREEN_REFLECTIONS: u32 = 2;
-    pub(super) const SUBMERGED: u32 = 8;
-    pub(super) const WRITES_DEPTH: u32 = 16;
 }
 
 /// Draws water. It keeps nothing from one view to the next, so one serves any number of them, at
@@ -67,14 +63,21 @@ pub struct Water {
     shade: Variants<ShadeBindings, 3>,
     foam: Image,
     surface: Option<Image>,
+    caustics: Caustics,
     tiles: Vec<u32>,
 }
 
 impl Water {
     /// Records the upload of the foam texture, which needs a graphics queue.
     pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
-        let foam = foam_texture(recorder)?;
-        Ok(Self { bake: Variants::new(BAKE), shade: Variants::new(SHADE), foam, surface: None, tiles: Vec::new() })
+        Ok(Self {
+            bake: Variants::new(BAKE),
+            shade: Variants::new(SHADE),
+            foam: foam_texture(recorder)?,
+            surface: None,
+            caustics: Caustics::new(recorder.gpu())?,
+            tiles: Vec::new(),
+        })
     }
 
     /// Draws one view, outside any render pass. The first call with each set of features compiles
@@ -91,7 +94,6 @@ impl Water {
         frame.check(gpu, &view)?;
         let sea = frame.waves.data(frame.sea, view.eye)?;
         let time = frame.waves.time().unwrap_or_default();
-        let conditions = frame.sea.conditions(time);
         let reach = frame.sea.reach(time);
 
         let side = settings.grid_resolution.next_multiple_of(2 * grid::TILE.x);
@@ -99,65 +101,69 @@ impl Water {
         let surface = Image::sized(&mut self.surface, gpu, ImageDesc { kind: ImageKind::Array(grid::LEVELS), ..desc })?;
         let grid = SurfaceGrid::new(&view, sea.level, reach, side);
         grid.list_tiles(&view.data, sea.level, &mut self.tiles);
+        self.caustics.resize(gpu, frame.has_caustics(settings).then_some(settings.caustics_resolution))?;
 
-        let shadows = frame.light.shadows;
-        let on = |bit: u32, is_on: bool| if is_on { bit } else { 0 };
-        let shape = on(feature::GERSTNER, sea.gerstner_count > 0);
-        let features = shape
-            | on(feature::SCREEN_REFLECTIONS, settings.screen_reflections)
-            | on(feature::WRITES_DEPTH, frame.targets.output_depth.is_some());
+        let (shadows, features) = (frame.light.shadows, features::needed(settings, frame, &sea));
+        let constants = |submerged: bool| {
+            [features | (u32::from(submerged) * features::SUBMERGED), frame.show as u32, shadows.len() as u32]
+        };
         // Both sides are compiled at once, so that a first dive does not stall.
-        let submerged = on(feature::SUBMERGED, lowest_ray_start(&view) < sea.level + reach);
-        self.shade.get(gpu, [features | (submerged ^ feature::SUBMERGED), frame.show as u32, shadows.len() as u32])?;
-        let shade = self.shade.get(gpu, [features | submerged, frame.show as u32, shadows.len() as u32])?;
-        let bake = self.bake.get(gpu, [shape])?;
+        let submerged = grid::lowest_ray_start(&view.data) < sea.level + reach;
+        self.shade.get(gpu, constants(!submerged))?;
+        let shade = self.shade.get(gpu, constants(submerged))?;
+        let bake = self.bake.get(gpu, [features & features::SHAPING])?;
 
         let targets = &frame.targets;
         let (sea, grid) = (recorder.uniform(&sea)?, recorder.uniform(&grid)?);
         let wave_maps = frame.waves.maps().sampled(Sampler::LinearRepeat);
-        let baking =
-            BakeBindings { sea, grid, tiles: recorder.storage(&self.tiles)?, wave_maps, surface: surface.storage(0) };
+        let shore_maps = frame.waves.shore_maps().sampled(Sampler::LinearClamp);
+        let tiles = recorder.storage(&self.tiles)?;
+        let baking = BakeBindings { sea, grid, tiles, wave_maps, surface: surface.storage(0), shore_maps };
+        // A binding that the pipeline never reads must still hold something of its type.
+        let unused = self.foam.sampled(Sampler::LinearRepeat);
         let shading = ShadeBindings {
             sea,
             grid,
             view: recorder.uniform(&view.data)?,
-            look: recorder.uniform(&Look::new(settings, frame, &view, &conditions, time))?,
+            look: recorder.uniform(&Look::new(settings, frame, &view, time))?,
             wave_maps,
             surface: surface.sampled(Sampler::LinearClamp),
             environment: frame.light.environment.cubemap(),
             foam_texture: self.foam.sampled(Sampler::LinearRepeat),
             scene_colour: targets.scene_colour.sampled(Sampler::NearestClamp),
             scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
-            // A binding that the pipeline never reads must still hold something of its type.
-            sun_shadows: [0, 1, 2, 3].map(|index| {
-                shadows.get(index).map_or(targets.scene_depth, |shadow| shadow.depth).sampled(Sampler::NearestClamp)
-            }),
+            sun_shadows: [0, 1, 2, 3]
+                .map(|map| shadows.get(map).map_or(unused, |map| map.depth.sampled(Sampler::NearestClamp))),
             target: targets.output.storage(),
             target_depth: targets.output_depth.unwrap_or(targets.output).storage(),
+            shore_maps,
+            caustics: self.caustics.map().map_or(unused, |map| map.sampled(Sampler::LinearRepeat)),
+            planar_reflection: targets.planar_reflection.map_or(unused, |image| image.sampled(Sampler::LinearClamp)),
         };
+        let shaped = || [surface].into_iter().chain(self.caustics.map());
         recorder.pass(c"water", |recorder| {
             recorder.pass(c"water/shape", |recorder| {
-                recorder.barrier([surface.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)]);
-                bake.dispatch_groups(recorder, &baking, UVec3::new(self.tiles.len() as u32, 1, 1))
+                recorder.barrier(
+                    shaped().map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)),
+                );
+                bake.dispatch_groups(recorder, &baking, UVec3::new(self.tiles.len() as u32, 1, 1))?;
+                self.caustics.record(recorder, sea, wave_maps)
             })?;
             recorder.pass(c"water/shade", |recorder| {
                 let acquired = frame.host_images().map(|(_, image, access)| image.acquire(access));
-                recorder.barrier(acquired.chain([surface.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ)]));
+                recorder.barrier(
+                    acquired.chain(shaped().map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))),
+                );
                 let shaded = shade.dispatch(recorder, &shading, view.data.size.as_uvec2().extend(1));
                 recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)));
                 shaded
             })
         })
     }
-}
 
-/// The height over the eye of the near plane's lowest corner.
-fn lowest_ray_start(view: &ResolvedView) -> f32 {
-    let data = &view.data;
-    let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
-        let (origin, direction) = grid::ray(data, data.corner.as_vec2() + corner * data.size.as_vec2());
-        let (start, rate) = (data.pixel_from_local * origin.extend(1.0), data.pixel_from_local * direction.extend(0.0));
-        origin.y + direction.y * (start.z - data.near_depth * start.w) / (data.near_depth * rate.w - rate.z)
-    });
-    corners.into_iter().fold(f32::MAX, f32::min)
+    /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`], if the last
+    /// view had caustics. Sample it with [`Sampler::LinearRepeat`].
+    pub fn caustics(&self) -> Option<&Image> {
+        self.caustics.map()
+    }
 }

@@ -49,8 +49,8 @@ impl Medium {
         const PURE_SCATTERING: Vec3 = Vec3::new(0.0007, 0.0015, 0.0035);
         let (dissolved, suspended) = match self.clarity {
             Clarity::Pure => (Vec3::ZERO, Vec3::ZERO),
-            Clarity::Tropical => (Vec3::new(0.005, 0.008, 0.032), Vec3::new(0.006, 0.0085, 0.012)),
-            Clarity::Ocean => (Vec3::new(0.01, 0.02, 0.05), Vec3::new(0.007, 0.008, 0.01)),
+            Clarity::Tropical => (Vec3::new(0.005, 0.009, 0.02), Vec3::new(0.003, 0.0045, 0.0085)),
+            Clarity::Ocean => (Vec3::new(0.01, 0.02, 0.035), Vec3::new(0.004, 0.0055, 0.0085)),
             Clarity::Coastal => (Vec3::new(0.03, 0.06, 0.14), Vec3::new(0.028, 0.032, 0.036)),
             Clarity::Harbour => (Vec3::new(0.12, 0.22, 0.62), Vec3::new(0.1, 0.11, 0.12)),
         };
@@ -81,6 +81,12 @@ parameters! {
         crest_glow: f32 = 1.0, "", 0.0..=10.0;
         /// How much gusts vary the roughness from place to place.
         gusts: f32 = 0.6, "", 0.0..=1.0;
+        /// The strength of caustics, and of the shafts of light under water; 0 for none.
+        caustics: f32 = 1.0, "", 0.0..=2.0;
+        /// Texels along a side of the caustics' map.
+        caustics_resolution: u32 = 384, "texels", 32.0..=2048.0;
+        /// How much the swash darkens the ground that it wets; 0 for a host that does so itself.
+        wet_ground: f32 = 0.4, "", 0.0..=1.0;
         /// The most texels along a side of the grids that give the surface its shape.
         grid_resolution: u32 = 384, "texels", 64.0..=768.0;
     }

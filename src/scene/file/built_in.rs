@@ -21,6 +21,9 @@ impl BuiltIn {
     pub const ALL: &[Self] = embed! {
         "island",
         "open-sea",
+        "storm",
+        "surf",
+        "underwater",
     };
 
     /// The scene of that name, if there is one.

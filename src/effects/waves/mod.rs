@@ -1,9 +1,16 @@
 //! The FFT ocean: a [`Sea`]'s modes turned into maps of displacement, slope and foam.
 
-use std::{array, f64::consts::TAU, sync::Arc};
+mod data;
+mod step;
 
-use glam::{DVec2, DVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
+use std::{array, sync::Arc};
 
+use ash::vk;
+pub use data::SeaData;
+use glam::{DVec3, UVec2, UVec3, UVec4, Vec2};
+use half::f16;
+
+use self::step::{WaveStep, wave_step};
 use crate::{
     Error, Result,
     gpu::{
@@ -11,23 +18,9 @@ use crate::{
         Storage, StorageImage, Uniform,
     },
     program,
-    sea::{CASCADES, Conditions, Resolution, Sea, TILE_SIZES, Warp},
+    sea::{CASCADES, Resolution, Sea, Shore},
     shader_struct,
 };
-
-shader_struct! {
-    struct WaveStep {
-        mode_spacing: Vec4,
-        reach: IVec4,
-        first_mode: UVec4,
-        breaking_compression: Vec4,
-        breaking_sharpness: Vec4,
-        loop_fraction: u32,
-        weather_progress: f32,
-        choppiness: f32,
-        foam_kept: f32,
-    }
-}
 
 shader_struct! {
     struct Mode {
@@ -42,21 +35,6 @@ shader_struct! {
     struct MipStep {
         source_level: f32,
         count: u32,
-    }
-}
-
-shader_struct! {
-    /// `TwSea` in `shaders/include/waves.glsl`, from [`Waves::data`].
-    pub struct SeaData {
-        cascades: [Vec4; CASCADES],
-        slope_variance: Vec4,
-        warp: [Vec4; 4],
-        gerstner: [Vec4; Sea::MOST_GERSTNER_WAVES],
-        gerstner_sway: [Vec4; Sea::MOST_GERSTNER_WAVES],
-        pub(crate) gerstner_count: u32,
-        last_level: f32,
-        ripple_variance: f32,
-        pub(crate) level: f32,
     }
 }
 
@@ -94,6 +72,7 @@ pub struct Waves {
     transform_rows: ComputePipeline<RowBindings>,
     make_mips: ComputePipeline<MipBindings>,
     modes: Option<(Arc<()>, Buffer<Mode>)>,
+    shore: Option<(Arc<Shore>, Image)>,
     columns: Buffer<UVec4>,
     maps: Image,
     time: Option<f64>,
@@ -121,6 +100,7 @@ impl Waves {
             transform_rows: ComputePipeline::new(gpu, &ROWS, &constants)?,
             make_mips: ComputePipeline::new(gpu, &MIPS, &[])?,
             modes: None,
+            shore: None,
             columns: Buffer::new(gpu, "wave columns", stored_points, Location::Device)?,
             maps: Image::new(gpu, maps)?,
             time: None,
@@ -146,8 +126,12 @@ impl Waves {
             return Err(Error::misuse("sea", "its resolution is not the one that these Waves were made for"));
         }
         recorder.pass(c"waves", |recorder| {
-            if !self.modes.as_ref().is_some_and(|(revision, _)| Arc::ptr_eq(revision, sea.revision())) {
+            if !self.holds_modes_of(sea) {
                 self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
+            }
+            if !self.holds_shore_of(sea) {
+                let upload = |shore: &Arc<Shore>| upload_shore(recorder, shore).map(|maps| (shore.clone(), maps));
+                self.shore = sea.shore().map(upload).transpose()?;
             }
             let has_foam = sea.conditions(time).whitecap_cover > 1e-4;
             let steps = if has_foam { (f64::from(seconds) / STEP) as u32 } else { 0 };
@@ -156,6 +140,14 @@ impl Waves {
             }
             Ok(())
         })
+    }
+
+    fn holds_modes_of(&self, sea: &Sea) -> bool {
+        self.modes.as_ref().is_some_and(|(revision, _)| Arc::ptr_eq(revision, sea.revision()))
+    }
+
+    fn holds_shore_of(&self, sea: &Sea) -> bool {
+        self.shore.as_ref().map(|(shore, _)| Arc::as_ptr(shore)) == sea.shore().map(Arc::as_ptr)
     }
 
     fn transform(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, with_mips: bool) -> Result<()> {
@@ -205,29 +197,19 @@ impl Waves {
         &self.maps
     }
 
+    /// The maps that `shaders/include/shore.glsl` describes and reads, to be sampled with
+    /// [`Sampler::LinearClamp`]. Where the sea has no shore, a stand-in that shaders never read.
+    pub fn shore_maps(&self) -> &Image {
+        self.shore.as_ref().map_or(&self.maps, |(_, maps)| maps)
+    }
+
     /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
     pub fn data(&self, sea: &Sea, origin: DVec3) -> Result<SeaData> {
         let time = self.time.ok_or_else(|| Error::misuse("waves", "record them before they are drawn"))?;
-        let (conditions, texels) = (sea.conditions(time), f64::from(self.resolution.texels()));
-        let mut data = SeaData {
-            cascades: TILE_SIZES.map(|size| {
-                let uv = (origin.xz() / size).rem_euclid(DVec2::ONE) + 0.5 / texels;
-                uv.extend(1.0 / size).extend(texels / size).as_vec4()
-            }),
-            slope_variance: conditions.slope_deviation * conditions.slope_deviation,
-            warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
-            last_level: (self.maps.desc().mips - 1) as f32,
-            ripple_variance: conditions.ripple_variance,
-            level: (sea.state().level - origin.y) as f32,
-            ..Default::default()
-        };
-        for (index, train) in sea.wave_trains(origin.xz(), time).enumerate() {
-            let vector = train.vector.as_vec2();
-            data.gerstner[index] = vector.extend(train.phase as f32).extend(train.amplitude);
-            data.gerstner_sway[index] = (train.sway * vector.normalize()).extend(vector.length()).extend(0.0);
-            data.gerstner_count += 1;
+        if !self.holds_modes_of(sea) || !self.holds_shore_of(sea) {
+            return Err(Error::misuse("sea", "it is not as it was when the waves were last recorded"));
         }
-        Ok(data)
+        Ok(SeaData::new(sea, origin, time))
     }
 }
 
@@ -240,33 +222,9 @@ fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> 
     Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)
 }
 
-fn wave_step(sea: &Sea, time: f64, last_time: Option<f64>) -> WaveStep {
-    let conditions = sea.conditions(time);
-    let cascades = sea.cascades();
-    let elapsed = last_time.map(|last| time - last).filter(|&elapsed| elapsed >= 0.0);
-    let (breaking_compression, breaking_sharpness) = breaking(&conditions);
-    WaveStep {
-        mode_spacing: Vec4::from(TILE_SIZES.map(|size| (TAU / size) as f32)),
-        reach: IVec4::from(cascades.each_ref().map(|cascade| cascade.reach)),
-        first_mode: UVec4::from(array::from_fn(|index| cascades[..index].iter().map(|c| c.turns.len() as u32).sum())),
-        breaking_compression,
-        breaking_sharpness,
-        loop_fraction: sea.loop_fraction(time),
-        weather_progress: sea.progress(time),
-        choppiness: conditions.choppiness,
-        foam_kept: elapsed.map_or(0.0, |elapsed| (-elapsed / f64::from(sea.state().foam_life)).exp() as f32),
-    }
-}
-
-/// The compression at which each cascade's crests start to break, and 1 / the further compression
-/// that makes them fully white. Compression is normal with the slope's deviation, so the wind's
-/// whitecap cover says how far out in its tail to start.
-fn breaking(conditions: &Conditions) -> (Vec4, Vec4) {
-    if conditions.whitecap_cover <= 0.0 {
-        return (Vec4::ZERO, Vec4::ZERO);
-    }
-    let deviations = (-2.0 * conditions.whitecap_cover.ln()).sqrt() - 0.45;
-    // A band of gentle swell has a tail too, but nothing in it is steep enough to break.
-    let scale = conditions.slope_deviation.max(Vec4::splat(0.075));
-    (deviations * scale, 1.0 / (0.7 * scale))
+fn upload_shore(recorder: &mut Recorder<'_>, shore: &Shore) -> Result<Image> {
+    let texels: Vec<_> =
+        shore.ground.iter().chain(&shore.waves).map(|texel| texel.to_array().map(f16::from_f32)).collect();
+    let desc = ImageDesc::new("shore", shore.size, vk::Format::R16G16B16A16_SFLOAT, vk::ImageUsageFlags::SAMPLED);
+    Image::with_data(recorder, ImageDesc { kind: ImageKind::Array(2), ..desc }, &texels, Waves::READY)
 }

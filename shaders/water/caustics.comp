@@ -1,0 +1,62 @@
+#version 460
+// Makes the map that include/caustics.glsl describes, with three mips. For each corner of a texel it
+// finds the point of the surface whose light lands there. The area between the four is the texel's
+// light, so none is made or lost.
+#include "../include/caustics.glsl"
+#include "../include/optics.glsl"
+#include "../waves/reduce.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform Sea { TwSea sea; };
+layout(binding = 1) uniform sampler2DArray wave_maps;
+layout(binding = 2, rgba16f) writeonly uniform image2D caustics[4];
+
+shared vec2 sources[3][9][9];
+
+// A cubic B-spline from four bilinear taps: a bilinear slope would focus light into squares.
+vec2 smooth_slope(vec2 uv, float layer) {
+    float size = float(textureSize(wave_maps, 0).x);
+    vec2 first = floor(uv * size - 0.5), t = uv * size - 0.5 - first;
+    vec2 second_weight = (4.0 + t * t * (3.0 * t - 6.0)) / 6.0, last_weight = t * t * t / 6.0;
+    vec2 near_weight = (1.0 - t) * (1.0 - t) * (1.0 - t) / 6.0 + second_weight;
+    vec2 near = (first - 0.5 + second_weight / near_weight) / size;
+    vec2 far = (first + 1.5 + last_weight / (1.0 - near_weight)) / size;
+    vec2 upper = mix(textureLod(wave_maps, vec3(far.x, near.y, layer), 0.0), textureLod(wave_maps, vec3(near, layer), 0.0), near_weight.x).xy;
+    vec2 lower = mix(textureLod(wave_maps, vec3(far, layer), 0.0), textureLod(wave_maps, vec3(near.x, far.y, layer), 0.0), near_weight.x).xy;
+    return mix(lower, upper, near_weight.y);
+}
+
+// How far from `uv`, in tiles, the light that lands there crossed the surface.
+vec2 source_offset(vec2 uv, float layer, float bend) {
+    vec2 offset = vec2(0.0);
+    // Damped, because plain iteration overshoots under a trough.
+    for (int i = 0; i < 3; i++) offset = mix(offset, -bend * smooth_slope(uv + offset, layer), i == 0 ? 0.85 : 0.75);
+    return offset;
+}
+
+void main() {
+    float size = float(gl_NumWorkGroups.x * gl_WorkGroupSize.x);
+    for (uint job = gl_LocalInvocationIndex; job < 3 * 81; job += 64) {
+        uint channel = job / 81;
+        uvec2 corner = uvec2(job % 9, job % 81 / 9);
+        vec2 uv = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy + corner) / size;
+        float depth = channel == 0 ? TW_CAUSTIC_DEPTHS.r : channel == 1 ? TW_CAUSTIC_DEPTHS.g : TW_CAUSTIC_DEPTHS.b;
+        float bend = (1.0 - 1.0 / TW_WATER_INDEX) * depth * (channel == 2 ? sea.cascades[3].z : sea.cascades[2].z);
+        sources[channel][corner.y][corner.x] = vec2(corner) + size * source_offset(uv, channel == 2 ? 7.0 : 6.0, bend);
+    }
+    barrier();
+
+    uvec2 at = gl_LocalInvocationID.xy;
+    vec4 light = vec4(1.0);
+    [[unroll]] for (int channel = 0; channel < 3; channel++) {
+        vec2 falling = sources[channel][at.y + 1][at.x + 1] - sources[channel][at.y][at.x];
+        vec2 rising = sources[channel][at.y][at.x + 1] - sources[channel][at.y + 1][at.x];
+        light[channel] = clamp(0.5 * (rising.x * falling.y - rising.y * falling.x), 0.1, 20.0);
+    }
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    imageStore(caustics[0], texel, light);
+    tile[at.y][at.x] = light;
+    if (reduce(1, light)) imageStore(caustics[1], texel >> 1, light);
+    if (reduce(2, light)) imageStore(caustics[2], texel >> 2, light);
+    if (reduce(3, light)) imageStore(caustics[3], texel >> 3, light);
+}

@@ -1,0 +1,54 @@
+//! The map of the light that the waves focus.
+
+use std::array;
+
+use glam::UVec2;
+
+use crate::{
+    Result,
+    effects::waves::SeaData,
+    gpu::{ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
+    program,
+};
+
+program! {
+    const CAUSTICS = ["water/caustics.comp"];
+    struct CausticBindings {
+        0 => sea: Uniform<SeaData>,
+        1 => wave_maps: Sampled,
+        2 => caustics: [StorageImage; 4],
+    }
+}
+
+pub(super) struct Caustics {
+    pipeline: ComputePipeline<CausticBindings>,
+    map: Option<Image>,
+}
+
+impl Caustics {
+    pub(super) fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { pipeline: ComputePipeline::new(gpu, &CAUSTICS, &[])?, map: None })
+    }
+
+    /// Makes the map about this many texels a side, or drops it.
+    pub(super) fn resize(&mut self, gpu: &Gpu, side: Option<u32>) -> Result<()> {
+        let Some(side) = side else {
+            self.map = None;
+            return Ok(());
+        };
+        // A workgroup makes 8×8 texels and their mips.
+        let desc = ImageDesc { mips: 4, ..ImageDesc::computed("caustics", UVec2::splat(side.next_multiple_of(8))) };
+        Image::sized(&mut self.map, gpu, desc).map(drop)
+    }
+
+    pub(super) fn map(&self) -> Option<&Image> {
+        self.map.as_ref()
+    }
+
+    /// Fills the map, if there is one. It is in `Access::COMPUTE_WRITE`.
+    pub(super) fn record(&self, recorder: &mut Recorder<'_>, sea: Uniform<SeaData>, wave_maps: Sampled) -> Result<()> {
+        let Some(map) = &self.map else { return Ok(()) };
+        let bindings = CausticBindings { sea, wave_maps, caustics: array::from_fn(|mip| map.storage(mip as u32)) };
+        self.pipeline.dispatch(recorder, &bindings, map.size().extend(1))
+    }
+}

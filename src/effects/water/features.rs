@@ -1,0 +1,31 @@
+//! The bits of `FEATURES` in `shaders/water/features.glsl`.
+
+use super::{WaterFrame, WaterSettings};
+use crate::effects::waves::SeaData;
+
+const GERSTNER: u32 = 1;
+const SHORE: u32 = 2;
+const SCREEN_REFLECTIONS: u32 = 4;
+pub(super) const SUBMERGED: u32 = 8;
+const WRITES_DEPTH: u32 = 16;
+const CAUSTICS: u32 = 32;
+const PLANAR_REFLECTION: u32 = 64;
+const POINT_LIGHTS: u32 = 128;
+
+/// Those that change the surface's shape.
+pub(super) const SHAPING: u32 = GERSTNER | SHORE;
+
+/// All that a frame needs, but for [`SUBMERGED`].
+pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &SeaData) -> u32 {
+    let planar = frame.targets.planar_reflection.is_some();
+    let needs = [
+        (GERSTNER, sea.gerstner_count > 0),
+        (SHORE, sea.has_shore != 0),
+        (SCREEN_REFLECTIONS, settings.screen_reflections && !planar),
+        (WRITES_DEPTH, frame.targets.output_depth.is_some()),
+        (CAUSTICS, frame.has_caustics(settings)),
+        (PLANAR_REFLECTION, planar),
+        (POINT_LIGHTS, !frame.light.point_lights.is_empty()),
+    ];
+    needs.into_iter().filter(|&(_, needed)| needed).map(|(bit, _)| bit).sum()
+}

@@ -1,0 +1,93 @@
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use crate::{
+    sea::{CASCADES, Sea, Shore, TILE_SIZES, WAVES_IN_A_SET, Warp},
+    shader_struct,
+};
+
+shader_struct! {
+    /// `TwShore` in `shaders/include/shore.glsl`.
+    pub(crate) struct ShoreData {
+        mapping: Vec4,
+        deviations: Vec4,
+        clocks: Vec3,
+        height: f32,
+        extent: Vec2,
+        run_up: f32,
+        irregularity: f32,
+        handover_depth: f32,
+        period: f32,
+        _padding: UVec2,
+    }
+}
+
+shader_struct! {
+    /// `TwSea` in `shaders/include/waves.glsl`, from [`Waves::data`](super::Waves::data).
+    pub struct SeaData {
+        cascades: [Vec4; CASCADES],
+        slope_variance: Vec4,
+        warp: [Vec4; 4],
+        gerstner: [Vec4; Sea::MOST_GERSTNER_WAVES],
+        gerstner_sway: [Vec4; Sea::MOST_GERSTNER_WAVES],
+        shore: ShoreData,
+        ripple_origin: Vec2,
+        pub(crate) gerstner_count: u32,
+        pub(crate) has_shore: u32,
+        last_level: f32,
+        ripple_variance: f32,
+        pub(crate) level: f32,
+        _padding: u32,
+    }
+}
+
+impl SeaData {
+    pub(super) fn new(sea: &Sea, origin: DVec3, time: f64) -> Self {
+        let (conditions, texels) = (sea.conditions(time), sea.state().resolution.texels());
+        let shore = sea.shore().map(|shore| ShoreData::new(sea, shore, origin.xz(), time));
+        let mut data = Self {
+            cascades: TILE_SIZES.map(|size| {
+                let uv = (origin.xz() / size).rem_euclid(DVec2::ONE) + 0.5 / f64::from(texels);
+                uv.extend(1.0 / size).extend(f64::from(texels) / size).as_vec4()
+            }),
+            slope_variance: conditions.slope_deviation * conditions.slope_deviation,
+            warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
+            shore: shore.unwrap_or_default(),
+            has_shore: shore.is_some().into(),
+            ripple_origin: (origin.xz() / TILE_SIZES[CASCADES - 1]).rem_euclid(DVec2::splat(64.0)).as_vec2(),
+            last_level: (texels / 16).ilog2() as f32,
+            ripple_variance: conditions.ripple_variance,
+            level: (sea.state().level - origin.y) as f32,
+            ..Default::default()
+        };
+        for (index, train) in sea.wave_trains(origin.xz(), time).enumerate() {
+            let vector = train.vector.as_vec2();
+            data.gerstner[index] = vector.extend(train.phase as f32).extend(train.amplitude);
+            data.gerstner_sway[index] = (train.sway * vector.normalize()).extend(vector.length()).extend(0.0);
+            data.gerstner_count += 1;
+        }
+        data
+    }
+}
+
+impl ShoreData {
+    fn new(sea: &Sea, shore: &Shore, origin: DVec2, time: f64) -> Self {
+        let deviations = sea.conditions(time).height_deviation;
+        let extent = shore.max - shore.min;
+        // The sets travel a little slower than the crests, and at rates that do not repeat with them.
+        let clocks = [1.0, 0.83, 2.77].map(|rate| sea.looped(rate * shore.frequency / WAVES_IN_A_SET));
+        Self {
+            mapping: Vec4::from((((origin - shore.min) / extent).as_vec2(), extent.recip().as_vec2())),
+            deviations,
+            clocks: Vec3::from(clocks.map(|rate| (rate * time).rem_euclid(TAU) as f32)),
+            height: shore.wave_height(deviations),
+            extent: extent.as_vec2(),
+            run_up: shore.run_up(deviations),
+            irregularity: shore.surf.irregularity,
+            handover_depth: shore.handover_depth,
+            period: (TAU / shore.frequency) as f32,
+            _padding: UVec2::ZERO,
+        }
+    }
+}

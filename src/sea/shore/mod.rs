@@ -1,0 +1,124 @@
+//! What the ground does to the waves: they slow, turn to face the beach, grow and break, and an
+//! island shelters its lee.
+//!
+//! In the shallows the longest cascade hands its energy to one train of surf, whose phase is the
+//! time that a crest takes to get there. `shaders/include/shore.glsl` draws it.
+
+mod lattice;
+mod shelter;
+mod travel;
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, UVec2, Vec2, Vec4};
+
+use self::lattice::Lattice;
+use super::{DepthMap, Sea, Spectrum, dispersion};
+use crate::{Error, Result, parameters, parameters::Parameters};
+
+/// A stored phase turns this many times slower than the waves, so that it can also time their sets.
+pub(crate) const WAVES_IN_A_SET: f64 = 8.0;
+/// Waves on the beach itself travel as they would over this depth.
+const THINNEST_WATER: f64 = 0.3;
+/// No wave runs further up than this over the still level.
+const HIGHEST_RUN_UP: f32 = 4.0;
+
+parameters! {
+    /// How waves meet a shore.
+    #[derive(Copy)]
+    pub struct Surf {
+        /// Scales the surf; at 1 it has the energy of the open sea's long waves.
+        height: f32 = 1.0, "", 0.0..=4.0;
+        /// How far the water climbs the beach, as a share of the waves' height.
+        run_up: f32 = 0.35, "", 0.0..=1.0;
+        /// How much the waves vary from one to the next and along the beach.
+        irregularity: f32 = 1.0, "", 0.0..=1.0;
+        /// The most texels along a side of the shore's own map.
+        resolution: u32 = 512, "texels", 16.0..=2048.0;
+    }
+}
+
+/// The surf over one piece of ground; see [`Sea::set_shore`].
+#[derive(Debug)]
+pub struct Shore {
+    pub(crate) surf: Surf,
+    pub(crate) size: UVec2,
+    pub(crate) min: DVec2,
+    pub(crate) max: DVec2,
+    /// Of the surf, in radians a second.
+    pub(crate) frequency: f64,
+    /// Where the water is this deep, the handover to surf begins.
+    pub(crate) handover_depth: f32,
+    /// Depth, the share of the waves' height that is not sheltered away, and the cosine and sine of
+    /// the phase over [`WAVES_IN_A_SET`].
+    pub(crate) ground: Vec<Vec4>,
+    /// The wave vector, the shoaling factor, and the least depth lately crossed, which caps the height.
+    pub(crate) waves: Vec<Vec4>,
+}
+
+impl Shore {
+    pub(super) fn new(sea: &Sea, map: &DepthMap, surf: &Surf) -> Result<Self> {
+        map.validate()?;
+        surf.validate()?;
+        let state = sea.state();
+        if !(map.low < state.level && state.level <= map.high) {
+            let problem = format!("it spans {} to {} m, but the sea's level is {}", map.low, map.high, state.level);
+            return Err(Error::misuse("depth map", problem));
+        }
+        // The waves that carry the most power to the beach set the surf's period and direction.
+        let systems = Spectrum::new(state).systems.into_iter();
+        let leading =
+            systems.map(|system| (system.variance(0.0, f64::MAX) / system.peak, system.peak, system.direction));
+        let (_, peak, direction) = leading.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, 1.0, 0.0));
+        let frequency = sea.looped(peak.min(TAU / 3.0) / WAVES_IN_A_SET) * WAVES_IN_A_SET;
+        let heading = DVec2::from_angle(direction);
+
+        let lattice = Lattice::over(map, surf.resolution);
+        let depths = lattice.tabulate(|point| (state.level - map.height(point)) as f32);
+        let open_depth = (state.level - map.low).min(state.depth.into());
+        let wet = |depth: f32| f64::from(depth).clamp(THINNEST_WATER, open_depth.max(THINNEST_WATER));
+        let wavenumbers: Vec<_> = depths.iter().map(|&depth| dispersion::wavenumber(frequency, wet(depth))).collect();
+        let open_wavenumber = dispersion::wavenumber(frequency, wet(f32::MAX));
+        let open_speed = dispersion::group_speed(open_wavenumber, wet(f32::MAX));
+        let arrivals = travel::arrivals(&lattice, &depths, &wavenumbers, heading * open_wavenumber);
+        let exposure = shelter::exposure(&lattice, &depths, heading);
+
+        let (mut ground, mut waves) = (Vec::new(), Vec::new());
+        for (index, arrival) in arrivals.iter().enumerate() {
+            let (depth, wavenumber) = (depths[index], wavenumbers[index]);
+            // Crests waver along their length, as the sum of many directions would make them.
+            let place = lattice.centre(index) - map.min;
+            let waver =
+                0.7 * place.dot(DVec2::new(0.043, 0.029)).sin() + 0.5 * place.dot(DVec2::new(-0.071, 0.093)).sin();
+            let phase = (arrival.phase + f64::from(surf.irregularity) * waver) / WAVES_IN_A_SET;
+            let turn = DVec2::from_angle(phase).as_vec2();
+            ground.push(Vec4::new(depth.clamp(-1e3, 1e3), exposure[index], turn.x, turn.y));
+            let shoaling = (open_speed / dispersion::group_speed(wavenumber, wet(depth))).sqrt() as f32;
+            let vector: Vec2 = travel::heading(&lattice, &arrivals, index) * wavenumber as f32;
+            waves.push(vector.extend(if arrival.reached { shoaling } else { 0.0 }).extend(arrival.shallowest.min(1e3)));
+        }
+        let handover_depth = (0.25 * TAU / open_wavenumber).min(state.level - map.low) as f32;
+        Ok(Self {
+            surf: *surf,
+            size: lattice.size,
+            min: map.min,
+            max: map.max,
+            frequency,
+            handover_depth,
+            ground,
+            waves,
+        })
+    }
+
+    /// The height, from trough to crest, that the surf would have in open water.
+    pub(crate) fn wave_height(&self, height_deviation: Vec4) -> f32 {
+        // A sine of height H has a variance of H² / 8. The surf takes all of the first cascade's,
+        // and half of the second's.
+        self.surf.height * (8.0 * (height_deviation.x.powi(2) + 0.5 * height_deviation.y.powi(2))).sqrt()
+    }
+
+    /// The highest that the water climbs the beach, before sets and shelter.
+    pub(crate) fn run_up(&self, height_deviation: Vec4) -> f32 {
+        (self.surf.run_up * self.wave_height(height_deviation)).min(0.6 * HIGHEST_RUN_UP)
+    }
+}
