@@ -48,8 +48,8 @@ vec3 crest_glow(Patch here, vec3 sun, vec3 ambient) {
     float face = tw_sat(0.1 + 2.2 * dot(here.normal.xz, here.eye.xz));
     vec3 light = sun * (0.12 + 1.6 * tw_square(towards_sun * towards_sun)) * tw_sat(20.0 * look.sun_direction.y) + 1.5 * ambient;
     // Ripples are too low to be seen through.
-    float share = crest * crest * face * tw_sat(0.45 * here.wave_height) * (0.02 + 0.6 * min(look.medium.scattering.g, 0.1));
-    return look.crest_glow * light * share * exp(-(look.medium.extinction + vec3(0.0, 0.0, 0.045)) * mix(8.0, 4.0, crest));
+    float share = crest * crest * face * tw_sat(0.45 * here.wave_height) * (0.02 + 0.6 * min(medium().scattering.g, 0.1));
+    return look.crest_glow * light * share * exp(-(medium().extinction + vec3(0.0, 0.0, 0.045)) * mix(8.0, 4.0, crest));
 }
 
 // The light that comes up through the surface. `bubbles` is how much air the water holds.
@@ -63,8 +63,8 @@ vec3 upwelling(Patch here, ivec2 pixel, ScenePoint straight, vec3 ambient, float
     // light that the surface turns down again.
     const float LEAVING = 1.0 / (TW_WATER_INDEX * TW_WATER_INDEX), FROM_BED = 0.72;
     float gain = FROM_BED * caustic_gain(bed.position, bed.depth, here.footprint, here.weights, ambient);
-    vec3 colour = tw_underwater_fog(look.medium, gain * borrowed_colour(bed.pixel), LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
-    vec3 milky = 0.36 / TW_PI * irradiance * exp(-2.2 * look.medium.extinction);
+    vec3 colour = tw_underwater_fog(medium(), gain * borrowed_colour(bed.pixel), LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
+    vec3 milky = 0.36 / TW_PI * irradiance * exp(-2.2 * medium().extinction);
     return mix(colour, milky, bubbles) + crest_glow(here, look.sun_irradiance * sunlit, ambient) * tw_sat(0.7 * bed.depth);
 }
 

@@ -18,14 +18,14 @@ vec3 underside(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 irrad
     // The mirror shows the water's own glow, and the bed where that is near enough.
     vec3 downward = reflect(-here.eye, here.seen_normal);
     downward.y = -abs(downward.y);
-    vec3 mirrored = irradiance * tw_water_glow(look.medium, 0.0, downward.y, 1e4);
+    vec3 mirrored = irradiance * tw_water_glow(medium(), 0.0, downward.y, 1e4);
     if (HAS_SCREEN_REFLECTIONS) {
         float path = min(surf_at(here.position.xz).depth / max(-downward.y, 0.05), 200.0);
         vec4 bed = view.pixel_from_local * vec4(here.position + downward * path, 1.0);
         ivec2 bed_pixel = tw_clamp_pixel(view, ivec2(clamp(bed.xy / max(bed.w, 1e-3), -1e6, 1e6)));
         ScenePoint seen = scene_point(bed_pixel);
-        if (seen.position.y < sea.level && seen.eye_depth < TW_NOTHING && path < 200.0) {
-            mirrored = tw_underwater_fog(look.medium, borrowed_colour(bed_pixel), irradiance, 0.0, downward.y, max(path, 0.0));
+        if (seen.position.y < still_level() && seen.eye_depth < TW_NOTHING && path < 200.0) {
+            mirrored = tw_underwater_fog(medium(), borrowed_colour(bed_pixel), irradiance, 0.0, downward.y, max(path, 0.0));
         }
     }
     vec3 colour = mix(TW_WATER_INDEX * TW_WATER_INDEX * air, mirrored, reflectance);
@@ -40,7 +40,7 @@ float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
         // Near shafts are the widest on the screen, so the steps crowd towards the eye.
         float along = (i + jitter) / STEPS, weight = 0.15 + along * (1.0 - along);
         vec3 point = start + direction * range * along * (0.3 + 0.7 * along);
-        float depth = max(sea.level - point.y, 0.0);
+        float depth = max(still_level() - point.y, 0.0);
         // A ray crosses many real shafts, which would average out. The same net at a third of the
         // frequency leaves few and broad ones, as the longer waves that it lacks would make.
         vec2 entry = sunbeam_entry(point, depth) * sea.cascades[3].z + sea.ripple_origin;
@@ -60,8 +60,8 @@ vec3 through_water(vec3 colour, vec3 start, vec3 direction, float distance, vec3
     // Light that is only nudged aside still lights the scene, but no longer draws it: outlines fade
     // several times sooner than daylight does.
     distance = min(distance, 1e4);
-    float depth = sea.level - start.y;
-    vec3 sharp = tw_underwater_fog(look.medium, colour, irradiance, depth, direction.y, distance);
-    vec3 veil = irradiance * tw_water_glow(look.medium, depth, min(direction.y, 0.3), 1e4);
-    return mix(veil, sharp, exp(-4.0 * look.medium.scattering.g * distance));
+    float depth = still_level() - start.y;
+    vec3 sharp = tw_underwater_fog(medium(), colour, irradiance, depth, direction.y, distance);
+    vec3 veil = irradiance * tw_water_glow(medium(), depth, min(direction.y, 0.3), 1e4);
+    return mix(veil, sharp, exp(-4.0 * medium().scattering.g * distance));
 }

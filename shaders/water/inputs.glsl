@@ -53,6 +53,8 @@ layout(binding = 13) uniform sampler2DArray shore_maps;
 layout(binding = 14) uniform sampler2D caustics;
 layout(binding = 15) uniform sampler2D planar_reflection;
 
+#include "body.glsl"
+
 // What the host drew at a pixel.
 struct ScenePoint {
     vec3 position;
@@ -72,7 +74,9 @@ vec3 borrowed_colour(ivec2 pixel) {
 }
 
 TwSurf surf_at(vec2 point) {
-    return HAS_SHORE ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+    TwSurf surf = HAS_SHORE && !inland() ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+    if (inland()) surf.weights = body.weights;
+    return surf;
 }
 
 // The width of a pixel at an eye depth.

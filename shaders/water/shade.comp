@@ -41,7 +41,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
             colour.rgb = wetted(colour.rgb, behind, direction);
         } else if (behind.eye_depth < TW_NOTHING) {
             vec4 weights = surf_at(behind.position.xz).weights;
-            colour.rgb *= caustic_gain(behind.position, sea.level - behind.position.y, 1.5 * pixel_width(behind.eye_depth), weights, ambient);
+            colour.rgb *= caustic_gain(behind.position, still_level() - behind.position.y, 1.5 * pixel_width(behind.eye_depth), weights, ambient);
         }
     }
     if (crossing.found) {
