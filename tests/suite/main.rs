@@ -13,3 +13,5 @@ mod sky;
 mod stage;
 mod sun;
 mod synchronization;
+mod water;
+mod waves;

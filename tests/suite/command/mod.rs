@@ -23,6 +23,8 @@ pub const CHEAP: &[&str] = &[
     "sea.resolution=128",
     "sea.foam_life=0.2",
     "water.grid_resolution=64",
+    "water.caustics_resolution=32",
+    "surf.resolution=32",
 ];
 
 /// An empty folder to run the program in, with no display.
