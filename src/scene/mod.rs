@@ -1,5 +1,6 @@
 //! Scene files, and the sample engine that draws them through the library's public API alone.
 
+mod afloat;
 pub mod camera;
 mod description;
 pub mod display;
@@ -14,8 +15,10 @@ mod seascape;
 pub mod sky;
 pub mod stage;
 
+pub use afloat::afloat;
 pub use description::{Kind, Scene};
 pub use drawer::{Drawer, Frame, Show};
 pub use error::{Error, Result};
+pub use ocean::sea_of;
 pub use renderer::Renderer;
 pub use screen::Screen;

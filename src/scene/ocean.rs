@@ -53,6 +53,11 @@ impl Ocean {
         })
     }
 
+    /// The sea that is drawn.
+    pub fn sea(&self) -> &Sea {
+        &self.sea
+    }
+
     /// Brings the waves to a time. The samples of one instant share one simulation.
     pub fn simulate(&mut self, recorder: &mut Recorder<'_>, time: f64) -> Result<()> {
         match self.waves.time().map(|last| time - last) {

@@ -9,7 +9,7 @@ pub const CASCADES: usize = 4;
 /// The side of each cascade's tile, in metres. None divides another.
 pub const TILE_SIZES: [f64; CASCADES] = [757.0, 127.3, 21.41, 3.607];
 /// A cascade ends, and the next begins, at this many waves to its tile: four texels a wave at 256².
-const BAND_END: u32 = 64;
+pub(super) const BAND_END: u32 = 64;
 
 /// One band of wavelengths on a tile of its own.
 ///

@@ -1,4 +1,4 @@
-//! The sea as mathematics, with no Vulkan: spectra, dispersion and wave amplitudes.
+//! The sea as mathematics, with no Vulkan: spectra, dispersion, wave amplitudes, height queries and buoyancy.
 //!
 //! Positions here are metres with Y up. A direction in degrees is where something travels to: 0 is
 //! +X and 90 is +Z.
@@ -6,15 +6,18 @@
 mod cascades;
 mod depth_map;
 pub mod dispersion;
+mod queries;
 mod shore;
 mod spectrum;
 mod state;
+mod turns;
 mod warp;
 mod weather;
 
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
 pub use depth_map::DepthMap;
-pub(crate) use shore::WAVES_IN_A_SET;
+pub use queries::{Detail, Queries, Surface, SurfacePoint};
+pub(crate) use shore::SurfMoment;
 pub use shore::{Shore, Surf};
 pub use spectrum::Spectrum;
 pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};

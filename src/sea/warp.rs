@@ -1,6 +1,8 @@
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec4, Vec4};
+use glam::{DVec2, DVec4, Vec2, Vec4, Vec4Swizzles};
+
+use super::turns;
 
 /// A slow, steady bend of the plane under every cascade but the first. It moves neighbouring copies
 /// of a tile against each other by more than their waves' length, so that no grid shows from above.
@@ -16,7 +18,20 @@ impl Warp {
 
     /// The four phases at a point, wrapped.
     pub(crate) fn phases(point: DVec2) -> Vec4 {
+        TAU as f32 * Self::turns(point)
+    }
+
+    /// The shift at a point.
+    #[inline]
+    pub(super) fn shift(point: DVec2) -> Vec2 {
+        let sines = Self::AMPLITUDE * turns::sines(Self::turns(point));
+        sines.xz() + sines.yw()
+    }
+
+    #[inline]
+    fn turns(point: DVec2) -> Vec4 {
         let phases = Self::RATES[0].as_dvec4() * point.x + Self::RATES[1].as_dvec4() * point.y;
-        (phases + DVec4::new(0.3, 1.9, 4.1, 5.3)).map(|phase| phase - TAU * (phase / TAU).round()).as_vec4()
+        let all = (phases + DVec4::new(0.3, 1.9, 4.1, 5.3)) * TAU.recip();
+        Vec4::from(all.to_array().map(|all| turns::signed(turns::wrapped(all))))
     }
 }

@@ -179,7 +179,7 @@ impl Sea {
             let frequency = self.looped(dispersion::frequency(wavenumber, self.state.depth.into()));
             let phase = vector.dot(origin) - frequency * time - TAU * f64::from(wave.phase);
             let amplitude = 0.5 * wave.height;
-            WaveTrain { vector, phase: phase.rem_euclid(TAU), amplitude, sway: amplitude * wave.choppiness }
+            WaveTrain { vector, phase: phase.rem_euclid(TAU), frequency, amplitude, sway: amplitude * wave.choppiness }
         })
     }
 }
@@ -190,6 +190,7 @@ impl Sea {
 pub(crate) struct WaveTrain {
     pub(crate) vector: DVec2,
     pub(crate) phase: f64,
+    pub(crate) frequency: f64,
     pub(crate) amplitude: f32,
     pub(crate) sway: f32,
 }

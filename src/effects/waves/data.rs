@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::{
-    sea::{CASCADES, Sea, Shore, TILE_SIZES, WAVES_IN_A_SET, Warp},
+    sea::{CASCADES, Sea, Shore, SurfMoment, TILE_SIZES, Warp},
     shader_struct,
 };
 
@@ -73,17 +73,15 @@ impl SeaData {
 
 impl ShoreData {
     fn new(sea: &Sea, shore: &Shore, origin: DVec2, time: f64) -> Self {
-        let deviations = sea.conditions(time).height_deviation;
+        let SurfMoment { deviations, clocks, height, run_up } = shore.moment(sea, time);
         let extent = shore.max - shore.min;
-        // The sets travel a little slower than the crests, and at rates that do not repeat with them.
-        let clocks = [1.0, 0.83, 2.77].map(|rate| sea.looped(rate * shore.frequency / WAVES_IN_A_SET));
         Self {
             mapping: Vec4::from((((origin - shore.min) / extent).as_vec2(), extent.recip().as_vec2())),
             deviations,
-            clocks: Vec3::from(clocks.map(|rate| (rate * time).rem_euclid(TAU) as f32)),
-            height: shore.wave_height(deviations),
+            clocks,
+            height,
             extent: extent.as_vec2(),
-            run_up: shore.run_up(deviations),
+            run_up,
             irregularity: shore.surf.irregularity,
             handover_depth: shore.handover_depth,
             period: (TAU / shore.frequency) as f32,

@@ -10,7 +10,7 @@ mod travel;
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, UVec2, Vec2, Vec4};
+use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 
 use self::lattice::Lattice;
 use super::{DepthMap, Sea, Spectrum, dispersion};
@@ -54,6 +54,18 @@ pub struct Shore {
     pub(crate) ground: Vec<Vec4>,
     /// The wave vector, the shoaling factor, and the least depth lately crossed, which caps the height.
     pub(crate) waves: Vec<Vec4>,
+}
+
+/// What the shaders and the CPU's queries both need of the surf at one time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SurfMoment {
+    /// Each cascade's standard deviation of height.
+    pub(crate) deviations: Vec4,
+    /// The surf's phase in time over [`WAVES_IN_A_SET`], and the phases of the two beats that group it into sets.
+    pub(crate) clocks: Vec3,
+    /// From trough to crest, in open water.
+    pub(crate) height: f32,
+    pub(crate) run_up: f32,
 }
 
 impl Shore {
@@ -110,6 +122,14 @@ impl Shore {
         })
     }
 
+    pub(crate) fn moment(&self, sea: &Sea, time: f64) -> SurfMoment {
+        let deviations = sea.conditions(time).height_deviation;
+        // The sets travel a little slower than the crests, and at rates that do not repeat with them.
+        let rates = [1.0, 0.83, 2.77].map(|rate| sea.looped(rate * self.frequency / WAVES_IN_A_SET));
+        let clocks = Vec3::from(rates.map(|rate| (rate * time).rem_euclid(TAU) as f32));
+        SurfMoment { deviations, clocks, height: self.wave_height(deviations), run_up: self.run_up(deviations) }
+    }
+
     /// The height, from trough to crest, that the surf would have in open water.
     pub(crate) fn wave_height(&self, height_deviation: Vec4) -> f32 {
         // A sine of height H has a variance of H² / 8. The surf takes all of the first cascade's,
@@ -118,7 +138,7 @@ impl Shore {
     }
 
     /// The highest that the water climbs the beach, before sets and shelter.
-    pub(crate) fn run_up(&self, height_deviation: Vec4) -> f32 {
+    fn run_up(&self, height_deviation: Vec4) -> f32 {
         (self.surf.run_up * self.wave_height(height_deviation)).min(0.6 * HIGHEST_RUN_UP)
     }
 }
