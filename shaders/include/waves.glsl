@@ -142,7 +142,7 @@ TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float
             slope.mean += weights[i] * presence * mean.xy;
             slope.foam[i] = presence * mean.w;
             // Magnified, this difference would only show the texel grid.
-            float measured = max(mean.z - dot(mean.xy, mean.xy), 0.0) * tw_sat(span * sea.cascades[i].w - 0.5);
+            float measured = max(mean.z - dot(mean.xy, mean.xy), 0.0) * tw_sat(max(span, width) * sea.cascades[i].w - 0.5);
             hidden = mix(hidden, measured, presence * presence);
         }
         slope.variance += weights[i] * weights[i] * hidden;

@@ -9,10 +9,7 @@
 #include "../include/waves.glsl"
 #include "grid.glsl"
 
-layout(binding = 0) uniform Sea { TwSea sea; };
-layout(binding = 1) uniform Grid { SurfaceGrid grid; };
-layout(binding = 2) uniform View { TwView view; };
-layout(binding = 3) uniform Look {
+struct Look {
     // To shadow-map coordinates and a depth that grows away from the sun.
     mat4 shadow_from_local[4];
     // What a map's depth is multiplied by to grow that way.
@@ -39,7 +36,14 @@ layout(binding = 3) uniform Look {
     float caustics;
     float wet_ground;
     uint lamp_count;
-} look;
+};
+
+layout(binding = 0) uniform Shading {
+    TwSea sea;
+    SurfaceGrid grid;
+    TwView view;
+    Look look;
+};
 layout(binding = 4) uniform sampler2DArray wave_maps;
 layout(binding = 5) uniform sampler2DArray surface;
 layout(binding = 6) uniform samplerCube environment;

@@ -83,7 +83,7 @@ fn compare(file: &str, bindings: &[BindingInfo]) -> Result<Vec<u32>, String> {
             other => return Err(format!("{other:?} has no Rust twin")),
         };
         let mut name = name.clone().unwrap_or_default();
-        // A block with no name of its own stands for its only member.
+        // A block with no name of its own stands for its only member, or else goes by its type.
         let contents = match ty.is_struct().then(|| shape_of(ty)) {
             Some(Shape::Struct(mut members)) if name.is_empty() && members.len() == 1 => {
                 let (member, _, shape) = members.remove(0);
@@ -92,6 +92,9 @@ fn compare(file: &str, bindings: &[BindingInfo]) -> Result<Vec<u32>, String> {
             }
             whole => whole,
         };
+        if name.is_empty() {
+            name = ty.as_struct().and_then(|block| block.name()).unwrap_or_default().to_lowercase();
+        }
         let rust = bindings.iter().find(|rust| rust.binding == place.bind() && place.set() == 0);
         let rust = rust.ok_or(format!("Rust has no binding {} for {name}", place.bind()))?;
         let rust_contents = rust.contents.map(|(shape, size)| match kind {
@@ -115,6 +118,15 @@ fn rust_and_spirv_agree_on_every_binding_and_field() {
         for rust in *bindings {
             assert!(seen.contains(&rust.binding), "{files:?} have no binding for {}", rust.name);
         }
+    }
+}
+
+/// Mesa 22.3's lavapipe can crash on a shader that branches on a fourth uniform block.
+#[test]
+fn no_program_has_more_than_three_uniform_blocks() {
+    for Declared(files, bindings) in inventory::iter::<Declared> {
+        let blocks = bindings.iter().filter(|binding| binding.kind == vk::DescriptorType::UNIFORM_BUFFER);
+        assert!(blocks.count() <= 3, "{files:?}: put more into each block");
     }
 }
 

@@ -19,8 +19,17 @@ use crate::{
     Result,
     gpu::{Access, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform, Variants},
     parameters::Parameters,
-    program,
+    program, shader_struct,
 };
+
+shader_struct! {
+    struct Shading {
+        sea: SeaData,
+        grid: SurfaceGrid,
+        view: ViewData,
+        look: Look,
+    }
+}
 
 program! {
     const BAKE = ["water/bake.comp"];
@@ -37,10 +46,7 @@ program! {
 program! {
     const SHADE = ["water/shade.comp"];
     struct ShadeBindings {
-        0 => sea: Uniform<SeaData>,
-        1 => grid: Uniform<SurfaceGrid>,
-        2 => view: Uniform<ViewData>,
-        3 => look: Uniform<Look>,
+        0 => shading: Uniform<Shading>,
         4 => wave_maps: Sampled,
         5 => surface: Sampled,
         6 => environment: Sampled,
@@ -114,6 +120,8 @@ impl Water {
         let bake = self.bake.get(gpu, [features & features::SHAPING])?;
 
         let targets = &frame.targets;
+        let look = Look::new(settings, frame, &view, time);
+        let shading = recorder.uniform(&Shading { sea, grid, view: view.data, look })?;
         let (sea, grid) = (recorder.uniform(&sea)?, recorder.uniform(&grid)?);
         let wave_maps = frame.waves.maps().sampled(Sampler::LinearRepeat);
         let shore_maps = frame.waves.shore_maps().sampled(Sampler::LinearClamp);
@@ -122,10 +130,7 @@ impl Water {
         // A binding that the pipeline never reads must still hold something of its type.
         let unused = self.foam.sampled(Sampler::LinearRepeat);
         let shading = ShadeBindings {
-            sea,
-            grid,
-            view: recorder.uniform(&view.data)?,
-            look: recorder.uniform(&Look::new(settings, frame, &view, time))?,
+            shading,
             wave_maps,
             surface: surface.sampled(Sampler::LinearClamp),
             environment: frame.light.environment.cubemap(),

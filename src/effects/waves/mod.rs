@@ -169,7 +169,7 @@ impl Waves {
 
         let last_mip = if with_mips { self.maps.desc().mips - 1 } else { 0 };
         for level in (0..last_mip).step_by(4) {
-            recorder.barrier([self.maps.mip_transition(level, working, working)]);
+            recorder.barrier([self.maps.transition(working, working)]);
             let bindings = MipBindings {
                 mips: recorder.uniform(&MipStep { source_level: level as f32, count: last_mip - level })?,
                 source: self.maps.sampled(Sampler::LinearRepeat).in_general_layout(),

@@ -108,11 +108,13 @@ fn far_from_the_origin_and_after_a_month_the_sea_is_as_fine_and_as_steady() {
         let [near, far] = [(0.0, 0.0), (1e6, 30.0 * 86_400.0)].map(|(place, time)| {
             let mut normals = |shift: f64, later: f64| {
                 rig.simulate(host, time + later);
-                rig.draw(host, &Shot::from_above([64, 64], DVec3::new(place + shift, 10.0, -place), 2.56), EMPTY)
+                rig.draw(host, &Shot::from_above([200, 200], DVec3::new(place + shift, 10.0, -place), 8.0), EMPTY)
             };
             let (still, next_frame, one_pixel_on) = (normals(0.0, 0.0), normals(0.0, 0.01), normals(0.04, 0.0));
             let carried = mean(
-                (0..64 * 64).filter(|pixel| pixel % 64 > 0).map(|pixel| still[pixel].distance(one_pixel_on[pixel - 1])),
+                (0..200 * 200)
+                    .filter(|pixel| pixel % 200 > 0)
+                    .map(|pixel| still[pixel].distance(one_pixel_on[pixel - 1])),
             );
             let detail = difference(&still, &one_pixel_on);
             assert!(carried < 0.05 * detail, "the picture does not follow a 4 cm step at {place} m");
