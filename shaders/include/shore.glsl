@@ -106,13 +106,16 @@ vec2 tw_surf_slope(TwSurf surf, float filter_width) {
     return surf.wave_vector * (rise / (2.0 * STEP * TW_TAU));
 }
 
-// How dense the foam is: solid on a broken face, and thinning behind it.
-float tw_surf_foam(TwSurf surf) {
+// How dense the foam is: solid on a broken face, and thinning behind it. `lumps` is fine noise about
+// 0, which tears the front, and `patches` is broad noise from 0 to 1.
+float tw_surf_foam(TwSurf surf, float lumps, float patches) {
+    float breaking = tw_sat(surf.breaking * (1.3 + lumps) - 0.3 * (1.0 - surf.breaking));
     // As a wave starts to break, the white spills from its crest down its face.
-    float spill = 0.012 + 0.07 * surf.breaking;
+    float spill = 0.008 + breaking * (0.06 + 0.035 * lumps);
     float since = fract(surf.age + spill);
-    float fresh = tw_smoothstep(0.0, 0.015, since) * exp(-5.0 * max(since - spill - 0.04, 0.0));
-    return surf.breaking * (0.2 + 1.05 * fresh);
+    float fresh = tw_smoothstep(0.0, 0.012, since) * exp(-(13.0 - 9.0 * patches) * max(since - spill - 0.015, 0.0));
+    float left_behind = (0.06 + 0.3 * patches * patches) * (1.0 + 0.6 * tw_sat(1.0 - 1.5 * since) * tw_sat(30.0 * since));
+    return breaking * mix(left_behind, 1.45, fresh);
 }
 
 // How wet the ground is at a height over the still level: 1 where the swash has just left it.

@@ -62,7 +62,9 @@ vec3 upwelling(Patch here, ivec2 pixel, ScenePoint straight, vec3 ambient, float
     // Radiance thins by the index squared as it leaves. A bright bed wins some of that back from
     // light that the surface turns down again.
     const float LEAVING = 1.0 / (TW_WATER_INDEX * TW_WATER_INDEX), FROM_BED = 0.72;
-    float gain = FROM_BED * caustic_gain(bed.position, bed.depth, here.footprint, here.weights, ambient);
+    // Roughness blurs the view of the bed, and the deeper the more.
+    float blur = 0.5 * sqrt(here.variance) * bed.depth;
+    float gain = FROM_BED * caustic_gain(bed.position, bed.depth, here.footprint + blur, here.weights, ambient);
     vec3 colour = tw_underwater_fog(medium(), gain * borrowed_colour(bed.pixel), LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
     vec3 milky = 0.36 / TW_PI * irradiance * exp(-2.2 * medium().extinction);
     return mix(colour, milky, bubbles) + crest_glow(here, look.sun_irradiance * sunlit, ambient) * tw_sat(0.7 * bed.depth);
@@ -103,7 +105,7 @@ vec3 shade_from_above(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec
 
     // Light wraps round inside foam, so it is lit a little past the terminator.
     float facing = tw_sat(0.7 * dot(here.normal, look.sun_direction) + 0.3 * tw_sat(1.5 * look.sun_direction.y));
-    return mix(colour, foam.albedo * (ambient + (sun * facing + lamplight) / TW_PI), foam.cover);
+    return mix(colour, foam.albedo * (ambient + (sun * facing * foam.relief + lamplight) / TW_PI), foam.cover);
 }
 
 // The host's ground, darkened where the swash has wetted it and glossy where it has only just left.

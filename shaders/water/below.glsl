@@ -45,7 +45,7 @@ float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
         // frequency leaves few and broad ones, as the longer waves that it lacks would make.
         vec2 entry = sunbeam_entry(point, depth) * sea.cascades[3].z + sea.ripple_origin;
         float net = textureLod(caustics, entry / 16.0, 1.0).g;
-        sum += weight * sun_visibility(point) * max(1.0 + 2.2 * look.caustics * (net - 1.0) * exp(-0.07 * depth), 0.0);
+        sum += weight * sun_visibility_under_water(point, depth) * max(1.0 + 2.2 * look.caustics * (net - 1.0) * exp(-0.07 * depth), 0.0);
         total += weight;
     }
     return mix(1.0, sum / total, range / (range + 2.0));

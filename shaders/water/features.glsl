@@ -14,6 +14,7 @@ const bool WRITES_DEPTH = (FEATURES & 16) != 0;
 const bool HAS_CAUSTICS = (FEATURES & 32) != 0;
 const bool HAS_PLANAR_REFLECTION = (FEATURES & 64) != 0;
 const bool HAS_POINT_LIGHTS = (FEATURES & 128) != 0;
+const bool HAS_SPRAY = (FEATURES & 32768) != 0;
 const bool HAS_LAKES = (FEATURES & 2048) != 0;
 const bool HAS_RIVERS = (FEATURES & 4096) != 0;
 const bool HAS_DRY_VOLUMES = (FEATURES & 8192) != 0;

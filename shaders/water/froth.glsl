@@ -5,44 +5,74 @@ struct Foam {
     // The share of the pixel that it hides.
     float cover;
     float albedo;
+    // What its lumps do to the sun's light on it; 1 on average.
+    float relief;
     // Air stirred into the water beneath it, from 0 to 1.
     float bubbles;
 };
 
+// Metres across to something upright count as this much depth, so its ring is wider than a beach's.
+const float ACROSS = 0.3;
+
 // The depth that shore foam goes by: down to a beach, or across to something upright like a hull.
 float shore_depth(Patch here, ivec2 pixel, ScenePoint behind) {
     vec3 offset = here.position - behind.position;
-    if (offset.y >= look.shore_foam.range) return offset.y;
-    vec3 right = scene_point(tw_clamp_pixel(view, pixel + ivec2(1, 0))).position - behind.position;
-    vec3 down = scene_point(tw_clamp_pixel(view, pixel + ivec2(0, 1))).position - behind.position;
-    vec3 normal = cross(clamp(right, -1e3, 1e3), clamp(down, -1e3, 1e3));
-    float level = abs(normal.y) * inversesqrt(max(dot(normal, normal), 1e-24));
-    float across = min(length(offset.xz), 1e4);
-    return max(offset.y, across * mix(0.35, 0.03, smoothstep(0.6, 0.95, level)));
+    float depth = offset.y;
+    if (depth < look.shore_foam.range) {
+        // Three pixels apart, so that the steps of a coarse depth buffer do not show as stripes.
+        vec3 right = scene_point(tw_clamp_pixel(view, pixel + ivec2(3, 0))).position - behind.position;
+        vec3 down = scene_point(tw_clamp_pixel(view, pixel + ivec2(0, 3))).position - behind.position;
+        vec3 normal = cross(clamp(right, -1e3, 1e3), clamp(down, -1e3, 1e3));
+        float level = abs(normal.y) * inversesqrt(max(dot(normal, normal), 1e-24));
+        depth = max(depth, min(length(offset.xz), 1e4) * ACROSS * (1.0 - smoothstep(0.5, 0.85, level)));
+    }
+    // Water beside a thing has only more water behind it, so look to both sides as well. How far
+    // follows the ripples, which makes the ring's edge ragged.
+    float reach = min(look.shore_foam.range, 1.5) * tw_sat(0.6 + 3.0 * here.normal.x) / pixel_width(here.eye_depth);
+    for (int side = -1; side <= 1; side += 2) {
+        ScenePoint beside = scene_point(tw_clamp_pixel(view, pixel + ivec2(side * int(min(reach, 1e4)), 0)));
+        vec3 gap = here.position - beside.position;
+        depth = min(depth, max(2.0 * abs(gap.y), 1.3 * ACROSS * min(length(gap), 1e4)));
+    }
+    return depth;
+}
+
+// As a whitecap's foam ages, the wind draws it out into streaks.
+float whitecap_density(float whitecap, vec4 streaks) {
+    float streaked = 0.9 * sqrt(whitecap) * tw_square(streaks.r * streaks.r) + 0.25 * whitecap;
+    return mix(streaked, whitecap, tw_smoothstep(0.25, 0.75, whitecap)) * tw_sat(30.0 * whitecap - 0.3);
 }
 
 Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
-    if (mask + here.surf_foam + here.whitecap < 0.01) return Foam(0.0, 0.0, 0.0);
+    if (mask + here.surf.breaking + here.whitecap < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
 
-    float broad_level, fine_level;
+    float broad_level, other_level;
     vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
-    vec4 fine = pattern(FINE_FOAM, here.rest, here.footprint, fine_level);
+    vec4 fine = pattern(FINE_FOAM, here.rest, here.footprint, other_level);
+    vec4 streaks = pattern(STREAKS, here.rest, here.footprint, other_level);
     float bands = tw_shore_foam(look.shore_foam, shore_depth, broad.g);
     // The last few centimetres always hold some, which hides the line where water meets land.
-    float rim = tw_square(tw_square(mask)) * tw_sat(1.0 - 6.0 * shore_depth);
-    // As a whitecap's foam ages, the wind draws it out into streaks.
-    float streak_level, streaks = pattern(STREAKS, here.rest, here.footprint, streak_level).r;
-    float whitecap = mix(sqrt(here.whitecap) * 1.3 * streaks * streaks, here.whitecap, tw_sat(1.6 * here.whitecap));
-    whitecap *= tw_sat(30.0 * here.whitecap - 0.3);
-    float density = max(max(0.62 * bands, 0.75 * rim) + 0.1 * mask, max(whitecap, here.surf_foam));
-    density = min(density * (0.6 + 0.8 * broad.a), 1.15);
+    float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
+    float density = max(0.6 * bands, 0.8 * rim) + 0.16 * mask;
+    density = max(density, whitecap_density(here.whitecap, streaks));
+    if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
+    density *= 0.55 + 0.5 * broad.a + 0.4 * broad.g;
 
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten
     // it the threshold softens, and the mean stays.
-    float lace = 0.5 + 0.85 * (broad.r - 0.5) + 0.5 * (fine.r - 0.5);
-    float softness = clamp(0.16 + 0.08 * broad_level, 0.16, 0.5);
-    float thickness = (lace - 1.0 + density) / (2.0 * softness) + 0.5;
-    float cover = tw_sat(thickness) * tw_sat(3.0 * density) * (0.6 + 0.4 * tw_sat(thickness - 0.7 + fine.b));
-    return Foam(cover, 0.62 + 0.16 * fine.b + 0.12 * tw_sat(thickness - 1.0), 0.55 * density * tw_sat(2.0 * shore_depth));
+    float lace = 0.5 + 0.8 * (broad.r - 0.5) + 0.55 * (fine.r - 0.5);
+    float softness = clamp(0.08 + 0.07 * broad_level, 0.08, 0.5);
+    float excess = lace - 1.0 + density;
+    float thickness = tw_square(clamp(excess + softness, 0.0, 2.0 * softness)) / (4.0 * softness) + max(excess - softness, 0.0);
+    // A single layer of bubbles is mostly clear; it takes several to be white.
+    float cover = (1.0 - exp(-thickness * (2.6 + 3.2 * fine.b))) * tw_sat(5.0 * density);
+
+    // Fresh foam is heaped up. Comparing its height with that a little towards the sun lights the heaps.
+    vec2 sunward = here.rest + 0.12 * look.sun_direction.xz;
+    float rise = 1.6 * (pattern(COARSE_FOAM, sunward, here.footprint, other_level).a - broad.a)
+               + 0.6 * (pattern(FINE_FOAM, sunward, here.footprint, other_level).a - fine.a);
+    float heaped = tw_sat(1.5 * density - 0.6);
+    float hollow = heaped * (1.0 - 0.6 * broad.a - 0.4 * fine.a);
+    return Foam(cover, 0.88 - 0.25 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), 0.5 * tw_sat(density) * tw_sat(1.5 * shore_depth));
 }

@@ -9,6 +9,22 @@
 #include "../include/waves.glsl"
 #include "grid.glsl"
 
+struct Spray {
+    // Each grid's corner, cell size and radius.
+    vec4 cells[2];
+    // The numbers in the world of the grids' first cells.
+    ivec4 first_cells;
+    vec2 wind;
+    // How strongly the wind tears crests off.
+    float wind_share;
+    // Time in lives of a puff.
+    float clock;
+    // The share of its cell that one puff would hide; 0 when no spray flies.
+    float cover;
+};
+// What the spray image holds for one whole pixel's worth of drops.
+const float SPRAY_UNIT = 4096.0;
+
 struct Look {
     // To shadow-map coordinates and a depth that grows away from the sun.
     mat4 shadow_from_local[4];
@@ -19,6 +35,7 @@ struct Look {
     // Position and radius.
     vec4 lamp_places[16];
     vec4 lamp_intensities[16];
+    Spray spray;
     TwMedium medium;
     TwShoreFoam shore_foam;
     vec3 sun_direction;
@@ -56,6 +73,7 @@ layout(binding = 12) writeonly uniform image2D target_depth;
 layout(binding = 13) uniform sampler2DArray shore_maps;
 layout(binding = 14) uniform sampler2D caustics;
 layout(binding = 15) uniform sampler2D planar_reflection;
+layout(binding = 16, r32ui) uniform uimage2D spray;
 
 #include "body.glsl"
 

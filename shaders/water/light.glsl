@@ -48,6 +48,10 @@ vec2 sunbeam_entry(vec3 point, float depth) {
     return point.xz + to_sun.xz * depth / max(to_sun.y, 0.5);
 }
 
+float sun_visibility_under_water(vec3 point, float depth) {
+    return sun_visibility(vec3(sunbeam_entry(point, depth), point.y + depth).xzy);
+}
+
 // What the waves do to the sunlight that reaches a point under them; 1 on average.
 float focused_sunlight(vec3 point, float depth, float footprint, vec4 weights) {
     return mix(1.0, tw_caustics(caustics, sea, sunbeam_entry(point, depth), depth, footprint, weights), look.caustics);
@@ -56,7 +60,7 @@ float focused_sunlight(vec3 point, float depth, float footprint, vec4 weights) {
 // The host lit its scene as if it were dry. This is what the caustics multiply that by.
 float caustic_gain(vec3 point, float depth, float footprint, vec4 weights, vec3 ambient) {
     if (!HAS_CAUSTICS || depth > 40.0 || footprint > 1.5) return 1.0;
-    float sun = tw_luminance(sunlight_in_water()) * sun_visibility(point);
+    float sun = tw_luminance(sunlight_in_water()) * sun_visibility_under_water(point, depth);
     float sun_share = sun / (sun + tw_luminance(skylight_in_water(ambient)) + 1e-9);
     return max(mix(1.0, focused_sunlight(point, depth, footprint, weights), sun_share), 0.0);
 }

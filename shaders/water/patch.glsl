@@ -20,8 +20,7 @@ struct Patch {
     float footprint;
     // Whitecap history, from 0 to about 1.
     float whitecap;
-    // The foam of broken surf, likewise.
-    float surf_foam;
+    TwSurf surf;
     // What the shore and the gusts leave of each cascade.
     vec4 weights;
     // The height of the waves about here, from trough to crest.
@@ -57,15 +56,14 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     TwSurf surf = surf_at(here.position.xz);
     here.weights = surf.weights * (1.0 + look.gusts * gust * vec4(0.0, 0.1, 0.45, 0.8));
     TwSlope slope = tw_sea_slope(wave_maps, sea, here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
-    here.surf_foam = 0.0;
+    here.surf = surf;
     here.wave_height = max(look.wave_height * max(surf.weights.x, 0.5 * surf.weights.y), max(1.3 * surf.height, 0.01));
     if (HAS_SHORE) {
         slope.mean += tw_surf_slope(surf, here.footprint);
-        here.surf_foam = tw_surf_foam(surf);
         // Broken water is rough, and its foam surges in with each wave and back out.
-        slope.variance += 0.03 * here.surf_foam;
+        slope.variance += 0.012 * surf.breaking;
         vec2 heading = surf.wave_vector * inversesqrt(dot(surf.wave_vector, surf.wave_vector) + 1e-4);
-        here.rest -= heading * (1.2 * surf.height + 5.0 * surf.run_up) * sin(TW_TAU * (surf.age - 0.05));
+        here.rest -= heading * ((0.8 * surf.height + 4.0 * surf.run_up) * sin(TW_TAU * (surf.age - 0.05)) + here.height * surf.breaking);
     }
     // Close up, the ripples that the maps are too coarse for are drawn instead of being roughness.
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * sea.cascades[3].w);
@@ -80,7 +78,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     here.seen_normal = lean_to_eye(here.normal, here.eye, slope.variance);
     // Short waves break mostly where they ride long ones.
     float riding = tw_sat(0.6 + 1.2 * here.height / here.wave_height + 0.4 * gust);
-    here.whitecap = slope.foam.x * (0.8 + slope.foam.y) + slope.foam.y * riding * (0.7 + slope.foam.z);
+    here.whitecap = slope.foam.x * (0.85 + slope.foam.y) + slope.foam.y * riding * (0.75 + slope.foam.z);
     here.whitecap *= surf.weights.y * surf.weights.y;
     return here;
 }

@@ -23,6 +23,17 @@ float meniscus(Crossing crossing, float near) {
     return mix(0.45, 1.0, tw_smoothstep(0.0, 0.004 * float(view.size.y), pixels));
 }
 
+// Lays the spray over a colour, and clears it for the next view.
+vec3 behind_spray(vec3 colour, vec3 direction, vec3 ambient) {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    uint drops = imageLoad(spray, texel).x;
+    if (drops == 0) return colour;
+    imageStore(spray, texel, uvec4(0));
+    float forwards = tw_square(tw_square(tw_sat(dot(direction, look.sun_direction))));
+    vec3 lit = 0.92 * ambient + look.sun_irradiance * (0.17 + 0.2 * forwards);
+    return mix(min(lit, TW_HALF_MAX), colour, exp(-float(drops) / SPRAY_UNIT));
+}
+
 vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint behind) {
     bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
     vec3 direction = normalize(ray.direction);
@@ -53,6 +64,10 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
         colour = mix(colour, vec4(min(water, TW_HALF_MAX), 1.0), film);
     }
     if (SHOW != SHOW_FINAL) return colour;
+    if (HAS_SPRAY && look.spray.cover > 0.0) {
+        vec3 sprayed = behind_spray(colour.rgb, direction, ambient);
+        if (!submerged) colour.rgb = sprayed;
+    }
     if (submerged) {
         colour.rgb = min(through_water(colour.rgb, tw_along(ray, near), direction, distance, ambient, jitter), TW_HALF_MAX);
     }

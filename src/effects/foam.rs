@@ -67,8 +67,8 @@ pub fn foam_texture(recorder: &mut Recorder<'_>) -> Result<Image> {
         equalised(&(0..SIZE * SIZE).map(|index| value(uv(index))).collect::<Vec<_>>())
     };
     let lace = channel(&|uv| {
-        let bent = uv + 0.035 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv));
-        holes.iter().zip([1.0, 0.75, 0.45]).map(|(holes, weight)| weight * holes.cell_wall(bent)).sum()
+        let bent = uv + 0.06 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv));
+        holes.iter().zip([1.0, 0.6, 0.3]).map(|(holes, weight)| weight * holes.cell_wall(bent)).sum()
     });
     let [broad, finer] = [broad, finer].map(|octaves| channel(&|uv| Tile::fractal(&octaves, uv)));
     let grain = channel(&|uv| grain.cell_wall(uv));

@@ -49,7 +49,7 @@ impl Tile {
                 (nearest, second) = (nearest.min(distance), second.min(nearest.max(distance)));
             }
         }
-        0.6 * nearest / second + 0.8 * nearest
+        (nearest / second).sqrt() + 0.3 * nearest
     }
 
     fn locate(&self, uv: Vec2) -> (IVec2, Vec2) {

@@ -109,6 +109,21 @@ impl<'a> Recorder<'a> {
         });
     }
 
+    /// Zeroes a colour image in [`Access::TRANSFER_WRITE`].
+    pub fn clear(&mut self, image: &Image) {
+        let range = image.as_host(Access::NONE, Access::NONE).range;
+        // SAFETY: the recorder's contract.
+        self.command(|device, commands| unsafe {
+            device.cmd_clear_color_image(
+                commands,
+                image.handle(),
+                Access::TRANSFER_WRITE.layout,
+                &Default::default(),
+                &[range],
+            );
+        });
+    }
+
     /// Copies one level of an image in [`Access::TRANSFER_READ`] to a buffer, tightly packed.
     pub fn copy_from_image<T: Pod>(&mut self, image: &Image, mip: u32, target: &Buffer<T>) -> Result<()> {
         if target.count() * size_of::<T>() < image.mip_bytes(mip)? {

@@ -33,7 +33,7 @@ Surface sand(vec3 point, vec3 normal, float footprint) {
             - 1.3 * ramp(-2.6, -0.7, point.y) + 0.35 * ramp(-8.0, -20.0, point.y);
         float reef = ramp(0.42, 0.66, growth);
         float coral = tw_sat(0.45 + 0.5 * fine.z + 0.25 * broad.y);
-        vec3 living = mix(vec3(0.06, 0.085, 0.035), vec3(0.19, 0.14, 0.075), coral);
+        vec3 living = mix(vec3(0.1, 0.19, 0.1), vec3(0.32, 0.3, 0.15), coral);
         colour = mix(colour * (1.0 - 0.2 * ramp(-0.1, 0.4, growth)), living, reef);
         slope = mix(slope, 0.4 * fine.xy, reef);
         // By the seabed's edge there is nothing left to see.

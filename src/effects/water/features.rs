@@ -11,6 +11,7 @@ const WRITES_DEPTH: u32 = 16;
 const CAUSTICS: u32 = 32;
 const PLANAR_REFLECTION: u32 = 64;
 const POINT_LIGHTS: u32 = 128;
+const SPRAY: u32 = 32768;
 
 /// Those that change the surface's shape.
 pub(super) const SHAPING: u32 = GERSTNER | SHORE;
@@ -25,6 +26,7 @@ pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &Sea
         (WRITES_DEPTH, frame.targets.output_depth.is_some()),
         (CAUSTICS, frame.has_caustics(settings)),
         (PLANAR_REFLECTION, planar),
+        (SPRAY, frame.has_spray(settings)),
         (POINT_LIGHTS, !frame.light.point_lights.is_empty()),
     ];
     needs.into_iter().filter(|&(_, needed)| needed).map(|(bit, _)| bit).sum()

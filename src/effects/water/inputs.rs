@@ -80,6 +80,10 @@ impl<'a> WaterFrame<'a> {
         settings.caustics > 0.0 && self.light.sun.is_some_and(|sun| sun.irradiance.max_element() > 0.0)
     }
 
+    pub(super) fn has_spray(&self, settings: &WaterSettings) -> bool {
+        settings.spray > 0.0 && self.show == WaterShow::Final
+    }
+
     /// Every host image, with its name and the use that the shading pass makes of it.
     pub(super) fn host_images(&self) -> impl Iterator<Item = (&'static str, HostImage, Access)> + Clone {
         let Targets { scene_colour, scene_depth, output, output_depth, planar_reflection } = self.targets;

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS};
+use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS, spray::Spray};
 use crate::{
     effects::{foam::ShoreFoamData, view::ResolvedView},
     shader_struct,
@@ -19,6 +19,7 @@ shader_struct! {
         patterns: [Vec4; 4],
         lamp_places: [Vec4; MOST_POINT_LIGHTS],
         lamp_intensities: [Vec4; MOST_POINT_LIGHTS],
+        pub(super) spray: Spray,
         medium: MediumData,
         shore_foam: ShoreFoamData,
         sun_direction: Vec3,
@@ -69,6 +70,7 @@ impl Look {
             patterns,
             lamp_places,
             lamp_intensities,
+            spray: Spray::new(if frame.has_spray(settings) { settings.spray } else { 0.0 }, frame.sea, view, time),
             medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
             shore_foam: settings.shore_foam.data(time),
             sun_direction,

@@ -7,13 +7,14 @@ mod inputs;
 mod light;
 mod look;
 mod settings;
+mod spray;
 
 use glam::{UVec2, UVec3};
 pub use inputs::{Targets, WaterFrame, WaterShow};
 pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
-use self::{caustics::Caustics, grid::SurfaceGrid, look::Look};
+use self::{caustics::Caustics, grid::SurfaceGrid, look::Look, spray::Spray};
 use super::{foam::foam_texture, view::ViewData, waves::SeaData};
 use crate::{
     Result,
@@ -45,6 +46,7 @@ program! {
 
 program! {
     const SHADE = ["water/shade.comp"];
+    const SPRAY = ["water/spray.comp"];
     struct ShadeBindings {
         0 => shading: Uniform<Shading>,
         4 => wave_maps: Sampled,
@@ -59,6 +61,7 @@ program! {
         13 => shore_maps: Sampled,
         14 => caustics: Sampled,
         15 => planar_reflection: Sampled,
+        16 => spray: StorageImage,
     }
 }
 
@@ -67,6 +70,8 @@ program! {
 pub struct Water {
     bake: Variants<BakeBindings, 1>,
     shade: Variants<ShadeBindings, 3>,
+    throw_spray: Variants<ShadeBindings, 1>,
+    spray: Option<Image>,
     foam: Image,
     surface: Option<Image>,
     caustics: Caustics,
@@ -79,6 +84,8 @@ impl Water {
         Ok(Self {
             bake: Variants::new(BAKE),
             shade: Variants::new(SHADE),
+            throw_spray: Variants::new(SPRAY),
+            spray: None,
             foam: foam_texture(recorder)?,
             surface: None,
             caustics: Caustics::new(recorder.gpu())?,
@@ -121,6 +128,9 @@ impl Water {
 
         let targets = &frame.targets;
         let look = Look::new(settings, frame, &view, time);
+        let throw_spray = self.throw_spray.get(gpu, [features & features::SHAPING])?;
+        let spray_size = if look.spray.flies() { view.data.size.as_uvec2() } else { UVec2::ONE };
+        let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
         let shading = recorder.uniform(&Shading { sea, grid, view: view.data, look })?;
         let (sea, grid) = (recorder.uniform(&sea)?, recorder.uniform(&grid)?);
         let wave_maps = frame.waves.maps().sampled(Sampler::LinearRepeat);
@@ -139,6 +149,7 @@ impl Water {
             scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
             sun_shadows: [0, 1, 2, 3]
                 .map(|map| shadows.get(map).map_or(unused, |map| map.depth.sampled(Sampler::NearestClamp))),
+            spray: spray.storage(0),
             target: targets.output.storage(),
             target_depth: targets.output_depth.unwrap_or(targets.output).storage(),
             shore_maps,
@@ -159,8 +170,14 @@ impl Water {
                 recorder.barrier(
                     acquired.chain(shaped().map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))),
                 );
-                let shaded = shade.dispatch(recorder, &shading, view.data.size.as_uvec2().extend(1));
-                recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)));
+                let summing = spray.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE);
+                let mut shaded = Ok(());
+                if look.spray.flies() {
+                    shaded = throw_spray.dispatch(recorder, &shading, Spray::threads(&view));
+                    recorder.barrier([summing]);
+                }
+                shaded = shaded.and_then(|()| shade.dispatch(recorder, &shading, view.data.size.as_uvec2().extend(1)));
+                recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)).chain([summing]));
                 shaded
             })
         })

@@ -85,6 +85,8 @@ parameters! {
         caustics: f32 = 1.0, "", 0.0..=2.0;
         /// Texels along a side of the caustics' map.
         caustics_resolution: u32 = 384, "texels", 32.0..=2048.0;
+        /// How much spray gales and breaking surf throw up; 0 for none.
+        spray: f32 = 1.0, "", 0.0..=10.0;
         /// How much the swash darkens the ground that it wets; 0 for a host that does so itself.
         wet_ground: f32 = 0.4, "", 0.0..=1.0;
         /// The most texels along a side of the grids that give the surface its shape.
