@@ -2,6 +2,7 @@
 // Fills the tiles of the surface grids that the view can see. All that shapes the water is summed
 // here, once a texel, so that a step along a ray costs one fetch.
 #include "features.glsl"
+#include "../include/ripples.glsl"
 #include "../include/waves.glsl"
 #include "grid.glsl"
 
@@ -13,6 +14,8 @@ layout(binding = 2) readonly buffer Tiles { uint tiles[]; };
 layout(binding = 3) uniform sampler2DArray wave_maps;
 layout(binding = 4, rgba16f) writeonly uniform image2DArray surface;
 layout(binding = 5) uniform sampler2DArray shore_maps;
+layout(binding = 6) uniform Ripples { TwRipples ripples; };
+layout(binding = 7) uniform sampler2DArray ripple_maps;
 
 void main() {
     uvec3 tile = (uvec3(tiles[gl_WorkGroupID.x]) >> uvec3(0, 8, 16)) & 255u;
@@ -22,6 +25,7 @@ void main() {
     TwSurf surf = HAS_SHORE ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
     vec3 moved = tw_sea_over(wave_maps, sea, point, filter_width, surf.weights);
     if (HAS_SHORE) moved.y += tw_surf_height(surf, surf.age, filter_width);
+    if (HAS_RIPPLES) moved.y += tw_ripple_height(ripple_maps, ripples, point, filter_width);
     moved *= tw_sat(3.0 - 3.0 * grid_radius(grid, point) / grid.extent);
     // The march relies on this bound.
     moved.y = clamp(moved.y, -0.99 * grid.reach, 0.99 * grid.reach);

@@ -19,6 +19,8 @@ const bool HAS_LAKES = (FEATURES & 2048) != 0;
 const bool HAS_RIVERS = (FEATURES & 4096) != 0;
 const bool HAS_DRY_VOLUMES = (FEATURES & 8192) != 0;
 const bool HAS_SEA = (FEATURES & 16384) == 0;
+const bool HAS_RIPPLES = (FEATURES & 512) != 0;
+const bool HAS_RAIN = (FEATURES & 1024) != 0;
 #define TW_GERSTNER HAS_GERSTNER
 
 const uint SHOW_FINAL = 0, SHOW_FOAM = 1, SHOW_DEPTH = 2, SHOW_NORMAL = 3, SHOW_POSITION = 4;

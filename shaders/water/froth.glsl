@@ -45,7 +45,7 @@ float whitecap_density(float whitecap, vec4 streaks) {
 
 Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
-    if (mask + here.surf.breaking + here.whitecap < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
+    if (mask + here.surf.breaking + here.whitecap + here.wake_foam < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
 
     float broad_level, other_level;
     vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
@@ -57,6 +57,7 @@ Foam foam_on(Patch here, float shore_depth) {
     float density = max(0.6 * bands, 0.8 * rim) + 0.16 * mask;
     density = max(density, whitecap_density(here.whitecap, streaks));
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
+    if (HAS_RIPPLES) density = max(density, here.wake_foam);
     density *= 0.55 + 0.5 * broad.a + 0.4 * broad.g;
 
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten

@@ -5,6 +5,8 @@
 #include "../include/caustics.glsl"
 #include "../include/foam.glsl"
 #include "../include/optics.glsl"
+#include "../include/rain.glsl"
+#include "../include/ripples.glsl"
 #include "../include/view.glsl"
 #include "../include/waves.glsl"
 #include "grid.glsl"
@@ -60,6 +62,8 @@ layout(binding = 0) uniform Shading {
     SurfaceGrid grid;
     TwView view;
     Look look;
+    TwRipples ripples;
+    TwRain rain;
 };
 layout(binding = 4) uniform sampler2DArray wave_maps;
 layout(binding = 5) uniform sampler2DArray surface;

@@ -1,5 +1,6 @@
 // The piece of surface that a pixel sees.
 #include "inputs.glsl"
+#include "disturbance.glsl"
 
 struct Patch {
     vec3 position;
@@ -21,6 +22,8 @@ struct Patch {
     // Whitecap history, from 0 to about 1.
     float whitecap;
     TwSurf surf;
+    // The foam of wakes and splashes, likewise.
+    float wake_foam;
     // What the shore and the gusts leave of each cascade.
     vec4 weights;
     // The height of the waves about here, from trough to crest.
@@ -55,6 +58,8 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     float gust = 2.0 * pattern(GUSTS, here.position.xz, here.footprint, level).g - 1.0;
     TwSurf surf = surf_at(here.position.xz);
     here.weights = surf.weights * (1.0 + look.gusts * gust * vec4(0.0, 0.1, 0.45, 0.8));
+    Disturbance stirred = disturbance_at(here.position.xz, pixel, along, here.footprint);
+    here.weights *= stirred.weights;
     TwSlope slope = tw_sea_slope(wave_maps, sea, here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
     here.surf = surf;
     here.wave_height = max(look.wave_height * max(surf.weights.x, 0.5 * surf.weights.y), max(1.3 * surf.height, 0.01));
@@ -65,6 +70,9 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
         vec2 heading = surf.wave_vector * inversesqrt(dot(surf.wave_vector, surf.wave_vector) + 1e-4);
         here.rest -= heading * ((0.8 * surf.height + 4.0 * surf.run_up) * sin(TW_TAU * (surf.age - 0.05)) + here.height * surf.breaking);
     }
+    slope.mean += stirred.slope;
+    slope.variance += stirred.variance;
+    here.wake_foam = stirred.foam;
     // Close up, the ripples that the maps are too coarse for are drawn instead of being roughness.
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * sea.cascades[3].w);
     if (closeness > 0.0) {

@@ -4,6 +4,7 @@ pub mod environment;
 pub mod foam;
 pub mod metal;
 mod noise;
+pub mod ripples;
 pub mod view;
 pub mod water;
 pub mod waves;

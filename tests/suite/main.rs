@@ -8,6 +8,7 @@ mod environment;
 mod harness;
 mod metal;
 mod placement;
+mod ripples;
 mod scene_files;
 mod sky;
 mod stage;

@@ -12,9 +12,11 @@ const CAUSTICS: u32 = 32;
 const PLANAR_REFLECTION: u32 = 64;
 const POINT_LIGHTS: u32 = 128;
 const SPRAY: u32 = 32768;
+const RIPPLES: u32 = 512;
+const RAIN: u32 = 1024;
 
 /// Those that change the surface's shape.
-pub(super) const SHAPING: u32 = GERSTNER | SHORE;
+pub(super) const SHAPING: u32 = GERSTNER | SHORE | RIPPLES;
 
 /// All that a frame needs, but for [`SUBMERGED`].
 pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &SeaData) -> u32 {
@@ -28,6 +30,8 @@ pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &Sea
         (PLANAR_REFLECTION, planar),
         (SPRAY, frame.has_spray(settings)),
         (POINT_LIGHTS, !frame.light.point_lights.is_empty()),
+        (RIPPLES, frame.ripples.is_some()),
+        (RAIN, frame.rain.rate > 0.0),
     ];
     needs.into_iter().filter(|&(_, needed)| needed).map(|(bit, _)| bit).sum()
 }

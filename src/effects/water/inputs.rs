@@ -4,10 +4,12 @@ use super::{Daylight, WaterSettings};
 use crate::{
     Error, Result, choice,
     effects::{
+        ripples::{Rain, Ripples},
         view::{ResolvedView, View},
         waves::Waves,
     },
     gpu::{Access, Gpu, HostImage},
+    parameters::Parameters,
     sea::Sea,
 };
 
@@ -66,6 +68,10 @@ pub struct WaterFrame<'a> {
     pub light: Daylight<'a>,
     /// The images.
     pub targets: Targets,
+    /// Ripples and wakes, recorded earlier in this frame.
+    pub ripples: Option<&'a Ripples>,
+    /// The rain that falls on the water.
+    pub rain: Rain,
     /// The picture or a debug view.
     pub show: WaterShow,
 }
@@ -73,7 +79,7 @@ pub struct WaterFrame<'a> {
 impl<'a> WaterFrame<'a> {
     /// A frame with nothing optional in it.
     pub fn new(sea: &'a Sea, waves: &'a Waves, view: View, light: Daylight<'a>, targets: Targets) -> Self {
-        Self { sea, waves, view, light, targets, show: WaterShow::Final }
+        Self { sea, waves, view, light, targets, ripples: None, rain: Rain::default(), show: WaterShow::Final }
     }
 
     pub(super) fn has_caustics(&self, settings: &WaterSettings) -> bool {
@@ -114,6 +120,7 @@ impl<'a> WaterFrame<'a> {
                 return Err(Error::misuse(name, format!("it is the same image as {other}")));
             }
         }
+        self.rain.validate()?;
         self.light.check()
     }
 }

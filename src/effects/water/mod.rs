@@ -16,6 +16,13 @@ pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
 use self::{caustics::Caustics, grid::SurfaceGrid, look::Look, spray::Spray};
 use super::{foam::foam_texture, view::ViewData, waves::SeaData};
+use self::{caustics::Caustics, grid::SurfaceGrid, look::Look};
+use super::{
+    foam::foam_texture,
+    ripples::{RainData, RippleData},
+    view::ViewData,
+    waves::SeaData,
+};
 use crate::{
     Result,
     gpu::{Access, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform, Variants},
@@ -29,6 +36,8 @@ shader_struct! {
         grid: SurfaceGrid,
         view: ViewData,
         look: Look,
+        ripples: RippleData,
+        rain: RainData,
     }
 }
 
@@ -41,6 +50,8 @@ program! {
         3 => wave_maps: Sampled,
         4 => surface: StorageImage,
         5 => shore_maps: Sampled,
+        6 => ripples: Uniform<RippleData>,
+        7 => ripple_maps: Sampled,
     }
 }
 
@@ -62,6 +73,7 @@ program! {
         14 => caustics: Sampled,
         15 => planar_reflection: Sampled,
         16 => spray: StorageImage,
+        20 => ripple_maps: Sampled,
     }
 }
 
@@ -107,7 +119,8 @@ impl Water {
         frame.check(gpu, &view)?;
         let sea = frame.waves.data(frame.sea, view.eye)?;
         let time = frame.waves.time().unwrap_or_default();
-        let reach = frame.sea.reach(time);
+        let reach = frame.sea.reach(time) + frame.ripples.map_or(0.0, |ripples| ripples.settings().highest);
+        let ripples = frame.ripples.map(|ripples| ripples.data(view.eye)).transpose()?.unwrap_or_default();
 
         let side = settings.grid_resolution.next_multiple_of(2 * grid::TILE.x);
         let desc = ImageDesc::computed("water surface", UVec2::splat(side));
@@ -132,11 +145,22 @@ impl Water {
         let spray_size = if look.spray.flies() { view.data.size.as_uvec2() } else { UVec2::ONE };
         let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
         let shading = recorder.uniform(&Shading { sea, grid, view: view.data, look })?;
+        let shading = recorder.uniform(&Shading {
+            sea,
+            grid,
+            view: view.data,
+            look,
+            ripples,
+            rain: frame.rain.data(view.eye, time),
+        })?;
         let (sea, grid) = (recorder.uniform(&sea)?, recorder.uniform(&grid)?);
         let wave_maps = frame.waves.maps().sampled(Sampler::LinearRepeat);
         let shore_maps = frame.waves.shore_maps().sampled(Sampler::LinearClamp);
+        let ripples = recorder.uniform(&ripples)?;
+        let ripple_maps = frame.ripples.map_or(wave_maps, |ripples| ripples.maps().sampled(Sampler::LinearRepeat));
         let tiles = recorder.storage(&self.tiles)?;
-        let baking = BakeBindings { sea, grid, tiles, wave_maps, surface: surface.storage(0), shore_maps };
+        let baking =
+            BakeBindings { sea, grid, tiles, wave_maps, surface: surface.storage(0), shore_maps, ripples, ripple_maps };
         // A binding that the pipeline never reads must still hold something of its type.
         let unused = self.foam.sampled(Sampler::LinearRepeat);
         let shading = ShadeBindings {
@@ -153,6 +177,7 @@ impl Water {
             target: targets.output.storage(),
             target_depth: targets.output_depth.unwrap_or(targets.output).storage(),
             shore_maps,
+            ripple_maps,
             caustics: self.caustics.map().map_or(unused, |map| map.sampled(Sampler::LinearRepeat)),
             planar_reflection: targets.planar_reflection.map_or(unused, |image| image.sampled(Sampler::LinearClamp)),
         };

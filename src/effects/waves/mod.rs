@@ -85,9 +85,7 @@ impl Waves {
     /// For seas of one resolution.
     pub fn new(gpu: &Gpu, resolution: Resolution) -> Result<Self> {
         let size = resolution.texels();
-        // 128 threads are all that Vulkan promises a workgroup.
-        let threads = (size / 4).min(128);
-        let constants = [threads, size, size / threads];
+        let constants = fft_constants(size);
         let maps = ImageDesc {
             kind: ImageKind::Array(2 * CASCADES as u32),
             mips: (size / 16).ilog2() + 1,
@@ -211,6 +209,13 @@ impl Waves {
         }
         Ok(SeaData::new(sea, origin, time))
     }
+}
+
+/// The specialization constants of `shaders/waves/fft.glsl`, for lines of this length.
+pub(super) fn fft_constants(size: u32) -> [u32; 3] {
+    // 128 threads are all that Vulkan promises a workgroup.
+    let threads = (size / 4).min(128);
+    [threads, size, size / threads]
 }
 
 fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> {

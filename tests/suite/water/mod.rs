@@ -1,6 +1,7 @@
 //! The water pass, measured from its own pictures.
 
 mod contract;
+mod disturbance;
 mod faults;
 mod light;
 mod optics;

@@ -1,0 +1,57 @@
+// The rings that raindrops make on water. `rain` is Rain::data().
+//
+// Each of several layers is a lattice of cells, in which one drop after another lands and its ring dies away before
+// it reaches the cell's edge.
+#ifndef TW_RAIN_GLSL
+#define TW_RAIN_GLSL
+#include "maths.glsl"
+
+struct TwRain {
+    // The origin in cells, wrapped to 256.
+    vec2 origin;
+    float cells_a_metre;
+    // The time in lives of a ring, wrapped to 256.
+    float clock;
+    // A fraction is the chance of a drop in the last layer.
+    float layers;
+    // The mean square slope of the rings, and of the finer ones from small drops that are never drawn.
+    float ring_variance;
+    float fine_variance;
+};
+
+// The slope at a point in xy, and in z the mean square slope that the footprint hides. The footprint is `width` across
+// and reaches from -along / 2 to along / 2.
+vec3 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
+    // In cells: how far a ring gets, and radians a cell of its leading ripples and of the swell behind them.
+    const float REACH = 0.38;
+    const vec2 WAVENUMBERS = vec2(78.0, 27.0);
+    width *= rain.cells_a_metre;
+    along *= rain.cells_a_metre;
+    float presence = tw_sat(2.0 - 12.0 * width);
+    float sharpness = exp(-0.06 * WAVENUMBERS.x * WAVENUMBERS.x * width * max(width, length(along)));
+    vec3 rings = vec3(0.0, 0.0, rain.fine_variance + rain.ring_variance * (1.0 - sharpness));
+    if (presence == 0.0) return rings;
+
+    for (uint layer = 0; float(layer) < rain.layers; layer++) {
+        vec2 place = rain.origin + point * rain.cells_a_metre + float(layer) * vec2(0.755, 0.57);
+        // Rows are shifted at random, so that no columns show.
+        uint row = tw_hash(uint(int(floor(place.y)) & 255) + 256u * layer);
+        place.x += tw_unit(row);
+        uint cell = tw_hash(row + uint(int(floor(place.x)) & 255));
+        float clock = rain.clock + tw_unit(cell), age = fract(clock);
+        vec4 drop = unpackUnorm4x8(tw_hash(cell + (uint(clock) & 255u)));
+        float size = drop.w < rain.layers - float(layer) ? 0.45 + 0.55 * drop.z : 0.0;
+        vec2 offset = fract(place) - 0.5 - (drop.xy - 0.5) * (1.0 - 2.0 * REACH * size);
+        float radius = length(offset) + 1e-6, front = REACH * size * (0.12 + 0.88 * age);
+        vec2 outward = offset / radius;
+        // A ring is a short train behind its front, round a middle that has grown calm.
+        float behind = front - radius;
+        float envelope = tw_sat(30.0 * behind) * tw_sat(1.0 - behind / (0.05 + 0.4 * front)) * tw_sat(40.0 * radius);
+        vec2 seen = exp(-0.06 * WAVENUMBERS * WAVENUMBERS * (width * width + tw_square(dot(along, outward))));
+        vec2 waves = sin(WAVENUMBERS * behind + vec2(9.0 * age, 0.0)) * vec2(0.75, 0.5 - 0.4 * age);
+        rings.xy += outward * (presence * size * tw_square(1.0 - age) * envelope * dot(seen, waves));
+    }
+    return rings;
+}
+
+#endif

@@ -1,0 +1,109 @@
+#version 460
+// All that happens at a place: transforms two rows back along x, applies the sources, the shore and the rim, moves
+// the foam on, and transforms them again.
+#include "step.glsl"
+#include "../include/waves.glsl"
+#include "stamp.glsl"
+
+layout(binding = 2) readonly buffer Stamps { Stamp stamps[]; };
+// For each pair of rows, a bit for each stamp that touches it.
+layout(binding = 3) readonly buffer Reached { uint reached[]; };
+layout(binding = 4) uniform Sea { TwSea sea; };
+layout(binding = 5) uniform sampler2DArray shore_maps;
+// The last two steps' height, fresh foam and churned trail.
+layout(binding = 6) uniform sampler2DArray last_surfaces;
+layout(binding = 7, rgba16f) writeonly uniform image2DArray surfaces;
+
+vec2 point_of(ivec2 texel) {
+    return vec2(cell_of(ripples.window, texel)) * ripples.window.cell;
+}
+
+// Holding the field at zero on land turns waves back from it.
+float wetness(vec2 point) {
+    vec2 uv = sea.shore.mapping.xy + sea.shore.mapping.zw * point;
+    if (sea.has_shore == 0 || any(greaterThan(abs(uv - 0.5), vec2(0.5)))) return 1.0;
+    return step(0.0, textureLod(shore_maps, vec3(uv, 0.0), 0.0).x);
+}
+
+// Swirls a few metres wide that repeat with the window, so that they stay put in the world. Its speed is about 1.
+vec2 eddies(ivec2 texel) {
+    float width = ripples.window.cell * float(SIZE);
+    vec2 flow = vec2(0.0);
+    const vec2 WAVES[4] = {{0.21, 0.08}, {-0.11, 0.29}, {0.37, -0.31}, {0.23, 0.67}};
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        float turns = dot(round(WAVES[i] * width), vec2(texel) / float(SIZE));
+        flow += 0.6 * normalize(vec2(-WAVES[i].y, WAVES[i].x)) * sin(TW_TAU * (fract(turns) - 0.5));
+    }
+    return flow;
+}
+
+// Foam is carried by the eddies of the trail that it lies in, and spreads.
+vec2 drifted_foam(ivec2 texel, float trail) {
+    const float SWIRL = 0.3, SPREAD = 0.035;
+    float cells = ripples.seconds / ripples.window.cell;
+    vec2 from = vec2(texel) + 0.5 - eddies(texel) * (SWIRL * cells * sqrt(tw_sat(0.1 + trail)));
+    // Filtered taps this far to each side diffuse at SPREAD m²/s.
+    float spread = min(2.0 * SPREAD * tw_sat(0.2 + 3.0 * trail) * cells / ripples.window.cell, 0.6);
+    vec2 foam = vec2(0.0);
+    [[unroll]] for (int tap = 0; tap < 4; tap++) {
+        vec2 uv = (from + spread * vec2(2 * (tap & 1) - 1, (tap & 2) - 1)) / float(SIZE);
+        foam += 0.25 * textureLod(last_surfaces, vec3(uv, 1 - ripples.layer), 0.0).yz;
+    }
+    return foam * vec2(ripples.foam_kept, ripples.trail_kept);
+}
+
+vec2 settle(ivec2 texel, vec2 water, vec3 stirred) {
+    ivec2 cell = cell_of(ripples.window, texel);
+    vec3 last = vec3(0.0);
+    vec2 foam = vec2(0.0);
+    // A cell that has just come into the window holds another place's water, or at first anything at all.
+    if (all(lessThan(uvec2(cell + ripples.moved), uvec2(SIZE)))) {
+        last = texelFetch(last_surfaces, ivec3(texel, 1 - ripples.layer), 0).xyz;
+        foam = drifted_foam(texel, last.z);
+    } else {
+        water = vec2(0.0);
+    }
+    // The rate suits the longest wave that the rim can hold, and sets in gently so that it reflects none.
+    float rim_rate = 3.0 * sqrt(9.81 / (RIM * ripples.window.cell * float(SIZE)));
+    float kept = wetness(point_of(texel)) * exp(-rim_rate * ripples.seconds * tw_square(into_rim(ripples.window, cell)));
+    water = kept * (water + vec2(stirred.x, 0.0));
+
+    float height = clamp(water.x, -1e3, 1e3);
+    // A crest that rises faster than about half a metre a second spills.
+    float spilt = tw_sat(1.2 * (height - last.x) / ripples.seconds - 0.6) * tw_sat(8.0 * height);
+    imageStore(surfaces, ivec3(texel, ripples.layer), vec4(height, kept * max(max(foam, stirred.yz), vec2(spilt, 0.0)), 0.0));
+    return water;
+}
+
+void main() {
+    uint row = 2 * gl_WorkGroupID.x;
+    vec4 held[HELD];
+    vec3 stirred[2 * HELD];
+    [[unroll]] for (uint i = 0; i < HELD; i++) {
+        uint index = row * SIZE + held_point(i);
+        held[i] = vec4(field[index], field[index + SIZE]);
+        stirred[2 * i] = stirred[2 * i + 1] = vec3(0.0);
+    }
+    inverse_fft(held);
+
+    for (uint word = 0; word < ripples.words; word++) {
+        for (uint bits = reached[gl_WorkGroupID.x * ripples.words + word]; bits != 0; bits &= bits - 1) {
+            Stamp stamp = stamps[32 * word + findLSB(bits)];
+            [[unroll]] for (uint i = 0; i < 2 * HELD; i++) {
+                vec2 point = point_of(ivec2(held_point(i / 2), row + i % 2));
+                if (abs(point.x - stamp.after.x) < stamp.reach) press(stamp, point, stirred[i]);
+            }
+        }
+    }
+    [[unroll]] for (uint i = 0; i < HELD; i++) {
+        ivec2 texel = ivec2(held_point(i), row);
+        held[i] = vec4(settle(texel, held[i].xy, stirred[2 * i]), settle(texel + ivec2(0, 1), held[i].zw, stirred[2 * i + 1]));
+    }
+
+    forward_fft(held);
+    [[unroll]] for (uint i = 0; i < HELD; i++) {
+        uint index = row * SIZE + held_point(i);
+        field[index] = held[i].xy;
+        field[index + SIZE] = held[i].zw;
+    }
+}

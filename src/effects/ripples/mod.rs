@@ -1,0 +1,204 @@
+//! Ripples and wakes, in a window of simulated water that follows the host's point of interest, and rain.
+
+mod rain;
+mod solver;
+mod sources;
+mod stamps;
+mod window;
+
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
+pub use rain::{Rain, RainData};
+pub use sources::{Hull, Sources, Splash};
+
+use self::{
+    solver::{Solver, Step},
+    stamps::Stamps,
+    window::Window,
+};
+use super::waves::Waves;
+use crate::{
+    Error, Result,
+    gpu::{Access, Gpu, Image, Recorder},
+    parameters,
+    parameters::Parameters,
+    sea::{Resolution, Sea},
+    shader_struct,
+};
+
+parameters! {
+    /// The window of simulated water.
+    #[derive(Copy)]
+    pub struct RippleSettings {
+        /// Cells along its side. The shortest ripple is about four cells long.
+        resolution: Resolution = Resolution::R512;
+        /// The length of its side. A tenth at each edge absorbs the waves.
+        width: f32 = 96.0, "m", 1.0..=4000.0;
+        /// No crest or trough gets further than this from the sea's own surface.
+        highest: f32 = 0.6, "m", 0.01..=10.0;
+        /// How long a long wave takes to fall to 37% of its height. Short ones die sooner.
+        wave_life: f32 = 20.0, "s", 0.1..=1000.0;
+        /// The same for the white water of a bow wave or a splash.
+        foam_life: f32 = 1.8, "s", 0.1..=30.0;
+        /// The same for the churned trail astern.
+        trail_life: f32 = 12.0, "s", 0.1..=30.0;
+    }
+}
+
+shader_struct! {
+    /// `TwRipples` in `shaders/include/ripples.glsl`, from [`Ripples::data`].
+    pub struct RippleData {
+        centre: Vec2,
+        centre_uv: Vec2,
+        scale: f32,
+        texels_a_metre: f32,
+        _padding: UVec2,
+    }
+}
+
+/// One simulation, which any number of views can draw.
+pub struct Ripples {
+    solver: Solver,
+    stamps: Stamps,
+    /// Each with the step that it belongs to, in order.
+    splashes: Vec<(i64, Splash)>,
+    /// The number of the last step, counted from time 0.
+    clock: Option<i64>,
+}
+
+impl Ripples {
+    /// The use that [`Self::record`] leaves the maps ready for.
+    pub const READY: Access = Access::COMPUTE_READ;
+    /// Steps a second, whatever the frame rate. The maps are blended between them.
+    pub const RATE: f64 = 30.0;
+    /// A frame takes no more steps than this. The water stands still through the rest of a longer hitch.
+    pub const MOST_STEPS: i64 = 8;
+
+    /// Calm water.
+    pub fn new(gpu: &Gpu, settings: &RippleSettings) -> Result<Self> {
+        settings.validate()?;
+        Ok(Self { solver: Solver::new(gpu, settings)?, stamps: Stamps::default(), splashes: Vec::new(), clock: None })
+    }
+
+    /// Brings the maps to `time`, in seconds. The `waves` of `sea` are recorded first, for their shore. A time before
+    /// the last step calms the water. A refused call changes nothing.
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        (sea, waves): (&Sea, &Waves),
+        time: f64,
+        sources: &Sources,
+    ) -> Result<()> {
+        let now = step_at(time)?;
+        let going_on = self.clock.filter(|&clock| clock <= now);
+        sources.check(going_on.map_or(0, |_| self.splashes.len()))?;
+        waves.data(sea, DVec3::ZERO)?;
+        if going_on.is_none() {
+            self.calm();
+        }
+        let due = -step_at(-time)?;
+        self.splashes.extend(sources.splashes.iter().map(|&splash| (due, splash)));
+        recorder.pass(c"ripples", |recorder| {
+            for step in going_on.map_or(now, |clock| clock + 1).max(now + 1 - Self::MOST_STEPS)..=now {
+                self.step(recorder, (sea, waves), [step - 1, step], time, sources)?;
+            }
+            self.solver.blend(recorder, (time * Self::RATE - now as f64).clamp(0.0, 1.0) as f32)
+        })
+    }
+
+    /// Starts again from calm water `seconds` before `time` and runs up to it in long steps, so that after a jump in
+    /// time hulls have the wakes that they would have left. `sources_at` fills in emptied sources for each moment.
+    pub fn record_history(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        (sea, waves): (&Sea, &Waves),
+        time: f64,
+        seconds: f32,
+        mut sources_at: impl FnMut(f64, &mut Sources),
+    ) -> Result<()> {
+        const STRIDE: i64 = 4;
+        if !(0.0..=60.0).contains(&seconds) {
+            return Err(Error::misuse("seconds", "a history lasts from 0 to 60"));
+        }
+        // The last two steps are of the usual length, since the maps are blended between them.
+        let (end, strides) = (step_at(time)? - 2, (f64::from(seconds) * Self::RATE) as i64 / STRIDE);
+        let mut sources = Sources::default();
+        let mut list = |time, sources: &mut Sources| {
+            sources.hulls.clear();
+            sources.splashes.clear();
+            sources_at(time, sources);
+        };
+        self.calm();
+        recorder.pass(c"ripples", |recorder| {
+            (0..strides).rev().map(|stride| end - stride * STRIDE).try_for_each(|step| {
+                let moment = step as f64 / Self::RATE;
+                list(moment, &mut sources);
+                sources.check(0)?;
+                self.splashes.extend(sources.splashes.iter().map(|&splash| (step, splash)));
+                self.step(recorder, (sea, waves), [step - STRIDE, step], moment, &sources)
+            })
+        })?;
+        list(time, &mut sources);
+        self.record(recorder, (sea, waves), time, &sources)
+    }
+
+    fn calm(&mut self) {
+        self.splashes.clear();
+        (self.clock, self.solver.windows) = (None, [None; 2]);
+    }
+
+    /// Goes from one numbered step to another, with `sources` as they are at `time`.
+    fn step(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        (sea, waves): (&Sea, &Waves),
+        [from, to]: [i64; 2],
+        time: f64,
+        sources: &Sources,
+    ) -> Result<()> {
+        let side = self.settings().resolution.texels() as i32;
+        let cell = f64::from(self.settings().width) / f64::from(side);
+        let window = Window { first: DVec2::ZERO, cell, side }.round(sources.centre);
+        let sea = waves.data(sea, DVec3::new(window.origin().x, 0.0, window.origin().y))?;
+        // Blending shows a step one step late, so hulls are put where they will be by then.
+        let offsets = [from, to].map(|step| ((step + 1) as f64 / Self::RATE - time) as f32);
+        let due = self.splashes.partition_point(|&(step, _)| step <= to);
+        self.stamps.fill(&window, &sources.hulls, offsets, self.splashes.drain(..due).map(|(_, splash)| splash));
+        let (seconds, shore_maps) = (((to - from) as f64 / Self::RATE) as f32, waves.shore_maps());
+        self.solver.step(recorder, &Step { window, seconds, stamps: &self.stamps, sea, shore_maps })?;
+        self.clock = Some(to);
+        Ok(())
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &RippleSettings {
+        &self.solver.settings
+    }
+
+    /// The maps that `shaders/include/ripples.glsl` describes and reads. Sample them with
+    /// [`Sampler::LinearRepeat`](crate::gpu::Sampler::LinearRepeat): the world's (x, z) lies at (x, z) / `width`.
+    pub fn maps(&self) -> &Image {
+        &self.solver.maps
+    }
+
+    /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
+    pub fn data(&self, origin: DVec3) -> Result<RippleData> {
+        let window =
+            self.solver.windows[0].ok_or_else(|| Error::misuse("ripples", "record them before they are drawn"))?;
+        Ok(RippleData {
+            centre: (window.centre() - origin.xz()).as_vec2(),
+            centre_uv: (window.centre() / window.width()).rem_euclid(DVec2::ONE).as_vec2(),
+            scale: window.width().recip() as f32,
+            texels_a_metre: window.cell.recip() as f32,
+            _padding: UVec2::ZERO,
+        })
+    }
+}
+
+/// The number of the last step at or before a time.
+fn step_at(time: f64) -> Result<i64> {
+    if time.is_nan() || time.abs() > 1e12 {
+        return Err(Error::misuse("time", "it must be finite, and within 1e12 seconds of 0"));
+    }
+    // A frame that falls on a step counts as on it, however its time was rounded.
+    Ok((time * Ripples::RATE + 1e-4).floor() as i64)
+}

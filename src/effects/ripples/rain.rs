@@ -1,0 +1,45 @@
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+
+use crate::{parameters, shader_struct};
+
+parameters! {
+    /// Rain on the water. Its rings are far finer than any grid, so the water pass draws them itself.
+    #[derive(Copy)]
+    pub struct Rain {
+        /// 0 for none, 1 for a drizzle, 8 for steady heavy rain and 50 for a cloudburst.
+        rate: f32 = 0.0, "mm/h", 0.0..=200.0;
+    }
+}
+
+shader_struct! {
+    /// `TwRain` in `shaders/include/rain.glsl`.
+    pub struct RainData {
+        origin: Vec2,
+        cells_a_metre: f32,
+        clock: f32,
+        layers: f32,
+        ring_variance: f32,
+        fine_variance: f32,
+        _padding: u32,
+    }
+}
+
+impl Rain {
+    /// For shaders, at positions measured from `origin`, which has Y up, and a time in seconds.
+    pub fn data(&self, origin: DVec3, time: f64) -> RainData {
+        const CELL: f64 = 0.8;
+        const RING_LIFE: f64 = 1.1;
+        const WRAP: f64 = 256.0;
+        // Beyond eight layers, more rings only add roughness.
+        let layers = (1.6 * self.rate.powf(0.6)).min(8.0);
+        RainData {
+            origin: (origin.xz() / CELL).rem_euclid(DVec2::splat(WRAP)).as_vec2(),
+            cells_a_metre: CELL.recip() as f32,
+            clock: (time / RING_LIFE).rem_euclid(WRAP) as f32,
+            layers,
+            ring_variance: 1.8e-4 * layers,
+            fine_variance: 1.5e-4 * self.rate,
+            _padding: 0,
+        }
+    }
+}
