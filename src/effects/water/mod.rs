@@ -15,8 +15,6 @@ pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
 use self::{caustics::Caustics, grid::SurfaceGrid, look::Look, spray::Spray};
-use super::{foam::foam_texture, view::ViewData, waves::SeaData};
-use self::{caustics::Caustics, grid::SurfaceGrid, look::Look};
 use super::{
     foam::foam_texture,
     ripples::{RainData, RippleData},
@@ -144,7 +142,6 @@ impl Water {
         let throw_spray = self.throw_spray.get(gpu, [features & features::SHAPING])?;
         let spray_size = if look.spray.flies() { view.data.size.as_uvec2() } else { UVec2::ONE };
         let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
-        let shading = recorder.uniform(&Shading { sea, grid, view: view.data, look })?;
         let shading = recorder.uniform(&Shading {
             sea,
             grid,
