@@ -14,6 +14,7 @@ pub mod scene;
 pub mod sea;
 #[cfg(any(test, feature = "shaderc"))]
 pub mod shader_sources;
+pub mod srgb;
 
 pub use error::{Error, Result};
 pub use {ash, glam};

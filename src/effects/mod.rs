@@ -1,6 +1,7 @@
 //! The effects. Each records into a [`Recorder`](crate::gpu::Recorder) and owns what it needs.
 
 pub mod environment;
+pub mod flat;
 pub mod foam;
 pub mod metal;
 mod noise;

@@ -14,6 +14,7 @@ pub(super) use decode::decode;
 
 use super::error::{Attempt, Result, reading, refuse};
 use super::{Heightmap, Picture, file};
+use crate::srgb::{linear_from_srgb, srgb_from_linear};
 
 /// Reads a colour picture from a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 file.
 ///
@@ -77,12 +78,4 @@ pub(super) fn to_linear(image: DynamicImage) -> Vec<Vec3> {
 
 fn is_float(image: &DynamicImage) -> bool {
     matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_))
-}
-
-fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-fn srgb_from_linear(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
