@@ -6,6 +6,12 @@ choice! {
     pub enum Kind {
         /// The ocean, with or without an island and things afloat.
         Seascape = "seascape",
+        /// A reef from above, in 2D.
+        Reef = "reef",
+        /// A coast from the side, in 2D.
+        WaveLine = "wave-line",
+        /// Very many sprites.
+        Sprites = "sprites",
     }
 }
 
@@ -30,6 +36,20 @@ parameters! {
         surf: crate::sea::Surf = Default::default();
         /// How the water looks.
         water: crate::effects::water::WaterSettings = Default::default();
+        /// A picture of the user's for a 2D scene.
+        sprite: super::flat::SpriteFile = Default::default();
+        /// The fish of a `sprites` scene.
+        school: super::flat::School = Default::default();
+        /// What lights a 2D scene.
+        spot_light: crate::effects::flat::SpotLight = Default::default();
+        /// The glints over a reef.
+        shimmer: crate::effects::flat::Shimmer = Default::default();
+        /// How sprites waver.
+        wobble: crate::effects::flat::Wobble = Default::default();
+        /// The water of a side view.
+        wave_line: crate::effects::flat::WaveLine = Default::default();
+        /// How that water answers a splash.
+        splash: crate::effects::flat::Springs = Default::default();
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

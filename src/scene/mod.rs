@@ -7,6 +7,7 @@ pub mod display;
 mod drawer;
 mod error;
 pub mod file;
+pub mod flat;
 pub mod host;
 mod ocean;
 mod renderer;

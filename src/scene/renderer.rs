@@ -5,6 +5,7 @@ use glam::{DVec2, Vec2, Vec4};
 use super::{
     Drawer, Frame, Kind, Result, Scene,
     display::{Accumulator, Encoder, Tone},
+    flat::{Reef, Shoal, SideView},
     host::Host,
     seascape::Seascape,
 };
@@ -27,6 +28,9 @@ impl Renderer {
         let make = |recorder: &mut Recorder<'_>| -> Result<Box<dyn Drawer>> {
             Ok(match scene.kind {
                 Kind::Seascape => Box::new(Seascape::new(recorder, scene)?),
+                Kind::Reef => Box::new(Reef::new(recorder, scene)?),
+                Kind::WaveLine => Box::new(SideView::new(recorder, scene)?),
+                Kind::Sprites => Box::new(Shoal::new(recorder, scene)?),
             })
         };
         // SAFETY: the drawers record valid commands, on objects of the recorder's own device.

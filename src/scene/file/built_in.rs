@@ -24,6 +24,9 @@ impl BuiltIn {
         "storm",
         "surf",
         "underwater",
+        "reef",
+        "wave-line",
+        "sprites",
     };
 
     /// The scene of that name, if there is one.

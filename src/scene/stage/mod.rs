@@ -5,7 +5,7 @@
 
 mod geometry;
 mod land;
-mod noise;
+pub(super) mod noise;
 mod props;
 mod raster;
 mod set;

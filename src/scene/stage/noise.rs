@@ -6,13 +6,13 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
 /// 0 at `from` and 1 at `to`, which may be the lesser, with level ends.
-pub(super) fn ramp(from: f32, to: f32, x: f32) -> f32 {
+pub(in crate::scene) fn ramp(from: f32, to: f32, x: f32) -> f32 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// A number from `low` to `high`.
-pub(super) fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
+pub(in crate::scene) fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * random.f32()
 }
 
@@ -24,12 +24,12 @@ pub(super) fn direction(random: &mut Rng, lowest: f32) -> Vec3 {
 }
 
 /// Smooth random functions of the plane.
-pub(super) struct Noise(Vec<Vec2>);
+pub(in crate::scene) struct Noise(Vec<Vec2>);
 
 impl Noise {
     const PERIOD: i32 = 128;
 
-    pub(super) fn new(seed: u32) -> Self {
+    pub(in crate::scene) fn new(seed: u32) -> Self {
         let mut random = Rng::with_seed(seed.into());
         Self((0..Self::PERIOD * Self::PERIOD).map(|_| Vec2::from_angle(TAU * random.f32())).collect())
     }
@@ -50,7 +50,7 @@ impl Noise {
     }
 
     /// Octaves of gradient noise, the largest `size` across; mostly within ±0.6.
-    pub(super) fn fractal(&self, place: Vec2, size: f32, octaves: u32) -> f32 {
+    pub(in crate::scene) fn fractal(&self, place: Vec2, size: f32, octaves: u32) -> f32 {
         let (mut place, mut sum, mut weight) = (place / size + size, 0.0, 1.0);
         for _ in 0..octaves {
             sum += weight * self.blend(place, Vec2::dot);
