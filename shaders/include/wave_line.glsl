@@ -49,10 +49,10 @@ vec4 tw_wave_line_deepen(TwWaveLine line, vec4 water, float depth) {
     return mix(water, vec4(line.deep_colour.rgb, 1.0), share);
 }
 
-// Lays foam over premultiplied `water`: solid for half of its width, then fading. It is wider where the edge is steep.
+// Lays foam over premultiplied `water`: strongest at the edge, and gone at its width. It is wider where the edge is steep.
 vec4 tw_wave_line_foam(TwWaveLine line, vec4 water, float depth, float slope) {
     float width = line.foam_width * (1.0 + min(abs(slope), 2.0));
-    float share = width > 0.0 ? line.foam_colour.a * (1.0 - tw_smoothstep(0.5 * width, width, depth)) : 0.0;
+    float share = width > 0.0 ? line.foam_colour.a * tw_square(tw_sat(1.0 - depth / width)) : 0.0;
     return mix(water, vec4(line.foam_colour.rgb, 1.0), share);
 }
 

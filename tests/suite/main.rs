@@ -5,6 +5,7 @@ mod assets;
 mod command;
 mod display;
 mod environment;
+mod flat;
 mod harness;
 mod metal;
 mod placement;

@@ -35,7 +35,7 @@ vec3 hills(vec3 colour, vec2 point, float pixel) {
         float top = HORIZON - 3.0 + rise * mix(150.0, 62.0, near) * (1.0 + 0.36 * skyline(point.x, 210.0, range));
         top += near * rise * 2.5 * noise(vec2(point.x / 7.0, 0.5), 3u).z;
         vec3 land = mix(vec3(0.36, 0.42, 0.58), vec3(0.05, 0.13, 0.1), sqrt(near));
-        land += vec3(0.1, 0.085, 0.025) * smoothstep(-0.6, 1.6, relief.x - 0.4 * relief.y);
+        land += vec3(0.06, 0.055, 0.015) * smoothstep(-0.6, 1.6, relief.x - 0.4 * relief.y);
         land = mix(land, 0.8 * HAZE, mix(0.6, 0.12, near) * exp(-(point.y - HORIZON) / 50.0));
         colour = mix(colour, land, under(top, point.y, pixel));
     }
@@ -47,7 +47,7 @@ vec3 far_sea(vec2 point, float pixel) {
     vec2 ground = vec2((point.x - 960.0) / 46.0, 26.0) / (max(near, 0.0) + 0.3);
     float ripple = sin(setting.phases.x) * noise(ground, 1u).z + cos(setting.phases.x) * noise(ground + 0.5, 2u).z;
     ripple *= resolved(1.0 + 7.0 * near, 0.5 * pixel);
-    vec3 colour = mix(vec3(0.42, 0.5, 0.56), vec3(0.03, 0.3, 0.44), sqrt(tw_sat(near))) * (1.0 + 0.2 * ripple);
+    vec3 colour = mix(vec3(0.42, 0.5, 0.56), vec3(0.03, 0.22, 0.4), sqrt(tw_sat(near))) * (1.0 + 0.2 * ripple);
     float path = exp(-tw_square((point.x - SUN.x) / (60.0 + 130.0 * abs(near))));
     return colour + vec3(1.0, 0.66, 0.3) * path * (0.22 + smoothstep(0.1, 0.8, ripple));
 }
@@ -61,8 +61,8 @@ vec3 depths(vec2 point, float pixel) {
     }
     float bed = 112.0 + 16.0 * noise(vec2(point.x / 330.0, 0.5), 8u).z;
     vec3 dunes = fractal(point * vec2(1.0, 5.0), 110.0, 4, pixel);
-    vec3 sand = vec3(0.62, 0.62, 0.42) * (0.85 - 0.09 * dunes.y + 0.05 * dunes.z);
-    return mix(colour, mix(sand, water, 0.8 * smoothstep(10.0, 130.0, point.y)), under(bed, point.y, 4.0));
+    vec3 sand = vec3(0.7, 0.72, 0.42) * (0.85 - 0.09 * dunes.y + 0.05 * dunes.z);
+    return mix(colour, mix(sand, water, 0.9 * smoothstep(0.0, 125.0, point.y)), under(bed, point.y, 14.0));
 }
 
 vec3 backdrop(vec2 point, float pixel) {

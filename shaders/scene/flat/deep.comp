@@ -6,5 +6,5 @@
 vec3 backdrop(vec2 point, float pixel) {
     float haze = 1.0 + 0.12 * fractal(point, 500.0, 3, pixel).z;
     float glow = exp(-tw_square(distance(point, setting.light.position.xy) / 700.0));
-    return haze * mix(vec3(0.001, 0.008, 0.035), vec3(0.003, 0.075, 0.16), glow);
+    return haze * mix(vec3(0.001, 0.005, 0.025), vec3(0.002, 0.035, 0.1), glow);
 }

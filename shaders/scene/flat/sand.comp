@@ -7,10 +7,10 @@ vec3 backdrop(vec2 point, float pixel) {
     vec3 broad = fractal(point, 420.0, 3, pixel), grain = fractal(point, 7.0, 2, pixel);
     vec2 across = vec2(0.1, 0.135);
     float ripple = dot(point, across) + 7.0 * noise(point / 170.0, 5u).z + 1.6 * noise(point / 48.0, 6u).z;
-    float strength = resolved(30.0, pixel) * smoothstep(-0.9, 0.5, noise(point / 260.0, 7u).z);
-    vec2 slope = 1.5 * across * strength * cos(ripple + 0.6 * sin(ripple)) + 0.05 * broad.xy + 0.05 * grain.xy;
-    vec3 sand = vec3(0.74, 0.68, 0.5) * (1.0 + 0.07 * grain.z + 0.05 * strength * sin(ripple) + 0.06 * broad.z);
-    float depth = 0.45 + 1.5 * smoothstep(100.0, 2100.0, distance(point, vec2(350.0, 1000.0)) + 170.0 * broad.z);
+    float strength = resolved(30.0, pixel) * smoothstep(-1.2, 0.3, noise(point / 260.0, 7u).z);
+    vec2 slope = 2.0 * across * strength * cos(ripple + 0.6 * sin(ripple)) + 0.05 * broad.xy + 0.05 * grain.xy;
+    vec3 sand = vec3(0.6, 0.56, 0.42) * (1.0 + 0.07 * grain.z + 0.07 * strength * sin(ripple) + 0.06 * broad.z);
+    float depth = 0.55 + 1.7 * smoothstep(100.0, 2100.0, distance(point, vec2(350.0, 1000.0)) + 170.0 * broad.z);
     vec3 lit = sand * tw_spot_light(setting.light, point, normalize(vec3(-slope, 1.0)));
-    return mix(vec3(0.0, 0.1, 0.24), lit, exp(-depth * vec3(1.9, 0.5, 0.22)));
+    return mix(vec3(0.0, 0.07, 0.2), lit, exp(-depth * vec3(1.9, 0.5, 0.22)));
 }

@@ -65,8 +65,8 @@ impl Fish {
         (0..count).map(move |index| {
             let place = Vec2::from_angle(2.4 * index as f32) * (index as f32 / count as f32).sqrt();
             let circuit = Circuit {
-                centre: circuit.centre + 0.7 * spread * place,
-                start: circuit.start + spread * (place.x + between(&mut random, -0.3, 0.3)) / circuit.radii.max_element(),
+                centre: circuit.centre + 0.45 * spread * place,
+                start: circuit.start + spread * (3.0 * (0.755 * index as f32).fract() - 1.5) / circuit.radii.max_element(),
                 ..circuit
             };
             Self { look, circuit, length: length * between(&mut random, 0.78, 1.15), stroke: TAU * random.f32() }

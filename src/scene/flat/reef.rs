@@ -47,11 +47,11 @@ impl Reef {
         let mut gallery = Gallery::default();
         let own = scene.sprite.file.as_deref().map(|file| gallery.open(file)).transpose()?;
         let schools = [
-            (Species::SARDINE, Circuit::new([960.0, 560.0], [560.0, 300.0], 0.2, 2.2), 46, 52.0, 170.0),
-            (Species::ANTHIAS, Circuit::new([1150.0, 480.0], [420.0, 290.0], -0.23, -0.1), 13, 72.0, 130.0),
-            (Species::TANG, Circuit::new([860.0, 500.0], [480.0, 250.0], 0.15, 4.6), 5, 112.0, 130.0),
-            (Species::BUTTERFLY, Circuit::new([1100.0, 640.0], [380.0, 220.0], -0.17, 1.5), 3, 104.0, 100.0),
-            (Species::CLOWN, Circuit::new([470.0, 420.0], [150.0, 120.0], 0.4, 1.0), 3, 88.0, 90.0),
+            (Species::SARDINE, Circuit::new([960.0, 560.0], [560.0, 300.0], 0.2, 2.2), 52, 58.0, 190.0),
+            (Species::ANTHIAS, Circuit::new([1150.0, 480.0], [420.0, 290.0], -0.23, -0.1), 13, 80.0, 150.0),
+            (Species::TANG, Circuit::new([860.0, 500.0], [480.0, 250.0], 0.15, 4.6), 5, 124.0, 160.0),
+            (Species::BUTTERFLY, Circuit::new([1100.0, 640.0], [380.0, 220.0], -0.17, 1.5), 3, 116.0, 150.0),
+            (Species::CLOWN, Circuit::new([470.0, 420.0], [150.0, 120.0], 0.4, 1.0), 3, 96.0, 110.0),
         ];
         let fish = schools.into_iter().flat_map(|(species, circuit, count, length, spread)| {
             let look = own.map_or_else(|| Look::paint(&mut gallery, species, true), |body| Look { body, tail: None });
@@ -62,7 +62,7 @@ impl Reef {
         let growth = grow(&mut gallery);
         let shadowed = gallery.with_shadows();
         let with_shadow = |&(sprite, rotation): &(Sprite, f32)| {
-            [shadowed.cast(&sprite, rotation, 0.09 * sprite.size.x, 0.62).with_layer(sprite.layer()), sprite]
+            [shadowed.cast(&sprite, rotation, 0.12 * sprite.size.x, 0.78).with_layer(sprite.layer()), sprite]
         };
         let gpu = recorder.gpu();
         Ok(Self {
@@ -126,8 +126,8 @@ fn grow(gallery: &mut Gallery) -> Vec<(Sprite, f32)> {
             (&rocks, 1300.0, [0.9, 1.7], [8.0, 34.0], 0.0),
             (&[starfish, urchin], 30_000.0, [1.25, 1.7], [50.0, 75.0], 0.0),
             (&[grass], 5000.0, [0.95, 1.25], [90.0, 160.0], 1.0),
-            (&rocks, 7000.0, [0.0, 0.85], [170.0, 300.0], 0.0),
-            (&corals, 5500.0, [0.2, 1.05], [60.0, 110.0], 0.3),
+            (&rocks, 7000.0, [0.0, 0.85], [150.0, 260.0], 0.0),
+            (&corals, 3600.0, [0.2, 1.05], [60.0, 110.0], 0.3),
             (&corals, 8500.0, [0.0, 0.85], [130.0, 230.0], 0.3),
         ];
         for (layer, (drawings, ground, [near, far], [small, large], sway)) in (0..).zip(beds) {
@@ -137,7 +137,7 @@ fn grow(gallery: &mut Gallery) -> Vec<(Sprite, f32)> {
                 let place = centre + radius * out * Vec2::from_angle(2.4 * (first + index) as f32 + 0.4 * random.f32());
                 let sprite = drawings[(first + index) % drawings.len()].at(place, between(&mut random, small, large));
                 let (rotation, shade) = (TAU * random.f32(), between(&mut random, 0.8, 1.0));
-                let sprite = sprite.with_tint((shade * Vec3::new(0.75, 0.92, 0.98)).extend(1.0)).with_style(Style::LIT);
+                let sprite = sprite.with_tint((shade * Vec3::new(0.85, 0.95, 1.0)).extend(1.0)).with_style(Style::LIT);
                 all.push((sprite.with_rotation(rotation).with_wobble(sway, rotation).with_layer(layer), rotation));
             }
         }
@@ -156,7 +156,7 @@ impl Creatures {
     fn at(&mut self, time: f64) -> &[Sprite] {
         self.sprites.clear();
         let mut add = |sprite: Sprite, rotation, height| {
-            let shadow = self.shadowed.cast(&sprite, rotation, height, 0.36);
+            let shadow = self.shadowed.cast(&sprite, rotation, height, 0.5);
             self.sprites.extend([sprite.with_style(Style::LIT).with_layer(1), shadow]);
         };
         for fish in &self.fish {

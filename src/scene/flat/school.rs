@@ -30,7 +30,7 @@ impl Shoal {
         let mut gallery = Gallery::default();
         let fish = match &scene.sprite.file {
             Some(file) => gallery.open(file)?,
-            None => gallery.paint(Lighting::Mapped, [&|| Species::SARDINE.whole()])[0],
+            None => gallery.paint(Lighting::Mapped, [&|| Species::MINNOW.whole()])[0],
         };
         let mut whirl = Whirl::new(fish, scene.school.count as usize);
         Ok(Self {
@@ -64,17 +64,17 @@ struct Whirl {
 impl Whirl {
     fn new(fish: Drawing, count: usize) -> Self {
         let mut random = Rng::with_seed(1);
-        let [gold, coral, silver, blue] = [0xffd060, 0xff8868, 0xd8f8ff, 0x2890d8].map(rgb);
+        let [gold, coral, silver, blue] = [0xffc030, 0xff6048, 0x90f0ff, 0x1880e0].map(rgb);
         let make = |index: usize| {
             let out = (index / count.div_ceil(RINGS)) as f32 / RINGS as f32 + between(&mut random, -0.06, 0.06);
             // Most are deep, small and dim.
-            let near = random.f32().powi(3);
-            let colour = gold.lerp(coral, ramp(0.03, 0.2, out)).lerp(silver, ramp(0.15, 0.36, out));
+            let near = random.f32().powi(4);
+            let colour = gold.lerp(coral, ramp(0.06, 0.28, out)).lerp(silver, ramp(0.25, 0.46, out));
             let tint = (0.3 * blue).lerp(colour, 0.04 + 0.96 * near * near + 0.3 * ramp(0.3, 0.0, out) * (1.0 - near));
-            let sprite = fish.at(Vec2::ZERO, (8.0 + 15.0 * near.powi(4)) * (0.75 + 0.6 * out)).with_tint(tint.extend(1.0));
+            let sprite = fish.at(Vec2::ZERO, (9.0 + 8.0 * near + 26.0 * near.powi(24)) * (0.6 + 0.9 * out)).with_tint((1.4 * tint).extend(1.0));
             let sprite = sprite.with_layer((near * f32::from(LAYERS)) as u8).with_wobble(1.0, TAU * random.f32());
             let angle = TAU * random.f32();
-            let place = Vec2::from_angle(angle) * between(&mut random, 0.975, 1.025);
+            let place = Vec2::from_angle(angle) * (1.0 + (0.05 + 0.3 * ramp(0.15, -0.05, out)) * (random.f32() - random.f32()));
             (sprite.with_style(Style::LIT), place.extend(angle + FRAC_PI_2 + between(&mut random, -0.12, 0.12)))
         };
         let (sprites, starts) = (0..count).map(make).unzip();
@@ -84,8 +84,8 @@ impl Whirl {
     fn at(&mut self, time: f64) -> &[Sprite] {
         let each = self.sprites.len().div_ceil(RINGS).max(1);
         for (ring, (sprites, starts)) in self.sprites.chunks_mut(each).zip(self.starts.chunks(each)).enumerate() {
-            let radius = 70.0 + 1150.0 * (ring as f32 / RINGS as f32).powf(0.8);
-            let (swum, tilt) = (phase(time, 70.0 / (radius + 120.0)), phase(time, 0.03) - 4.2 * radius.ln());
+            let radius = 60.0 + 1180.0 * (ring as f32 / RINGS as f32).powf(0.85);
+            let (swum, tilt) = (phase(time, 70.0 / (radius + 120.0)), phase(time, 0.03) - 3.6 * radius.ln());
             let ellipse = Mat2::from_angle(tilt) * Mat2::from_diagonal(radius * vec2(1.0, 0.8)) * Mat2::from_angle(swum);
             for (sprite, start) in sprites.iter_mut().zip(starts) {
                 *sprite = sprite.with_rotation(start.z + swum + tilt);

@@ -46,11 +46,11 @@ impl SideView {
         let mut water = water.at(Canvas::STANDARD / 2.0, 1.0).with_wobble(0.25, 0.0);
         water.size = Canvas::STANDARD;
         let schools = [
-            (Species::SARDINE, Circuit::new([900.0, 340.0], [640.0, 26.0], 0.13, 2.3), 34, 42.0, 110.0),
-            (Species::ANTHIAS, Circuit::new([1450.0, 260.0], [380.0, 24.0], 0.17, 1.0), 9, 52.0, 80.0),
+            (Species::SARDINE, Circuit::new([900.0, 340.0], [640.0, 26.0], 0.13, 2.0), 34, 46.0, 140.0),
+            (Species::ANTHIAS, Circuit::new([1450.0, 260.0], [380.0, 24.0], 0.17, 1.5), 9, 54.0, 100.0),
             (Species::TANG, Circuit::new([800.0, 280.0], [520.0, 34.0], 0.11, 4.8), 3, 92.0, 100.0),
-            (Species::BUTTERFLY, Circuit::new([1000.0, 170.0], [420.0, 22.0], 0.1, 1.2), 2, 80.0, 90.0),
-            (Species::CLOWN, Circuit::new([420.0, 190.0], [130.0, 16.0], 0.3, 4.9), 2, 66.0, 60.0),
+            (Species::BUTTERFLY, Circuit::new([1000.0, 170.0], [420.0, 22.0], 0.1, 1.2), 2, 80.0, 150.0),
+            (Species::CLOWN, Circuit::new([520.0, 180.0], [130.0, 16.0], 0.3, 4.9), 2, 66.0, 80.0),
         ];
         let fish = schools.into_iter().flat_map(|(species, circuit, count, length, spread)| {
             Fish::school(Look::paint(&mut gallery, species, false), circuit, count, length, spread)
@@ -126,19 +126,26 @@ fn plant(gallery: &mut Gallery) -> Vec<Sprite> {
         &|| seabed::sponge([0xd87818, 0xffd850]),
         &|| seabed::brain_coral(1, [0x5c8030, 0xe0d868]),
     ]);
+    let [shade] = gallery.paint(Lighting::None, [&small::shade]);
     let mut random = Rng::with_seed(4);
     let mut all = Vec::new();
-    let rows = [(0, 105.0, 0.6, Vec3::new(0.1, 0.42, 0.75)), (1, 62.0, 0.85, Vec3::new(0.6, 0.85, 0.95)), (FISH + 1, 0.0, 1.1, Vec3::ONE)];
+    let rows = [(0, 88.0, 0.6, Vec3::new(0.15, 0.55, 0.85)), (1, 52.0, 0.85, Vec3::new(0.6, 0.85, 0.95)), (FISH + 1, 0.0, 1.1, Vec3::ONE)];
     for (layer, ground, scale, haze) in rows {
         // How many, their size, how much of it stands above the ground, and how much they sway.
-        let kinds: [(&[Drawing], usize, f32, f32, f32); 3] = [(&kelps, 8, 370.0, 0.48, 1.0), (&corals, 14, 150.0, 0.42, 0.25), (&rocks, 16, 150.0, 0.04, 0.0)];
+        let kinds: [(&[Drawing], usize, f32, f32, f32); 3] = [(&kelps, 8, 370.0, 0.48, 1.0), (&corals, 14, 150.0, 0.42, 0.25), (&rocks, 13, 190.0, 0.08, 0.0)];
         for (drawings, count, size, raised, sway) in kinds {
             for index in 0..count {
                 let across = 2.0 * (index as f32 + random.f32()) / count as f32 - 1.0;
                 let out = across.abs().powf(0.6 - 0.3 * sway);
                 let size = size * scale * between(&mut random, 0.65, 1.15) * (0.45 + 0.65 * out);
                 let place = vec2(960.0 + 980.0 * out.copysign(across), ground + raised * size);
-                let sprite = drawings[(index + usize::from(layer)) % drawings.len()].at(place, size).with_tint(haze.extend(1.0));
+                let mut sprite = drawings[(index + usize::from(layer)) % drawings.len()].at(place, size).with_tint(haze.extend(1.0));
+                if sway == 0.0 {
+                    sprite.size.y *= 0.55;
+                }
+                let mut shadow = shade.at(vec2(place.x + 0.15 * size, place.y - 0.42 * sprite.size.y), 1.0);
+                shadow.size = sprite.size.x * vec2(1.5, 0.3);
+                all.push(shadow.with_layer(layer.saturating_sub(1)));
                 all.push(sprite.with_wobble(sway, TAU * random.f32()).with_layer(layer));
             }
         }

@@ -14,7 +14,7 @@ use crate::{
 const PERIOD: f64 = 8.0;
 const FALL: f64 = 1.2;
 /// Time 0 is this long after a splash, while the spray is high.
-const HEAD_START: f64 = 0.36;
+const HEAD_START: f64 = 0.42;
 /// Canvas units.
 const X: f32 = 1330.0;
 const GRAVITY: f32 = 900.0;
@@ -52,7 +52,7 @@ impl Tumble {
                 if age < 0.0 {
                     return Ok(());
                 }
-                self.splash.strike(0.0, 0.5 + (X - water.centre.x) / water.size.x, 0.8 * LENGTH / water.size.x, 0.42)?;
+                self.splash.strike(0.0, 0.5 + (X - water.centre.x) / water.size.x, 0.8 * LENGTH / water.size.x, 0.5)?;
                 0.0
             }
         };
@@ -80,19 +80,20 @@ impl Tumble {
         sprites.push(faded(self.barrel.at(barrel_at(age), LENGTH), ramp(6.7, 5.5, age)).with_rotation(spin));
 
         let mut random = Rng::with_seed(2);
-        for index in 0..420 {
+        for index in 0..900 {
             // Two sheets of a crown, and then a jet as the hollow closes.
             let (side, vigour, fan) = (if index % 2 == 0 { 1.0 } else { -1.0 }, random.f32(), random.f32().powi(2));
+            let finger = (index % 5) as f32;
             let (delay, foot, lean) = match index % 7 {
-                0 => (0.42 + 0.2 * random.f32(), 12.0 * fan, 0.12 * fan),
-                _ => (0.1 * random.f32(), 22.0 + 22.0 * random.f32(), 0.16 + 0.07 * (index % 5) as f32 + 0.3 * fan),
+                0 => (0.25 + 0.25 * random.f32(), 12.0 * fan, 0.12 * fan),
+                _ => (0.1 * random.f32(), 6.0 + 9.0 * finger, 0.02 + 0.15 * finger + 0.3 * fan),
             };
-            let (flown, launch) = (age - delay, (130.0 + 480.0 * vigour) * vec2(side * lean, 1.0).normalize());
+            let (flown, launch) = (age - delay, (140.0 + (400.0 + 90.0 * (2.3 * finger * side).sin()) * vigour) * vec2(side * lean, 1.0).normalize());
             let velocity = launch - GRAVITY * flown * Vec2::Y;
             let place = vec2(X + side * foot, level - 12.0) + 0.5 * (launch + velocity) * flown;
-            let mut drop = self.droplet.at(place, between(&mut random, 3.0, 7.0) + 12.0 * (1.0 - vigour).powi(2) * random.f32());
-            drop.size *= f32::from(flown > 0.0) * vec2(1.0 + velocity.length() / 170.0, 1.0);
-            sprites.push(faded(drop, ramp(-30.0, -5.0, place.y - level)).with_rotation(velocity.to_angle()));
+            let mut drop = self.droplet.at(place, between(&mut random, 2.0, 5.0) + 16.0 * (1.0 - vigour).powi(2) * random.f32());
+            drop.size *= f32::from(flown > 0.0) * vec2(1.0 + velocity.length() / 230.0, 1.0);
+            sprites.push(faded(drop, 0.8 * ramp(-30.0, -5.0, place.y - level)).with_rotation(velocity.to_angle()));
         }
         for _ in 0..130 {
             let (born, size) = (0.02 + 3.5 * random.f32().powi(7), 4.0 + 13.0 * random.f32().powi(3));

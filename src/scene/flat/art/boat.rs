@@ -88,7 +88,7 @@ fn sail(relief: &mut Relief, [tack, clew, head]: [Vec2; 3], striped: bool) {
             let cloth = if striped && matches!(panel as u32, 2 | 4) { 0xf05838 } else { 0xfff8e8 };
             let seam = 0.86 + 0.14 * ramp(0.0, 0.06, panel.fract());
             let folds = 0.003 * (1.0 - up).powi(3) * (14.0 * (up + 0.02).atan2(1.02 - across)).sin();
-            (0.1 * belly + folds, (1.15 * seam * rgb(cloth)).extend(1.0))
+            (0.085 * belly + 1.5 * folds, ((0.95 - 0.3 * across * (1.0 - across).sqrt()) * seam * rgb(cloth)).extend(1.0))
         })
     });
 }

@@ -40,9 +40,12 @@ impl Species {
     pub const ANTHIAS: Self = Self { depth: 0.5, fins: 0xff6a9c, fork: 0.7, skin: |along, up| {
         rgb(0xf03c78).lerp(rgb(0xffa03c), ramp(0.2, 0.9, along - 0.2 * up))
     } };
-    pub const SARDINE: Self = Self { depth: 0.4, fins: 0xa8c8d8, fork: 0.7, skin: |_, up| {
-        rgb(0xf0f6f8).lerp(rgb(0x3c84b0), ramp(0.1, 0.9, up)).lerp(rgb(0xffe070), 0.7 * ramp(0.16, 0.05, (up - 0.1).abs()))
+    pub const SARDINE: Self = Self { depth: 0.4, fins: 0x5c90b0, fork: 0.7, skin: |_, up| {
+        rgb(0xf0f6f8).lerp(rgb(0x1c5c90), ramp(-0.1, 0.6, up)).lerp(rgb(0xffe070), 0.7 * ramp(0.16, 0.05, (up - 0.1).abs()))
     } };
+
+    /// Pale, for tinting.
+    pub const MINNOW: Self = Self { depth: 0.5, fins: 0xc0c0c0, fork: 0.7, skin: |_, up| Vec3::splat(0.8 - 0.3 * ramp(0.5, 1.0, up)) };
 
     /// The tail's joint lies this share of the body picture's width behind its middle.
     pub const JOINT: f32 = 0.41;
@@ -76,13 +79,13 @@ impl Species {
             return None;
         }
         let snout = (1.0 - ((along - 0.6).max(0.0) / 0.4).powi(2)).powf(if from_above { 0.55 } else { 0.68 });
-        let depth = if from_above { 0.22 + 0.4 * self.depth } else { self.depth };
+        let depth = if from_above { 0.24 + 0.46 * self.depth } else { self.depth };
         let half = depth * snout * (0.17 + 0.83 * ramp(0.0, 0.58, along)) * (along / 0.03).min(1.0).sqrt();
         let point = if from_above { point.with_y(point.y.abs()) } else { point };
         let up = point.y / half;
 
         let shoulder = if from_above { Vec2::new(0.85, 0.7 * depth) } else { Vec2::new(0.75, -0.1) };
-        let sweep = Vec2::from_angle(if from_above { 0.85 } else { -0.4 }).rotate((point - shoulder) * Vec2::new(-1.0, 1.0) * Vec2::new(1.0, -1.0));
+        let sweep = Vec2::from_angle(if from_above { 0.85 } else { -0.4 }).rotate(shoulder - point);
         let pectoral = self.fan(sweep, 0.36, if from_above { 0.72 } else { 0.55 }, -0.3);
         if up.abs() >= 1.0 {
             // The fins on the back and the belly rise quickly at the front and trail off behind.
@@ -96,6 +99,10 @@ impl Species {
         colour *= 1.0 - 0.3 * band(along - 0.74 - 0.06 * up * up, 0.004);
         if let Some((_, fin)) = pectoral.filter(|_| !from_above) {
             colour = colour.lerp(0.8 * fin.truncate(), fin.w);
+        }
+        if from_above {
+            // The flanks curve away from the light.
+            colour *= 1.0 - 0.5 * up.powi(3);
         }
         let eye = point - if from_above { Vec2::new(1.36, 0.62 * depth) } else { Vec2::new(1.3, 0.16 * depth) };
         colour = colour.lerp(rgb(0xf8ecc8), band(eye.length(), 0.115)).lerp(rgb(0x08080c), band(eye.length(), 0.085));

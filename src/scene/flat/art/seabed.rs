@@ -15,13 +15,13 @@ fn sunflower(count: u32) -> impl Iterator<Item = Vec2> {
 
 pub fn rock(seed: u32) -> Relief {
     let (mut relief, noise) = (Relief::new(320, 320), Noise::new(seed));
-    let [stone, weed, crust] = [0x8c8678, 0x5f7a3c, 0xa8707c].map(rgb);
+    let [stone, weed, crust] = [0x9c9688, 0x6c8448, 0xa08488].map(rgb);
     relief.cover(|point| {
-        let inside = 1.0 - (point.length() / (0.78 + 0.3 * noise.fractal(point, 0.8, 3))).powi(2);
+        let inside = 1.0 - (point.length() / (0.8 + 0.22 * noise.fractal(point, 1.1, 2))).powi(2);
         (inside > 0.0).then(|| {
             let (rough, growth) = (noise.fractal(point, 0.3, 4), noise.fractal(point + 9.0, 0.35, 4));
             let colour = stone.lerp(weed, ramp(0.0, 0.25, growth)).lerp(crust, ramp(-0.2, -0.35, growth));
-            (0.55 * inside.sqrt() + 0.13 * rough, (colour * (0.9 + 0.6 * rough)).extend(1.0))
+            (0.6 * inside.sqrt() + 0.06 * rough + 0.1 * noise.fractal(point - 5.0, 0.7, 1).abs(), (colour * (0.9 + 0.4 * rough)).extend(1.0))
         })
     });
     relief

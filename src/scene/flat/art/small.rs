@@ -30,7 +30,12 @@ fn disc(shade: impl Fn(Vec2) -> (Vec3, f32)) -> Relief {
 }
 
 pub fn droplet() -> Relief {
-    disc(|point| (rgb(0xa0e0f0).lerp(Vec3::ONE, ramp(0.9, 0.2, point.distance(vec2(0.25, 0.2)))), 0.92))
+    disc(|point| (rgb(0xc8f0f8).lerp(Vec3::ONE, ramp(0.9, 0.2, point.distance(vec2(0.25, 0.2)))), 0.92))
+}
+
+/// A soft shadow on the ground.
+pub fn shade() -> Relief {
+    disc(|point| (rgb(0x042840), 0.55 * ramp(0.95, 0.1, point.length())))
 }
 
 pub fn bubble() -> Relief {
