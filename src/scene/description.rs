@@ -15,6 +15,13 @@ choice! {
     }
 }
 
+impl Kind {
+    /// Whether it is drawn in 2D, with sprites.
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Reef | Self::WaveLine | Self::Sprites)
+    }
+}
+
 parameters! {
     /// All that a scene file says.
     pub struct Scene {

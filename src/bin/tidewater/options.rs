@@ -86,8 +86,9 @@ impl Options {
         for (option, key, path) in shorthands {
             let Some(path) = path else { continue };
             ensure!(!path.is_empty(), "{option} needs a file's name");
-            file::set_path(&mut scene, key, path)
-                .map_err(|_| anyhow!("{option} has no use in {}, which has no {key}", name.display()))?;
+            let unused = || anyhow!("{option} has no use in {}, which has no {key}", name.display());
+            ensure!(scene.kind.is_flat() == (option == "--sprite"), unused());
+            file::set_path(&mut scene, key, path).map_err(|_| unused())?;
         }
         Ok(scene)
     }

@@ -50,9 +50,13 @@ impl Atlas<'_> {
     pub(super) fn bind(&self, gpu: &Gpu) -> Result<[Sampled; 2]> {
         let size = self.colours.size;
         let colours = images::picture(gpu, "atlas", &self.colours, Sampler::LinearClamp)?;
-        let is_misplaced = |region: &Region| region.size().min_element() == 0 || region.cell.z > size.x || region.cell.w > size.y;
+        let is_misplaced =
+            |region: &Region| region.size().min_element() == 0 || region.cell.z > size.x || region.cell.w > size.y;
         if let Some(index) = self.regions.iter().position(is_misplaced) {
-            return Err(Error::misuse("atlas", format!("region {index} is empty or reaches outside its {size} texels")));
+            return Err(Error::misuse(
+                "atlas",
+                format!("region {index} is empty or reaches outside its {size} texels"),
+            ));
         }
         match &self.details {
             None => Ok([colours; 2]),

@@ -30,7 +30,10 @@ pub(super) fn picture(gpu: &Gpu, what: &'static str, image: &HostImage, sampler:
     let layout = image.entry.layout;
     let readable = matches!(layout, Layout::SHADER_READ_ONLY_OPTIMAL | Layout::READ_ONLY_OPTIMAL | Layout::GENERAL);
     if !readable || image.exit.layout != layout {
-        return Err(Error::misuse(what, "it gets no barrier, so it must enter and exit in one layout that shaders read"));
+        return Err(Error::misuse(
+            what,
+            "it gets no barrier, so it must enter and exit in one layout that shaders read",
+        ));
     }
     Ok(Sampled { layout, ..image.sampled(sampler) })
 }

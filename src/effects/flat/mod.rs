@@ -43,5 +43,9 @@ pub fn phase(time: f64, rate: f32) -> f32 {
 fn check_time(time: f64) -> Result<()> {
     // About 30,000 years, where an f64 still tells milliseconds apart.
     const MOST: f64 = 1e12;
-    if time.abs() <= MOST { Ok(()) } else { Err(Error::OutOfRange { name: "time", value: time, min: -MOST, max: MOST }) }
+    if time.abs() <= MOST {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { name: "time", value: time, min: -MOST, max: MOST })
+    }
 }

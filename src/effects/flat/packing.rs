@@ -42,11 +42,17 @@ impl PackedAtlas {
         for (index, SpritePicture { size, colours, details }) in pictures.iter().enumerate() {
             let fills = |texels: &[[u8; 4]]| texels.len() as u64 == u64::from(size.x) * u64::from(size.y);
             if colours.is_empty() || !fills(colours) || !details.is_none_or(fills) {
-                return Err(Error::misuse("atlas", format!("picture {index} is empty, or does not have {size} texels")));
+                return Err(Error::misuse(
+                    "atlas",
+                    format!("picture {index} is empty, or does not have {size} texels"),
+                ));
             }
         }
         let (size, regions) = shelve(pictures, recorder.gpu().limits().max_image_dimension2_d)?;
-        let desc = |name, format| ImageDesc { mips: GRID.ilog2() + 1, ..ImageDesc::new(name, size, format, vk::ImageUsageFlags::SAMPLED) };
+        let desc = |name, format| ImageDesc {
+            mips: GRID.ilog2() + 1,
+            ..ImageDesc::new(name, size, format, vk::ImageUsageFlags::SAMPLED)
+        };
 
         let linear: [f32; 256] = std::array::from_fn(|code| linear_from_srgb(code as f32 / 255.0));
         let colours = fill(size, &regions, |picture, texel| {
@@ -54,9 +60,11 @@ impl PackedAtlas {
             let opaque = Vec4::new(linear[red], linear[green], linear[blue], 1.0);
             (opaque * (alpha as f32 / 255.0)).to_array().map(f16::from_f32)
         });
-        let colours = Image::with_data(recorder, desc("atlas", vk::Format::R16G16B16A16_SFLOAT), &colours, PICTURE_READ)?;
+        let colours =
+            Image::with_data(recorder, desc("atlas", vk::Format::R16G16B16A16_SFLOAT), &colours, PICTURE_READ)?;
         let details = pictures.iter().any(|picture| picture.details.is_some()).then(|| {
-            let detail = |picture: usize, texel: usize| pictures[picture].details.map_or([128, 128, 255, 255], |all| all[texel]);
+            let detail =
+                |picture: usize, texel: usize| pictures[picture].details.map_or([128, 128, 255, 255], |all| all[texel]);
             let details = fill(size, &regions, detail);
             Image::with_data(recorder, desc("atlas details", vk::Format::R8G8B8A8_UNORM), &details, PICTURE_READ)
         });
@@ -86,7 +94,8 @@ fn shelve(pictures: &[SpritePicture<'_>], most: u32) -> Result<(UVec2, Vec<Regio
         if corner.x + cells[index].x > width {
             corner = UVec2::new(0, size.y);
         }
-        regions[index] = Region { cell: (corner, corner + cells[index]).into(), ..Region::new(corner, pictures[index].size) };
+        regions[index] =
+            Region { cell: (corner, corner + cells[index]).into(), ..Region::new(corner, pictures[index].size) };
         size = size.max(corner + cells[index]);
         if size.max_element() > most {
             return Err(too_large());

@@ -75,13 +75,22 @@ impl Needs {
 impl<'a> SpriteEffects<'a> {
     /// With the default wobble and light, and no wave line.
     pub fn new(atlas: Atlas<'a>, canvas: Canvas, time: f64) -> Self {
-        Self { atlas, canvas, time, wobble: Wobble::default(), light: SpotLight::default(), wave_line: None, splash: None }
+        Self {
+            atlas,
+            canvas,
+            time,
+            wobble: Wobble::default(),
+            light: SpotLight::default(),
+            wave_line: None,
+            splash: None,
+        }
     }
 
     pub(super) fn bind(&self, recorder: &mut Recorder<'_>, needs: Needs) -> Result<Paints> {
         let Self { atlas, time, wave_line, .. } = *self;
         if usize::from(needs.last_picture) >= atlas.regions.len() {
-            let problem = format!("one shows picture {}, but the atlas has {}", needs.last_picture, atlas.regions.len());
+            let problem =
+                format!("one shows picture {}, but the atlas has {}", needs.last_picture, atlas.regions.len());
             return Err(Error::misuse("sprites", problem));
         }
         if needs.wave_line() && wave_line.is_none() {

@@ -54,7 +54,12 @@ impl Shimmer {
         check_time(time)?;
         let travel = time * f64::from(self.speed) * DVec2::from_angle(f64::from(self.angle).to_radians());
         let [first, second] = [-1.0, f64::from(self.counter_speed)].map(|rate| (rate * travel).fract_gl().as_vec2());
-        Ok(ShimmerData { light: self.light.data()?, scroll: (first, second).into(), tile: self.tile, _padding: Vec2::ZERO })
+        Ok(ShimmerData {
+            light: self.light.data()?,
+            scroll: (first, second).into(),
+            tile: self.tile,
+            _padding: Vec2::ZERO,
+        })
     }
 }
 
@@ -160,7 +165,10 @@ pub struct ShimmerFilter {
 impl ShimmerFilter {
     /// Compiles the shaders.
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { between: ComputePipeline::new(gpu, &BETWEEN, &[])?, in_place: ComputePipeline::new(gpu, &IN_PLACE, &[])? })
+        Ok(Self {
+            between: ComputePipeline::new(gpu, &BETWEEN, &[])?,
+            in_place: ComputePipeline::new(gpu, &IN_PLACE, &[])?,
+        })
     }
 
     /// Fills `target` with `source` plus the shimmer.
@@ -180,10 +188,16 @@ impl ShimmerFilter {
     }
 
     /// Adds the shimmer to an RGBA16F storage image.
-    pub fn record_in_place(&self, recorder: &mut Recorder<'_>, inputs: &ShimmerInputs<'_>, target: &HostImage) -> Result<()> {
+    pub fn record_in_place(
+        &self,
+        recorder: &mut Recorder<'_>,
+        inputs: &ShimmerInputs<'_>,
+        target: &HostImage,
+    ) -> Result<()> {
         target.require("target", vk::ImageUsageFlags::STORAGE)?;
         if target.format != vk::Format::R16G16B16A16_SFLOAT || target.entry.layout == vk::ImageLayout::UNDEFINED {
-            let problem = format!("it is {:?} in {:?}, but must hold an RGBA16F picture", target.format, target.entry.layout);
+            let problem =
+                format!("it is {:?} in {:?}, but must hold an RGBA16F picture", target.format, target.entry.layout);
             return Err(Error::misuse("target", problem));
         }
         inputs.canvas.require_pixels(target.size)?;

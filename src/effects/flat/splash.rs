@@ -79,7 +79,8 @@ impl Splash {
     /// down at `speed` (in v a second). The water that it pushes aside rises around it.
     pub fn strike(&mut self, time: f64, u: f32, width: f32, speed: f32) -> Result<()> {
         if !(u.abs() <= 1e3 && (0.0..=1e3).contains(&width) && speed.abs() <= 1e3) {
-            let problem = format!("u {u}, width {width} and speed {speed} must be within 1000, and a width is not negative");
+            let problem =
+                format!("u {u}, width {width} and speed {speed} must be within 1000, and a width is not negative");
             return Err(Error::misuse("strike", problem));
         }
         self.advance(time)?;

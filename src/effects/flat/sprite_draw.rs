@@ -57,7 +57,12 @@ impl SpriteDraw {
     }
 
     /// Draws sprites that are on the GPU already. The canvas and the effects may still change.
-    pub fn draw_kept(&self, recorder: &mut Recorder<'_>, effects: &SpriteEffects<'_>, kept: &KeptSprites) -> Result<()> {
+    pub fn draw_kept(
+        &self,
+        recorder: &mut Recorder<'_>,
+        effects: &SpriteEffects<'_>,
+        kept: &KeptSprites,
+    ) -> Result<()> {
         recorder.require_same_gpu(&kept.gpu)?;
         self.record(recorder, effects, kept.needs, (kept.sprites.storage(), kept.order.storage()), kept.order.count())
     }

@@ -43,10 +43,20 @@ impl WaveLineFilter {
     ) -> Result<()> {
         effects.canvas.require_pixels(target.size)?;
         let water = water.with_style(water.style() | Style::WAVE_LINE);
-        let Paints { painting, regions, splash, colours, details } = effects.bind(recorder, Needs::default().and(&water))?;
+        let Paints { painting, regions, splash, colours, details } =
+            effects.bind(recorder, Needs::default().and(&water))?;
         let water = recorder.uniform(&water)?;
         images::filter(recorder, c"wave line", source, target, |recorder, source| {
-            let bindings = WaveLineBindings { painting, regions, splash, colours, details, water, source, target: target.storage() };
+            let bindings = WaveLineBindings {
+                painting,
+                regions,
+                splash,
+                colours,
+                details,
+                water,
+                source,
+                target: target.storage(),
+            };
             self.0.dispatch(recorder, &bindings, target.size.extend(1))
         })
     }

@@ -44,7 +44,11 @@ const FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 /// An image of the frame's size that both draws and dispatches can write.
 pub(super) fn sheet<'a>(slot: &'a mut Option<Image>, gpu: &Gpu, frame: &Frame) -> crate::Result<&'a Image> {
     let desc = ImageDesc::computed("sheet", frame.size);
-    Image::sized(slot, gpu, ImageDesc { format: FORMAT, usage: desc.usage | vk::ImageUsageFlags::COLOR_ATTACHMENT, ..desc })
+    Image::sized(
+        slot,
+        gpu,
+        ImageDesc { format: FORMAT, usage: desc.usage | vk::ImageUsageFlags::COLOR_ATTACHMENT, ..desc },
+    )
 }
 
 /// Runs `draws` over a sheet that is in [`Access::COLOUR_ATTACHMENT`].
@@ -87,14 +91,18 @@ impl Board {
         frame: &Frame,
     ) -> Result<(&'a Image, SpriteEffects<'a>)> {
         if frame.show != Show::Final {
-            return Err(Error::Scene { place: "--show".into(), problem: "a 2D scene has only its final picture".into() });
+            return Err(Error::Scene {
+                place: "--show".into(),
+                problem: "a 2D scene has only its final picture".into(),
+            });
         }
         let mut canvas = Canvas::new(frame.size);
         canvas.corner += Vec2::new(-1.0, 1.0) * frame.jitter * canvas.size / frame.size.as_vec2();
         let sheet = sheet(&mut self.sheet, recorder.gpu(), frame)?;
         recorder.pass(c"scene/backdrop", |recorder| {
             let phases = Vec2::new(phase(frame.time, 1.7), phase(frame.time, 0.008));
-            let setting = recorder.uniform(&Setting { canvas: canvas.data()?, light: scene.spot_light.data()?, phases })?;
+            let setting =
+                recorder.uniform(&Setting { canvas: canvas.data()?, light: scene.spot_light.data()?, phases })?;
             recorder.barrier([sheet.transition(STALE, Access::COMPUTE_WRITE)]);
             let bindings = BackdropBindings { setting, target: sheet.storage(0) };
             self.backdrop.dispatch(recorder, &bindings, frame.size.extend(1))?;

@@ -60,13 +60,20 @@ pub(super) struct Fish {
 
 impl Fish {
     /// `count` fish of about one length that follow a circuit, within `spread` canvas units of each other.
-    pub(super) fn school(look: Look, circuit: Circuit, count: u32, length: f32, spread: f32) -> impl Iterator<Item = Self> {
+    pub(super) fn school(
+        look: Look,
+        circuit: Circuit,
+        count: u32,
+        length: f32,
+        spread: f32,
+    ) -> impl Iterator<Item = Self> {
         let mut random = Rng::with_seed(circuit.centre.x.to_bits().into());
         (0..count).map(move |index| {
             let place = Vec2::from_angle(2.4 * index as f32) * (index as f32 / count as f32).sqrt();
             let circuit = Circuit {
                 centre: circuit.centre + 0.45 * spread * place,
-                start: circuit.start + spread * (3.0 * (0.755 * index as f32).fract() - 1.5) / circuit.radii.max_element(),
+                start: circuit.start
+                    + spread * (3.0 * (0.755 * index as f32).fract() - 1.5) / circuit.radii.max_element(),
                 ..circuit
             };
             Self { look, circuit, length: length * between(&mut random, 0.78, 1.15), stroke: TAU * random.f32() }

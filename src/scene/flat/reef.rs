@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     effects::flat::{
-        KeptSprites, PICTURE_READ, ShimmerFilter, ShimmerInputs, Sprite, SpriteDraw, Style, Wobble, WobbleFilter, phase,
-        shimmer_noise,
+        KeptSprites, PICTURE_READ, ShimmerFilter, ShimmerInputs, Sprite, SpriteDraw, Style, Wobble, WobbleFilter,
+        phase, shimmer_noise,
     },
     gpu::{Access, Image, Recorder},
     scene::{Drawer, Frame, Result, Scene, stage::noise::between},
@@ -85,16 +85,26 @@ impl Drawer for Reef {
 
         let picture = board::sheet(&mut self.picture, recorder.gpu(), frame)?;
         // The whole seabed is about ten fish long, so its waves are finer and gentler in uv.
-        let wobble = Wobble { amplitude: 0.1 * scene.wobble.amplitude, frequency: (4.0 * scene.wobble.frequency).min(1000.0), ..scene.wobble };
+        let wobble = Wobble {
+            amplitude: 0.1 * scene.wobble.amplitude,
+            frequency: (4.0 * scene.wobble.frequency).min(1000.0),
+            ..scene.wobble
+        };
         let source = bed.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ);
         let target = picture.as_host(board::STALE, Access::COLOUR_ATTACHMENT);
         self.wobble.record(recorder, &wobble, frame.time, Vec4::ONE, &source, &target)?;
 
-        board::draw_on(recorder, picture, |recorder| self.draw.draw(recorder, &effects, self.creatures.at(frame.time)))?;
+        board::draw_on(recorder, picture, |recorder| {
+            self.draw.draw(recorder, &effects, self.creatures.at(frame.time))
+        })?;
 
         let noise = self.noise.as_host(PICTURE_READ, PICTURE_READ);
         let inputs = ShimmerInputs { shimmer: &scene.shimmer, noise, canvas: effects.canvas, time: frame.time };
-        self.shimmer.record_in_place(recorder, &inputs, &picture.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ))?;
+        self.shimmer.record_in_place(
+            recorder,
+            &inputs,
+            &picture.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ),
+        )?;
         Ok(picture)
     }
 }
@@ -102,22 +112,28 @@ impl Drawer for Reef {
 /// All that stands on the seabed, each with its rotation.
 fn grow(gallery: &mut Gallery) -> Vec<(Sprite, f32)> {
     let rocks = gallery.paint(Lighting::Mapped, [&|| seabed::rock(1), &|| seabed::rock(2)]);
-    let corals = gallery.paint(Lighting::Mapped, [
-        &|| seabed::brain_coral(1, [0x5c7030, 0xe0c868]),
-        &|| seabed::branching_coral(2, [0xd03868, 0xffd0d8], false),
-        &|| seabed::plate_coral(3, [0x3c9c78, 0xd8f8b8]),
-        &|| seabed::knob_coral(4, [0xe8782c, 0xffe0a0]),
-        &|| seabed::branching_coral(5, [0x6c48b8, 0xd0d8ff], false),
-        &|| seabed::tuft(6, [0xa83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2),
-        &|| seabed::plate_coral(7, [0xc86848, 0xffe0c0]),
-        &|| seabed::branching_coral(8, [0xc08830, 0xfff4c8], false),
-        &|| seabed::knob_coral(9, [0x9060b0, 0xf0d0ff]),
-    ]);
-    let [grass, urchin, starfish] = gallery.paint(Lighting::Mapped, [
-        &|| seabed::tuft(10, [0x1c5428, 0x88c048], 60, [0.028, 0.01], 0.3),
-        &|| seabed::tuft(11, [0x140c24, 0x583c80], 130, [0.035, 0.006], 0.0),
-        &seabed::starfish,
-    ]);
+    let corals = gallery.paint(
+        Lighting::Mapped,
+        [
+            &|| seabed::brain_coral(1, [0x5c7030, 0xe0c868]),
+            &|| seabed::branching_coral(2, [0xd03868, 0xffd0d8], false),
+            &|| seabed::plate_coral(3, [0x3c9c78, 0xd8f8b8]),
+            &|| seabed::knob_coral(4, [0xe8782c, 0xffe0a0]),
+            &|| seabed::branching_coral(5, [0x6c48b8, 0xd0d8ff], false),
+            &|| seabed::tuft(6, [0xa83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2),
+            &|| seabed::plate_coral(7, [0xc86848, 0xffe0c0]),
+            &|| seabed::branching_coral(8, [0xc08830, 0xfff4c8], false),
+            &|| seabed::knob_coral(9, [0x9060b0, 0xf0d0ff]),
+        ],
+    );
+    let [grass, urchin, starfish] = gallery.paint(
+        Lighting::Mapped,
+        [
+            &|| seabed::tuft(10, [0x1c5428, 0x88c048], 60, [0.028, 0.01], 0.3),
+            &|| seabed::tuft(11, [0x140c24, 0x583c80], 130, [0.035, 0.006], 0.0),
+            &seabed::starfish,
+        ],
+    );
     let mut random = Rng::with_seed(5);
     let mut all = Vec::new();
     for (centre, radius) in OUTCROPS {
@@ -160,12 +176,15 @@ impl Creatures {
             self.sprites.extend([sprite.with_style(Style::LIT).with_layer(1), shadow]);
         };
         for fish in &self.fish {
-            fish.seen_from_above(time).for_each(|(part, rotation)| add(part.with_wobble(0.6, fish.stroke), rotation, 40.0));
+            fish.seen_from_above(time)
+                .for_each(|(part, rotation)| add(part.with_wobble(0.6, fish.stroke), rotation, 40.0));
         }
         let [shell, flipper] = self.turtle;
         let (place, velocity) = Circuit::new([980.0, 380.0], [520.0, 240.0], -0.07, 1.75).at(time);
         let (heading, stroke) = (velocity.to_angle(), phase(time, 1.5).sin());
-        for (joint, length, swing) in [(vec2(32.0, 42.0), 270.0, 0.4 * stroke), (vec2(-80.0, 24.0), 135.0, 0.9 - 0.2 * stroke)] {
+        for (joint, length, swing) in
+            [(vec2(32.0, 42.0), 270.0, 0.4 * stroke), (vec2(-80.0, 24.0), 135.0, 0.9 - 0.2 * stroke)]
+        {
             for side in [vec2(1.0, 1.0), vec2(1.0, -1.0)] {
                 let mut limb = flipper.at(place + Vec2::from_angle(heading).rotate(joint * side), length);
                 limb.size *= side;

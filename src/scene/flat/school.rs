@@ -12,7 +12,10 @@ use super::{
 use crate::{
     effects::flat::{Canvas, KeptSprites, Sprite, SpriteDraw, Style, phase},
     gpu::{Access, Image, Recorder},
-    scene::{Drawer, Frame, Result, Scene, stage::noise::{between, ramp}},
+    scene::{
+        Drawer, Frame, Result, Scene,
+        stage::noise::{between, ramp},
+    },
 };
 
 const RINGS: usize = 250;
@@ -71,10 +74,13 @@ impl Whirl {
             let near = random.f32().powi(4);
             let colour = gold.lerp(coral, ramp(0.06, 0.28, out)).lerp(silver, ramp(0.25, 0.46, out));
             let tint = (0.3 * blue).lerp(colour, 0.04 + 0.96 * near * near + 0.3 * ramp(0.3, 0.0, out) * (1.0 - near));
-            let sprite = fish.at(Vec2::ZERO, (9.0 + 8.0 * near + 26.0 * near.powi(24)) * (0.6 + 0.9 * out)).with_tint((1.4 * tint).extend(1.0));
+            let sprite = fish
+                .at(Vec2::ZERO, (9.0 + 8.0 * near + 26.0 * near.powi(24)) * (0.6 + 0.9 * out))
+                .with_tint((1.4 * tint).extend(1.0));
             let sprite = sprite.with_layer((near * f32::from(LAYERS)) as u8).with_wobble(1.0, TAU * random.f32());
             let angle = TAU * random.f32();
-            let place = Vec2::from_angle(angle) * (1.0 + (0.05 + 0.3 * ramp(0.15, -0.05, out)) * (random.f32() - random.f32()));
+            let place =
+                Vec2::from_angle(angle) * (1.0 + (0.05 + 0.3 * ramp(0.15, -0.05, out)) * (random.f32() - random.f32()));
             (sprite.with_style(Style::LIT), place.extend(angle + FRAC_PI_2 + between(&mut random, -0.12, 0.12)))
         };
         let (sprites, starts) = (0..count).map(make).unzip();
@@ -86,7 +92,8 @@ impl Whirl {
         for (ring, (sprites, starts)) in self.sprites.chunks_mut(each).zip(self.starts.chunks(each)).enumerate() {
             let radius = 60.0 + 1180.0 * (ring as f32 / RINGS as f32).powf(0.85);
             let (swum, tilt) = (phase(time, 70.0 / (radius + 120.0)), phase(time, 0.03) - 3.6 * radius.ln());
-            let ellipse = Mat2::from_angle(tilt) * Mat2::from_diagonal(radius * vec2(1.0, 0.8)) * Mat2::from_angle(swum);
+            let ellipse =
+                Mat2::from_angle(tilt) * Mat2::from_diagonal(radius * vec2(1.0, 0.8)) * Mat2::from_angle(swum);
             for (sprite, start) in sprites.iter_mut().zip(starts) {
                 *sprite = sprite.with_rotation(start.z + swum + tilt);
                 sprite.centre = Canvas::STANDARD / 2.0 + ellipse * start.truncate();

@@ -89,7 +89,8 @@ impl SideView {
         // The hull lies along the straight line that best fits the water under it.
         let offsets = (-4..=4).map(|station| 0.075 * BOAT_LENGTH * station as f32);
         let height = |offset| scene.wave_line.height(&self.water, BOAT_X + offset, time, Some(self.tumble.splash()));
-        let sums: Vec4 = offsets.map(|offset| (offset, height(offset))).map(|(x, y)| Vec4::new(y, 1.0, x * y, x * x)).sum();
+        let sums: Vec4 =
+            offsets.map(|offset| (offset, height(offset))).map(|(x, y)| Vec4::new(y, 1.0, x * y, x * x)).sum();
         let (afloat, tilt) = (vec2(BOAT_X, sums.x / sums.y), (sums.z / sums.w).atan());
         let centre = afloat - 0.5 * BOAT_LENGTH * boat::WATERLINE * Vec2::from_angle(tilt).perp();
         self.sprites.push(self.boat.at(centre, BOAT_LENGTH).with_rotation(tilt));
@@ -107,9 +108,16 @@ impl Drawer for SideView {
         board::draw_on(recorder, dry, |recorder| self.draw.draw(recorder, &effects, &self.sprites))?;
 
         let picture = board::sheet(&mut self.picture, recorder.gpu(), frame)?;
-        let effects = SpriteEffects { wave_line: Some(&scene.wave_line), splash: Some(self.tumble.splash()), ..effects };
+        let effects =
+            SpriteEffects { wave_line: Some(&scene.wave_line), splash: Some(self.tumble.splash()), ..effects };
         let source = dry.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ);
-        self.filter.record(recorder, &effects, &self.water, &source, &picture.as_host(board::STALE, Access::COMPUTE_READ))?;
+        self.filter.record(
+            recorder,
+            &effects,
+            &self.water,
+            &source,
+            &picture.as_host(board::STALE, Access::COMPUTE_READ),
+        )?;
         Ok(picture)
     }
 }
@@ -118,28 +126,37 @@ impl Drawer for SideView {
 fn plant(gallery: &mut Gallery) -> Vec<Sprite> {
     let kelps = gallery.paint(Lighting::Painted, [&|| seabed::kelp(1), &|| seabed::kelp(3)]);
     let rocks = gallery.paint(Lighting::Painted, [&|| seabed::rock(1), &|| seabed::rock(2)]);
-    let corals = gallery.paint(Lighting::Painted, [
-        &|| seabed::branching_coral(1, [0xe83860, 0xffc8c0], true),
-        &|| seabed::sponge([0x7038a8, 0xd890f0]),
-        &|| seabed::branching_coral(2, [0xf08020, 0xfff0a0], true),
-        &|| seabed::tuft(6, [0xc83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2),
-        &|| seabed::sponge([0xd87818, 0xffd850]),
-        &|| seabed::brain_coral(1, [0x5c8030, 0xe0d868]),
-    ]);
+    let corals = gallery.paint(
+        Lighting::Painted,
+        [
+            &|| seabed::branching_coral(1, [0xe83860, 0xffc8c0], true),
+            &|| seabed::sponge([0x7038a8, 0xd890f0]),
+            &|| seabed::branching_coral(2, [0xf08020, 0xfff0a0], true),
+            &|| seabed::tuft(6, [0xc83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2),
+            &|| seabed::sponge([0xd87818, 0xffd850]),
+            &|| seabed::brain_coral(1, [0x5c8030, 0xe0d868]),
+        ],
+    );
     let [shade] = gallery.paint(Lighting::None, [&small::shade]);
     let mut random = Rng::with_seed(4);
     let mut all = Vec::new();
-    let rows = [(0, 88.0, 0.6, Vec3::new(0.15, 0.55, 0.85)), (1, 52.0, 0.85, Vec3::new(0.6, 0.85, 0.95)), (FISH + 1, 0.0, 1.1, Vec3::ONE)];
+    let rows = [
+        (0, 88.0, 0.6, Vec3::new(0.15, 0.55, 0.85)),
+        (1, 52.0, 0.85, Vec3::new(0.6, 0.85, 0.95)),
+        (FISH + 1, 0.0, 1.1, Vec3::ONE),
+    ];
     for (layer, ground, scale, haze) in rows {
         // How many, their size, how much of it stands above the ground, and how much they sway.
-        let kinds: [(&[Drawing], usize, f32, f32, f32); 3] = [(&kelps, 8, 370.0, 0.48, 1.0), (&corals, 14, 150.0, 0.42, 0.25), (&rocks, 13, 190.0, 0.08, 0.0)];
+        let kinds: [(&[Drawing], usize, f32, f32, f32); 3] =
+            [(&kelps, 8, 370.0, 0.48, 1.0), (&corals, 14, 150.0, 0.42, 0.25), (&rocks, 13, 190.0, 0.08, 0.0)];
         for (drawings, count, size, raised, sway) in kinds {
             for index in 0..count {
                 let across = 2.0 * (index as f32 + random.f32()) / count as f32 - 1.0;
                 let out = across.abs().powf(0.6 - 0.3 * sway);
                 let size = size * scale * between(&mut random, 0.65, 1.15) * (0.45 + 0.65 * out);
                 let place = vec2(960.0 + 980.0 * out.copysign(across), ground + raised * size);
-                let mut sprite = drawings[(index + usize::from(layer)) % drawings.len()].at(place, size).with_tint(haze.extend(1.0));
+                let mut sprite =
+                    drawings[(index + usize::from(layer)) % drawings.len()].at(place, size).with_tint(haze.extend(1.0));
                 if sway == 0.0 {
                     sprite.size.y *= 0.55;
                 }

@@ -73,7 +73,9 @@ impl Tumble {
         let age = age(time) as f32;
         let faded = |sprite: Sprite, alpha: f32| sprite.with_tint(Vec3::ONE.extend(alpha));
         let barrel_at = |age: f32| match age {
-            ..0.0 => vec2(X + 60.0 * age, level + 0.5 * GRAVITY * ((FALL as f32).powi(2) - (age + FALL as f32).powi(2))),
+            ..0.0 => {
+                vec2(X + 60.0 * age, level + 0.5 * GRAVITY * ((FALL as f32).powi(2) - (age + FALL as f32).powi(2)))
+            }
             _ => vec2(X, level) + vec2(14.0, -125.0) * (1.0 - (-6.0 * age).exp()) + vec2(5.0, -48.0) * age,
         };
         let spin = 0.4 - 2.0 * age.min(0.0) - 0.3 * age.max(0.0);
@@ -88,17 +90,24 @@ impl Tumble {
                 0 => (0.25 + 0.25 * random.f32(), 12.0 * fan, 0.12 * fan),
                 _ => (0.1 * random.f32(), 6.0 + 9.0 * finger, 0.02 + 0.15 * finger + 0.3 * fan),
             };
-            let (flown, launch) = (age - delay, (140.0 + (400.0 + 90.0 * (2.3 * finger * side).sin()) * vigour) * vec2(side * lean, 1.0).normalize());
+            let (flown, launch) = (
+                age - delay,
+                (140.0 + (400.0 + 90.0 * (2.3 * finger * side).sin()) * vigour) * vec2(side * lean, 1.0).normalize(),
+            );
             let velocity = launch - GRAVITY * flown * Vec2::Y;
             let place = vec2(X + side * foot, level - 12.0) + 0.5 * (launch + velocity) * flown;
-            let mut drop = self.droplet.at(place, between(&mut random, 2.0, 5.0) + 16.0 * (1.0 - vigour).powi(2) * random.f32());
+            let mut drop =
+                self.droplet.at(place, between(&mut random, 2.0, 5.0) + 16.0 * (1.0 - vigour).powi(2) * random.f32());
             drop.size *= f32::from(flown > 0.0) * vec2(1.0 + velocity.length() / 230.0, 1.0);
             sprites.push(faded(drop, 0.8 * ramp(-30.0, -5.0, place.y - level)).with_rotation(velocity.to_angle()));
         }
         for _ in 0..130 {
             let (born, size) = (0.02 + 3.5 * random.f32().powi(7), 4.0 + 13.0 * random.f32().powi(3));
             let risen = (age - born).max(0.0);
-            let drift = vec2(between(&mut random, -42.0, 42.0) + 5.0 * (6.0 * risen + 9.0 * size).sin(), between(&mut random, -30.0, 20.0));
+            let drift = vec2(
+                between(&mut random, -42.0, 42.0) + 5.0 * (6.0 * risen + 9.0 * size).sin(),
+                between(&mut random, -30.0, 20.0),
+            );
             let place = barrel_at(born) + drift + (22.0 + 4.0 * size) * risen * Vec2::Y;
             let alpha = ramp(0.0, 0.05, risen) * ramp(3.0, 2.0, risen) * ramp(-18.0, -45.0, place.y - level);
             sprites.push(faded(self.bubble.at(place, size), alpha));

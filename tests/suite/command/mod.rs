@@ -25,6 +25,7 @@ pub const CHEAP: &[&str] = &[
     "water.grid_resolution=64",
     "water.caustics_resolution=32",
     "surf.resolution=32",
+    "school.count=2000",
 ];
 
 /// An empty folder to run the program in, with no display.

@@ -41,7 +41,8 @@ fn packed_pictures_are_linear_premultiplied_and_apart() {
             (UVec2::new(20, 70), [255, 255, 255, 0], Vec4::ZERO),
         ];
         let texels = cases.map(|(size, texel, _)| vec![texel; size.element_product() as usize]);
-        let pictures = [0, 1, 2, 3].map(|index| SpritePicture { size: cases[index].0, colours: &texels[index], details: None });
+        let pictures =
+            [0, 1, 2, 3].map(|index| SpritePicture { size: cases[index].0, colours: &texels[index], details: None });
         let (packed, mut draw) = (frame(host, |recorder| PackedAtlas::new(recorder, &pictures)), sprite_draw(host));
         for (picture, (.., colour)) in (0..).zip(cases) {
             assert_never_bleeds(host, &mut draw, packed.atlas(), picture, colour);
@@ -52,7 +53,8 @@ fn packed_pictures_are_linear_premultiplied_and_apart() {
 #[test]
 fn a_small_sprite_shows_the_mean_of_its_picture() {
     with_host(|host| {
-        let stripes: Vec<_> = (0..60 * 60).map(|index| if index % 4 == 0 { [255; 4] } else { [0, 255, 0, 0] }).collect();
+        let stripes: Vec<_> =
+            (0..60 * 60).map(|index| if index % 4 == 0 { [255; 4] } else { [0, 255, 0, 0] }).collect();
         let picture = SpritePicture { size: UVec2::splat(60), colours: &stripes, details: None };
         let (packed, mut draw) = (frame(host, |recorder| PackedAtlas::new(recorder, &[picture; 2])), sprite_draw(host));
         let canvas = Canvas { corner: Vec2::ZERO, size: Canvas::STANDARD, pixels: UVec2::splat(15) };

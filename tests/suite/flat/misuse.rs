@@ -1,6 +1,7 @@
 use glam::Vec3;
 use tidewater::effects::flat::{
-    PackedAtlas, Shimmer, ShimmerFilter, ShimmerInputs, Splash, SpotLight, Springs, SpritePicture, Style, WaveLine, Wobble, WobbleFilter,
+    PackedAtlas, Shimmer, ShimmerFilter, ShimmerInputs, Splash, SpotLight, Springs, SpritePicture, Style, WaveLine,
+    Wobble, WobbleFilter,
 };
 
 use super::*;
@@ -27,17 +28,24 @@ fn bad_parameters_are_named() {
 #[test]
 fn bad_sprites_and_images_are_refused_before_anything_is_recorded() {
     with_host(|host| {
-        let (white, other, mut draw) = (Texture::white(host), Texture::new(host, SIZE, |_| Vec4::ONE), sprite_draw(host));
+        let (white, other, mut draw) =
+            (Texture::white(host), Texture::new(host, SIZE, |_| Vec4::ONE), sprite_draw(host));
         let effects = white.effects(Canvas::new(SIZE), 0.0);
         drawn(host, SIZE, Vec4::ZERO, |recorder| {
             assert_refused(draw.draw(recorder, &effects, &[whole(1)]), "picture 1");
             assert_refused(draw.draw(recorder, &effects, &[whole(0).with_style(Style::WAVE_LINE)]), "wave line");
             let line = WaveLine { second_alpha: true, ..Default::default() };
-            assert_refused(draw.draw(recorder, &SpriteEffects { wave_line: Some(&line), ..effects }, &[whole(0)]), "second image");
+            assert_refused(
+                draw.draw(recorder, &SpriteEffects { wave_line: Some(&line), ..effects }, &[whole(0)]),
+                "second image",
+            );
             for (atlas, words) in [
                 (Atlas { regions: &other.region, ..effects.atlas }, "region 0"),
                 (Atlas { details: Some(other.lend()), ..effects.atlas }, "details"),
-                (Atlas { colours: white.image.as_host(Access::TRANSFER_WRITE, PICTURE_READ), ..effects.atlas }, "layout"),
+                (
+                    Atlas { colours: white.image.as_host(Access::TRANSFER_WRITE, PICTURE_READ), ..effects.atlas },
+                    "layout",
+                ),
             ] {
                 assert_refused(draw.draw(recorder, &SpriteEffects { atlas, ..effects }, &[whole(0)]), words);
             }
@@ -45,8 +53,16 @@ fn bad_sprites_and_images_are_refused_before_anything_is_recorded() {
         });
         frame(host, |recorder| {
             let (wobble, shimmer) = (WobbleFilter::new(recorder.gpu())?, ShimmerFilter::new(recorder.gpu())?);
-            assert_refused(wobble.record(recorder, &Wobble::default(), 0.0, Vec4::ONE, &other.lend(), &other.lend()), "two images");
-            let inputs = ShimmerInputs { shimmer: &Shimmer::default(), noise: white.lend(), canvas: Canvas::new(2 * SIZE), time: 0.0 };
+            assert_refused(
+                wobble.record(recorder, &Wobble::default(), 0.0, Vec4::ONE, &other.lend(), &other.lend()),
+                "two images",
+            );
+            let inputs = ShimmerInputs {
+                shimmer: &Shimmer::default(),
+                noise: white.lend(),
+                canvas: Canvas::new(2 * SIZE),
+                time: 0.0,
+            };
             assert_refused(shimmer.record_in_place(recorder, &inputs, &other.lend()), "the canvas has");
             let bytes = HostImage { format: vk::Format::R8G8B8A8_UNORM, ..other.lend() };
             assert_refused(shimmer.record_in_place(recorder, &inputs, &bytes), "RGBA16F");

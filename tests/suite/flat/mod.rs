@@ -119,14 +119,23 @@ fn sprite_draw(host: &Host) -> SpriteDraw {
 }
 
 /// The pixels that `record` leaves in a new image.
-fn filtered(host: &mut Host, size: UVec2, record: impl FnOnce(&mut Recorder<'_>, &HostImage) -> tidewater::Result<()>) -> Vec<Vec4> {
+fn filtered(
+    host: &mut Host,
+    size: UVec2,
+    record: impl FnOnce(&mut Recorder<'_>, &HostImage) -> tidewater::Result<()>,
+) -> Vec<Vec4> {
     let target = Image::new(host.gpu(), sheet_desc(size)).unwrap();
     frame(host, |recorder| record(recorder, &target.as_host(Access::NONE, Access::COMPUTE_READ)));
     colours(host, &target, Access::COMPUTE_READ)
 }
 
 /// The pixels that `draws` leave in a pass that is cleared to `clear`.
-fn drawn(host: &mut Host, size: UVec2, clear: Vec4, draws: impl FnOnce(&mut Recorder<'_>) -> tidewater::Result<()>) -> Vec<Vec4> {
+fn drawn(
+    host: &mut Host,
+    size: UVec2,
+    clear: Vec4,
+    draws: impl FnOnce(&mut Recorder<'_>) -> tidewater::Result<()>,
+) -> Vec<Vec4> {
     filtered(host, size, |recorder, target| {
         recorder.barrier([target.acquire(Access::COLOUR_ATTACHMENT)]);
         recorder.render(size, Some(Attachment { view: target.view, clear: Some(clear.into()) }), None, draws)?;

@@ -44,7 +44,8 @@ fn a_users_picture_is_shown() {
         for mut scene in NAMES.map(small) {
             let [without, with] = [None, Some(file.clone())].map(|file| {
                 scene.sprite.file = file;
-                let light = Renderer::new(host, &scene).unwrap().light(host, &scene, &at(0.0), NonZeroU32::MIN).unwrap();
+                let light =
+                    Renderer::new(host, &scene).unwrap().light(host, &scene, &at(0.0), NonZeroU32::MIN).unwrap();
                 light.iter().map(|pixel| pixel.x - pixel.y).sum::<f32>()
             });
             assert!(with > without, "{:?} is no redder", scene.kind);

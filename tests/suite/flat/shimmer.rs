@@ -24,15 +24,21 @@ fn the_draw_and_both_filters_match_the_formula_at_any_time() {
                 angle: between(&mut random, -180.0, 180.0),
                 speed: between(&mut random, 0.3, 2.0),
                 tile: Vec2::new(between(&mut random, 500.0, 1500.0), between(&mut random, 500.0, 1500.0)),
-                light: if case % 3 == 0 { Shimmer::default().light } else { twins::random_light(&mut random, case % 3 == 1) },
+                light: if case % 3 == 0 {
+                    Shimmer::default().light
+                } else {
+                    twins::random_light(&mut random, case % 3 == 1)
+                },
                 ..Default::default()
             };
-            let (noise, canvas, under) = (Texture::random(host, &mut random), Canvas::new(SIZE), Vec4::new(0.1, 0.2, 0.3, 0.4));
+            let (noise, canvas, under) =
+                (Texture::random(host, &mut random), Canvas::new(SIZE), Vec4::new(0.1, 0.2, 0.3, 0.4));
             let inputs = ShimmerInputs { shimmer: &shimmer, noise: noise.lend(), canvas, time };
             let expected = |uv| Some(under + twin(&shimmer, &noise, point(&canvas, uv), time)?);
             assert_matches(&drawn(host, SIZE, under, |recorder| draw.draw(recorder, &inputs)), SIZE, expected);
             let source = Texture::new(host, SIZE, |_| under);
-            let between = filtered(host, SIZE, |recorder, target| filter.record(recorder, &inputs, &source.lend(), target));
+            let between =
+                filtered(host, SIZE, |recorder, target| filter.record(recorder, &inputs, &source.lend(), target));
             assert_matches(&between, SIZE, expected);
             frame(host, |recorder| filter.record_in_place(recorder, &inputs, &source.lend()));
             assert_matches(&colours(host, &source.image, PICTURE_READ), SIZE, expected);
@@ -50,7 +56,9 @@ fn the_default_light_gives_the_check_values() {
             let source = Texture::new(host, UVec2::ONE, |_| Vec4::splat(offset));
             let canvas = probe(Vec2::new(x, y), 2.0);
             let inputs = ShimmerInputs { shimmer: &Shimmer::default(), noise: white.lend(), canvas, time: 1.0 };
-            let pixel = filtered(host, UVec2::ONE, |recorder, target| filter.record(recorder, &inputs, &source.lend(), target))[0];
+            let pixel =
+                filtered(host, UVec2::ONE, |recorder, target| filter.record(recorder, &inputs, &source.lend(), target))
+                    [0];
             assert!((pixel.x - offset - factor).abs() < 1e-5, "{} at ({x}, {y})", pixel.x - offset);
         }
     });
@@ -81,7 +89,9 @@ fn it_looks_the_same_at_any_resolution() {
         let [coarse, fine] = [10, 30].map(|scale| {
             let (noise, canvas) = (noise.as_host(PICTURE_READ, PICTURE_READ), Canvas::new(scale * UVec2::new(32, 18)));
             let inputs = ShimmerInputs { shimmer: &shimmer, noise, canvas, time: 3.0 };
-            let pixels = filtered(host, canvas.pixels, |recorder, target| filter.record(recorder, &inputs, &black.lend(), target));
+            let pixels = filtered(host, canvas.pixels, |recorder, target| {
+                filter.record(recorder, &inputs, &black.lend(), target)
+            });
             let mut means = [0.0; 32 * 18];
             for (pixel, uv) in pixels.iter().zip(uvs(canvas.pixels)) {
                 means[(18.0 * uv.y) as usize * 32 + (32.0 * uv.x) as usize] += pixel.x / (scale * scale) as f32;

@@ -27,7 +27,10 @@ fn it_is_the_same_at_any_frame_rate_and_after_a_month() {
     assert!(largest(&reference) > 0.01);
     for (start, rate) in [(0.001, 7), (0.001, 144), (0.001, 1000), (MONTH + 0.001, 30)] {
         let splash = after_a_second(start, rate);
-        assert!(splash.depths().iter().zip(reference.depths()).all(|(one, other)| (one - other).abs() < 1e-6), "{rate}");
+        assert!(
+            splash.depths().iter().zip(reference.depths()).all(|(one, other)| (one - other).abs() < 1e-6),
+            "{rate}"
+        );
     }
 }
 

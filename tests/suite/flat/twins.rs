@@ -49,7 +49,12 @@ pub fn random_light(random: &mut Rng, is_spot: bool) -> SpotLight {
 
 /// Each of the wobble's default waves, before it is weighted.
 pub fn wobble_waves(wobble: &Wobble, uv: Vec2, time: f64) -> [f32; 4] {
-    let table = [(-0.09, -0.09, 1.31, 1.23_f32), (1.11, -0.11, 1.13, 1.09), (-0.13, 1.13, 0.97, 0.91), (1.07, 1.08, 0.83, 0.79)];
+    let table = [
+        (-0.09, -0.09, 1.31, 1.23_f32),
+        (1.11, -0.11, 1.13, 1.09),
+        (-0.13, 1.13, 0.97, 0.91),
+        (1.07, 1.08, 0.83, 0.79),
+    ];
     table.map(|(u, v, scale, rate)| {
         let angle = f64::from(uv.distance(Vec2::new(u, v)) * wobble.frequency * scale) - time * f64::from(rate);
         wobble.amplitude * angle.sin() as f32
@@ -66,7 +71,9 @@ pub fn random_wobble(random: &mut Rng) -> Wobble {
 }
 
 pub fn edge(line: &WaveLine, u: f32, time: f64) -> f32 {
-    let sine = |amplitude: f32, frequency: f32, speed: f32| amplitude * (f64::from(frequency * u) + f64::from(speed) * time).sin() as f32;
+    let sine = |amplitude: f32, frequency: f32, speed: f32| {
+        amplitude * (f64::from(frequency * u) + f64::from(speed) * time).sin() as f32
+    };
     let more: f32 = line.sines.iter().map(|more| sine(more.amplitude, more.frequency, more.speed)).sum();
     line.baseline + sine(line.amplitude, line.frequency, line.speed) + more
 }

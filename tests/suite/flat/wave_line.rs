@@ -25,31 +25,63 @@ fn the_edge_has_its_check_value() {
 #[test]
 fn the_draw_and_the_filter_match_the_formula_with_every_option() {
     with_host(|host| {
-        let (mut random, mut draw, filter) = (Rng::with_seed(7), sprite_draw(host), WaveLineFilter::new(host.gpu()).unwrap());
+        let (mut random, mut draw, filter) =
+            (Rng::with_seed(7), sprite_draw(host), WaveLineFilter::new(host.gpu()).unwrap());
         for (case, time) in TIMES.into_iter().cycle().take(16).enumerate() {
-            let mut sine = |most| Sine { amplitude: most * random.f32(), frequency: 12.0 * random.f32(), speed: between(&mut random, -20.0, 20.0) };
-            let (Sine { amplitude, frequency, speed }, sines) = (sine(0.1), (0..case % 8).map(|_| sine(0.02)).collect());
+            let mut sine = |most| Sine {
+                amplitude: most * random.f32(),
+                frequency: 12.0 * random.f32(),
+                speed: between(&mut random, -20.0, 20.0),
+            };
+            let (Sine { amplitude, frequency, speed }, sines) =
+                (sine(0.1), (0..case % 8).map(|_| sine(0.02)).collect());
             let [smooth_edge, alpha_test, second_alpha, flip_v] = [1, 2, 4, 8].map(|bit| case & bit != 0);
-            let (baseline, deep_colour) = (between(&mut random, 0.2, 0.6), Vec4::new(0.1, 0.2, 0.6, 0.4 * (case % 3) as f32));
-            let line = WaveLine { baseline, amplitude, frequency, speed, sines, smooth_edge, alpha_test, second_alpha, flip_v, deep_colour, ..Default::default() };
+            let (baseline, deep_colour) =
+                (between(&mut random, 0.2, 0.6), Vec4::new(0.1, 0.2, 0.6, 0.4 * (case % 3) as f32));
+            let line = WaveLine {
+                baseline,
+                amplitude,
+                frequency,
+                speed,
+                sines,
+                smooth_edge,
+                alpha_test,
+                second_alpha,
+                flip_v,
+                deep_colour,
+                ..Default::default()
+            };
             let [texture, mask, behind] = [(); 3].map(|()| Texture::random(host, &mut random));
             let mut effects = SpriteEffects { wave_line: Some(&line), ..texture.effects(Canvas::new(SIZE), time) };
             effects.atlas.details = Some(mask.lend());
             let tint = Vec4::new(random.f32(), random.f32(), random.f32(), 0.9);
             let expected = |uv: Vec2| {
-                let (depth, read) = (uv.y - twins::edge(&line, uv.x, time), if flip_v { uv.with_y(1.0 - uv.y) } else { uv });
-                let texel = if second_alpha { texture.clamped(read).with_w(1.0) * mask.clamped(read).w } else { texture.clamped(read) };
+                let (depth, read) =
+                    (uv.y - twins::edge(&line, uv.x, time), if flip_v { uv.with_y(1.0 - uv.y) } else { uv });
+                let texel = if second_alpha {
+                    texture.clamped(read).with_w(1.0) * mask.clamped(read).w
+                } else {
+                    texture.clamped(read)
+                };
                 let colour = texel * tint.with_w(1.0) * tint.w;
-                if depth.abs() < if smooth_edge { 0.04 } else { 1e-3 } || (alpha_test && (colour.w - 0.5).abs() < 0.006) {
+                if depth.abs() < if smooth_edge { 0.04 } else { 1e-3 } || (alpha_test && (colour.w - 0.5).abs() < 0.006)
+                {
                     return None;
                 }
                 let colour = colour * f32::from(!alpha_test || colour.w >= 0.5);
-                Some(colour.lerp(deep_colour.with_w(1.0), deep_colour.w * (1.0 - (-depth / line.deep_range).exp())) * f32::from(depth > 0.0))
+                Some(
+                    colour.lerp(deep_colour.with_w(1.0), deep_colour.w * (1.0 - (-depth / line.deep_range).exp()))
+                        * f32::from(depth > 0.0),
+                )
             };
             let sprite = water().with_tint(tint);
             assert_matches(&sprites_drawn(host, &mut draw, &effects, &[sprite]), SIZE, expected);
-            let pixels = filtered(host, SIZE, |recorder, target| filter.record(recorder, &effects, &sprite, &behind.lend(), target));
-            assert_matches(&pixels, SIZE, |uv| expected(uv).map(|colour| colour + (1.0 - colour.w) * behind.clamped(uv)));
+            let pixels = filtered(host, SIZE, |recorder, target| {
+                filter.record(recorder, &effects, &sprite, &behind.lend(), target)
+            });
+            assert_matches(&pixels, SIZE, |uv| {
+                expected(uv).map(|colour| colour + (1.0 - colour.w) * behind.clamped(uv))
+            });
         }
     });
 }
@@ -64,7 +96,11 @@ fn the_smooth_edge_lies_where_the_cpu_says_at_any_resolution() {
         splash.advance(MONTH + 0.3).unwrap();
         assert!(splash.depth(0.4) > 0.04);
         for size in [SIZE, 3 * SIZE] {
-            let effects = SpriteEffects { wave_line: Some(&line), splash: Some(&splash), ..white.effects(Canvas::new(size), MONTH + 0.3) };
+            let effects = SpriteEffects {
+                wave_line: Some(&line),
+                splash: Some(&splash),
+                ..white.effects(Canvas::new(size), MONTH + 0.3)
+            };
             let pixels = sprites_drawn(host, &mut draw, &effects, &[water()]);
             for (column, uv) in uvs(size).take(size.x as usize).enumerate() {
                 let covered: f32 = pixels.iter().skip(column).step_by(size.x as usize).map(|pixel| pixel.w).sum();
@@ -85,7 +121,9 @@ fn a_snapped_sprite_shows_its_texels_exactly() {
         let sprite = Sprite::new(0, canvas.size / 2.0 + Vec2::new(0.3, -0.3), canvas.size + 0.2);
         for style in [Style::WAVE_LINE, Style::SNAP] {
             let effects = SpriteEffects { wave_line: Some(&line), ..texture.effects(canvas, 0.0) };
-            assert_matches(&sprites_drawn(host, &mut draw, &effects, &[sprite.with_style(style)]), pixels, |uv| Some(texture.clamped(uv)));
+            assert_matches(&sprites_drawn(host, &mut draw, &effects, &[sprite.with_style(style)]), pixels, |uv| {
+                Some(texture.clamped(uv))
+            });
         }
     });
 }
@@ -93,14 +131,17 @@ fn a_snapped_sprite_shows_its_texels_exactly() {
 #[test]
 fn clear_water_foams_mirrors_and_refracts() {
     with_host(|host| {
-        let (clear, filter) = (Texture::new(host, UVec2::ONE, |_| Vec4::ZERO), WaveLineFilter::new(host.gpu()).unwrap());
+        let (clear, filter) =
+            (Texture::new(host, UVec2::ONE, |_| Vec4::ZERO), WaveLineFilter::new(host.gpu()).unwrap());
         let ramp = Texture::new(host, SIZE, |uv| (uv, Vec2::Y).into());
         let still = WaveLine { baseline: 2.0 / 3.0, amplitude: 0.0, ..Default::default() };
         let mut picture = |line: WaveLine| {
             let effects = SpriteEffects { wave_line: Some(&line), ..clear.effects(Canvas::new(SIZE), 1.0) };
             filtered(host, SIZE, |recorder, target| filter.record(recorder, &effects, &water(), &ramp.lend(), target))
         };
-        let fading = |uv: Vec2, range: f32| if uv.y < still.baseline { 0.0 } else { (1.0 - (uv.y - still.baseline) / range).max(0.0).powi(2) };
+        let fading = |uv: Vec2, range: f32| {
+            if uv.y < still.baseline { 0.0 } else { (1.0 - (uv.y - still.baseline) / range).max(0.0).powi(2) }
+        };
         let foaming = picture(WaveLine { foam_width: 0.2, ..still.clone() });
         assert_matches(&foaming, SIZE, |uv| Some(ramp.clamped(uv).lerp(Vec4::ONE, fading(uv, 0.2))));
         let mirroring = picture(WaveLine { reflection: 0.8, ..still.clone() });

@@ -6,12 +6,15 @@ use crate::harness::with_host;
 #[test]
 fn sprites_and_whole_images_match_the_formula_at_any_time_and_size() {
     with_host(|host| {
-        let (mut random, mut draw, filter) = (Rng::with_seed(2), sprite_draw(host), WobbleFilter::new(host.gpu()).unwrap());
+        let (mut random, mut draw, filter) =
+            (Rng::with_seed(2), sprite_draw(host), WobbleFilter::new(host.gpu()).unwrap());
         for (time, size) in TIMES.into_iter().flat_map(|time| [(time, SIZE), (time, 2 * SIZE)]) {
             let (wobble, texture) = (twins::random_wobble(&mut random), Texture::random(host, &mut random));
             let tint = Vec4::new(random.f32(), random.f32(), random.f32(), 1.0);
             let expected = |uv| Some(texture.clamped(uv + twins::shift(&wobble, uv, time)) * tint);
-            let image = filtered(host, size, |recorder, target| filter.record(recorder, &wobble, time, tint, &texture.lend(), target));
+            let image = filtered(host, size, |recorder, target| {
+                filter.record(recorder, &wobble, time, tint, &texture.lend(), target)
+            });
             assert_matches(&image, size, expected);
             let effects = SpriteEffects { wobble, ..texture.effects(Canvas::new(size), time) };
             let sprite = whole(0).with_tint(tint).with_wobble(1.0, 0.0);
@@ -38,7 +41,9 @@ fn grain_weighs_each_wave_with_its_own_even_random_number() {
         let (filter, size) = (WobbleFilter::new(host.gpu()).unwrap(), UVec2::splat(96));
         for grain in [0.4, 1.0] {
             let wobble = Wobble { amplitude: 0.05, grain, ..Default::default() };
-            let pixels = filtered(host, size, |recorder, target| filter.record(recorder, &wobble, 1.0, Vec4::ONE, &ramp.lend(), target));
+            let pixels = filtered(host, size, |recorder, target| {
+                filter.record(recorder, &wobble, 1.0, Vec4::ONE, &ramp.lend(), target)
+            });
             let inner = pixels.iter().zip(uvs(size)).filter(|(_, uv)| (0.22..0.78).contains(&uv.x));
             // Each pixel's departure from the smooth shift, in standard deviations.
             let scores = inner.map(|(pixel, uv)| {

@@ -13,7 +13,9 @@ pub const WATERLINE: f32 = -0.74;
 pub fn boat() -> Relief {
     let mut relief = Relief::new(512, 512);
     let [wood, rope, red] = [0xa8683a, 0x4a3a30, 0xd8402c].map(rgb);
-    let mut rod = |from: Vec2, to: Vec2, radius, colour| relief.limb([from.extend(0.1), to.extend(0.1)], [radius; 2], [colour; 2]);
+    let mut rod = |from: Vec2, to: Vec2, radius, colour| {
+        relief.limb([from.extend(0.1), to.extend(0.1)], [radius; 2], [colour; 2])
+    };
     let masthead = vec2(0.1, 0.9);
     rod(vec2(0.12, -0.6), masthead + vec2(0.0, 0.07), 0.014, wood);
     rod(vec2(0.12, -0.3), vec2(-0.72, -0.26), 0.012, wood);
@@ -26,7 +28,9 @@ pub fn boat() -> Relief {
     rod(vec2(-0.66, -0.26), vec2(-0.68, -0.56), 0.0028, rope);
     sail(&mut relief, [vec2(0.095, -0.275), vec2(-0.7, -0.24), vec2(0.09, 0.87)], true);
     sail(&mut relief, [vec2(0.9, -0.39), vec2(0.2, -0.36), vec2(0.17, 0.77)], false);
-    relief.strand([red; 2], |share| (vec3(0.08 - 0.22 * share, 0.935 + 0.014 * (8.0 * share).sin(), 0.0), 0.026 * (1.05 - share)));
+    relief.strand([red; 2], |share| {
+        (vec3(0.08 - 0.22 * share, 0.935 + 0.014 * (8.0 * share).sin(), 0.0), 0.026 * (1.05 - share))
+    });
     cabin(&mut relief);
     hull(&mut relief);
     relief.strand([wood; 2], |share| {
@@ -34,7 +38,8 @@ pub fn boat() -> Relief {
         (vec3(x, sheer(x), 0.3), 0.014)
     });
     for piece in 0..32 {
-        let ends = [piece, piece + 1].map(|end| (vec2(-0.46, -0.635) + 0.045 * Vec2::from_angle(TAU * end as f32 / 32.0)).extend(0.33));
+        let ends = [piece, piece + 1]
+            .map(|end| (vec2(-0.46, -0.635) + 0.045 * Vec2::from_angle(TAU * end as f32 / 32.0)).extend(0.33));
         relief.limb(ends, [0.016; 2], [if piece / 4 % 2 == 0 { red } else { Vec3::ONE }; 2]);
     }
     relief
@@ -88,7 +93,10 @@ fn sail(relief: &mut Relief, [tack, clew, head]: [Vec2; 3], striped: bool) {
             let cloth = if striped && matches!(panel as u32, 2 | 4) { 0xf05838 } else { 0xfff8e8 };
             let seam = 0.86 + 0.14 * ramp(0.0, 0.06, panel.fract());
             let folds = 0.003 * (1.0 - up).powi(3) * (14.0 * (up + 0.02).atan2(1.02 - across)).sin();
-            (0.085 * belly + 1.5 * folds, ((0.95 - 0.3 * across * (1.0 - across).sqrt()) * seam * rgb(cloth)).extend(1.0))
+            (
+                0.085 * belly + 1.5 * folds,
+                ((0.95 - 0.3 * across * (1.0 - across).sqrt()) * seam * rgb(cloth)).extend(1.0),
+            )
         })
     });
 }

@@ -25,27 +25,57 @@ fn band(offset: f32, width: f32) -> f32 {
 }
 
 impl Species {
-    pub const CLOWN: Self = Self { depth: 0.62, fins: 0xff7a18, fork: 0.0, skin: |along, up| {
-        let from_bar = [0.1, 0.45, 0.76].map(|bar| (along - bar + 0.04 * up * up).abs()).into_iter().fold(1.0, f32::min);
-        rgb(0xff6a10).lerp(rgb(0x1c1210), band(from_bar, 0.06)).lerp(Vec3::ONE, band(from_bar, 0.042))
-    } };
-    pub const TANG: Self = Self { depth: 0.68, fins: 0xffd820, fork: 0.35, skin: |along, up| {
-        let loop_of_black = (Vec2::new(along - 0.48, 0.3 * up - 0.13).length() - 0.13).abs();
-        rgb(0x1c58f0).lerp(rgb(0x0a1040), ramp(0.07, 0.04, loop_of_black)).lerp(rgb(0xffd820), ramp(0.17, 0.1, along))
-    } };
-    pub const BUTTERFLY: Self = Self { depth: 0.74, fins: 0xffc810, fork: 0.15, skin: |along, up| {
-        let body = rgb(0xffc400).lerp(rgb(0xfffbe8), ramp(0.45, 0.75, along));
-        (body * (0.9 + 0.1 * (70.0 * along + 9.0 * up.abs()).sin())).lerp(rgb(0x14141c), band(along - 0.85 + 0.03 * up * up, 0.035))
-    } };
-    pub const ANTHIAS: Self = Self { depth: 0.5, fins: 0xff6a9c, fork: 0.7, skin: |along, up| {
-        rgb(0xf03c78).lerp(rgb(0xffa03c), ramp(0.2, 0.9, along - 0.2 * up))
-    } };
-    pub const SARDINE: Self = Self { depth: 0.4, fins: 0x5c90b0, fork: 0.7, skin: |_, up| {
-        rgb(0xf0f6f8).lerp(rgb(0x1c5c90), ramp(-0.1, 0.6, up)).lerp(rgb(0xffe070), 0.7 * ramp(0.16, 0.05, (up - 0.1).abs()))
-    } };
+    pub const CLOWN: Self = Self {
+        depth: 0.62,
+        fins: 0xff7a18,
+        fork: 0.0,
+        skin: |along, up| {
+            let from_bar =
+                [0.1, 0.45, 0.76].map(|bar| (along - bar + 0.04 * up * up).abs()).into_iter().fold(1.0, f32::min);
+            rgb(0xff6a10).lerp(rgb(0x1c1210), band(from_bar, 0.06)).lerp(Vec3::ONE, band(from_bar, 0.042))
+        },
+    };
+    pub const TANG: Self = Self {
+        depth: 0.68,
+        fins: 0xffd820,
+        fork: 0.35,
+        skin: |along, up| {
+            let loop_of_black = (Vec2::new(along - 0.48, 0.3 * up - 0.13).length() - 0.13).abs();
+            rgb(0x1c58f0)
+                .lerp(rgb(0x0a1040), ramp(0.07, 0.04, loop_of_black))
+                .lerp(rgb(0xffd820), ramp(0.17, 0.1, along))
+        },
+    };
+    pub const BUTTERFLY: Self = Self {
+        depth: 0.74,
+        fins: 0xffc810,
+        fork: 0.15,
+        skin: |along, up| {
+            let body = rgb(0xffc400).lerp(rgb(0xfffbe8), ramp(0.45, 0.75, along));
+            (body * (0.9 + 0.1 * (70.0 * along + 9.0 * up.abs()).sin()))
+                .lerp(rgb(0x14141c), band(along - 0.85 + 0.03 * up * up, 0.035))
+        },
+    };
+    pub const ANTHIAS: Self = Self {
+        depth: 0.5,
+        fins: 0xff6a9c,
+        fork: 0.7,
+        skin: |along, up| rgb(0xf03c78).lerp(rgb(0xffa03c), ramp(0.2, 0.9, along - 0.2 * up)),
+    };
+    pub const SARDINE: Self = Self {
+        depth: 0.4,
+        fins: 0x5c90b0,
+        fork: 0.7,
+        skin: |_, up| {
+            rgb(0xf0f6f8)
+                .lerp(rgb(0x1c5c90), ramp(-0.1, 0.6, up))
+                .lerp(rgb(0xffe070), 0.7 * ramp(0.16, 0.05, (up - 0.1).abs()))
+        },
+    };
 
     /// Pale, for tinting.
-    pub const MINNOW: Self = Self { depth: 0.5, fins: 0xc0c0c0, fork: 0.7, skin: |_, up| Vec3::splat(0.8 - 0.3 * ramp(0.5, 1.0, up)) };
+    pub const MINNOW: Self =
+        Self { depth: 0.5, fins: 0xc0c0c0, fork: 0.7, skin: |_, up| Vec3::splat(0.8 - 0.3 * ramp(0.5, 1.0, up)) };
 
     /// The tail's joint lies this share of the body picture's width behind its middle.
     pub const JOINT: f32 = 0.41;
@@ -90,7 +120,8 @@ impl Species {
         if up.abs() >= 1.0 {
             // The fins on the back and the belly rise quickly at the front and trail off behind.
             let (out, start) = (point.y.abs() - half, if up > 0.0 { 0.8 } else { 0.52 });
-            let reach = 0.36 * depth * ramp(start, start - 0.16, along + 0.25 * out) * ramp(0.1, 0.26, along + 0.3 * out);
+            let reach =
+                0.36 * depth * ramp(start, start - 0.16, along + 0.25 * out) * ramp(0.1, 0.26, along + 0.3 * out);
             let ridge = (out < reach).then(|| self.membrane(75.0 * (along + 0.25 * out), out / reach));
             return if from_above { pectoral } else { ridge };
         }
@@ -123,13 +154,17 @@ impl Species {
     }
 
     fn membrane(self, ray: f32, out: f32) -> (f32, Vec4) {
-        (0.0, (rgb(self.fins) * (0.88 + 0.12 * ray.sin())).extend(1.0 - 0.3 * out * out + 0.08 * out * (ray.sin() - 1.0)))
+        (
+            0.0,
+            (rgb(self.fins) * (0.88 + 0.12 * ray.sin())).extend(1.0 - 0.3 * out * out + 0.08 * out * (ray.sin() - 1.0)),
+        )
     }
 }
 
 /// The distance from a point to the wall of its cell, among cells around `centres`.
 fn from_wall(point: Vec2, centres: impl Iterator<Item = Vec2>) -> f32 {
-    let nearest_two = |(first, second): (f32, f32), distance: f32| (first.min(distance), second.min(first.max(distance)));
+    let nearest_two =
+        |(first, second): (f32, f32), distance: f32| (first.min(distance), second.min(first.max(distance)));
     let (first, second) = centres.map(|centre| centre.distance(point)).fold((9.0, 9.0), nearest_two);
     second - first
 }
@@ -155,8 +190,10 @@ pub fn turtle() -> Relief {
             let spine = (-2..=2).map(|plate| Vec2::new(0.36 * plate as f32, 0.0));
             let flank = (0..4).map(|plate| Vec2::new(0.36 * plate as f32 - 0.54, 0.5));
             let plates = from_wall(shell.with_y(shell.y.abs()), spine.chain(flank));
-            let wall = if out < 0.85 { plates } else { 0.2 * (11.0 * shell.to_angle()).sin().abs() }.min(2.0 * (out - 0.85).abs());
-            let plate = rgb(0x5c3c1c).lerp(rgb(0xc08838), (2.2 * wall + noise.fractal(point, 0.09, 3) + 0.15).clamp(0.0, 1.0));
+            let wall = if out < 0.85 { plates } else { 0.2 * (11.0 * shell.to_angle()).sin().abs() }
+                .min(2.0 * (out - 0.85).abs());
+            let plate =
+                rgb(0x5c3c1c).lerp(rgb(0xc08838), (2.2 * wall + noise.fractal(point, 0.09, 3) + 0.15).clamp(0.0, 1.0));
             let height = 0.1 + 0.36 * (1.0 - out * out).powf(0.7) + 0.015 * ramp(0.0, 0.1, wall);
             (height, rgb(0xe8dca0).lerp(plate, ramp(0.008, 0.035, wall)).extend(1.0))
         })

@@ -118,7 +118,8 @@ impl Gallery {
     }
 
     fn hang(&mut self, art: Art) -> Drawing {
-        let drawing = Drawing { index: self.0.len() as u16, aspect: art.colours.width() as f32 / art.colours.height() as f32 };
+        let drawing =
+            Drawing { index: self.0.len() as u16, aspect: art.colours.width() as f32 / art.colours.height() as f32 };
         self.0.push(art);
         drawing
     }

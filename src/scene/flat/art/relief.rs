@@ -105,7 +105,9 @@ impl Relief {
                 let light = match lighting {
                     Lighting::None => Vec3::ONE,
                     Lighting::Mapped => Vec3::splat(open),
-                    Lighting::Painted => open * (Vec3::new(0.26, 0.32, 0.42) + Vec3::new(1.0, 0.9, 0.72) * normal.dot(sun).max(0.0)),
+                    Lighting::Painted => {
+                        open * (Vec3::new(0.26, 0.32, 0.42) + Vec3::new(1.0, 0.9, 0.72) * normal.dot(sun).max(0.0))
+                    }
                 };
                 sum += colour.w * (light * colour.truncate()).extend(1.0);
                 normal_sum += normal;

@@ -21,16 +21,21 @@ pub fn rock(seed: u32) -> Relief {
         (inside > 0.0).then(|| {
             let (rough, growth) = (noise.fractal(point, 0.3, 4), noise.fractal(point + 9.0, 0.35, 4));
             let colour = stone.lerp(weed, ramp(0.0, 0.25, growth)).lerp(crust, ramp(-0.2, -0.35, growth));
-            (0.6 * inside.sqrt() + 0.06 * rough + 0.1 * noise.fractal(point - 5.0, 0.7, 1).abs(), (colour * (0.9 + 0.4 * rough)).extend(1.0))
+            (
+                0.6 * inside.sqrt() + 0.06 * rough + 0.1 * noise.fractal(point - 5.0, 0.7, 1).abs(),
+                (colour * (0.9 + 0.4 * rough)).extend(1.0),
+            )
         })
     });
     relief
 }
 
 pub fn brain_coral(seed: u32, colours: [u32; 2]) -> Relief {
-    let (mut relief, mut random, [groove, ridge]) = (Relief::new(192, 192), Rng::with_seed(seed.into()), colours.map(rgb));
+    let (mut relief, mut random, [groove, ridge]) =
+        (Relief::new(192, 192), Rng::with_seed(seed.into()), colours.map(rgb));
     // Waves of one length in all directions add up to a maze.
-    let waves: Vec<_> = (0..14).map(|wave| (27.0 * Vec2::from_angle(PI * wave as f32 / 14.0), TAU * random.f32())).collect();
+    let waves: Vec<_> =
+        (0..14).map(|wave| (27.0 * Vec2::from_angle(PI * wave as f32 / 14.0), TAU * random.f32())).collect();
     relief.cover(|point| {
         let inside = 1.0 - (point.length() / (0.88 + 0.04 * (3.0 * point.to_angle()).sin())).powi(2);
         (inside > 0.0).then(|| {
@@ -75,7 +80,8 @@ pub fn plate_coral(seed: u32, colours: [u32; 2]) -> Relief {
         let (centre, floor) = (0.52 * place, 0.7 * (1.0 - place.length_squared()));
         relief.patch(centre - 0.5, centre + 0.5, |point| {
             let offset = point - centre;
-            let out = offset.length() / (0.22 + 0.17 * place.length() + 0.12 * noise.fractal(point + 9.0 * place, 0.2, 2));
+            let out =
+                offset.length() / (0.22 + 0.17 * place.length() + 0.12 * noise.fractal(point + 9.0 * place, 0.2, 2));
             (out < 1.0).then(|| {
                 let ribs = out * (44.0 * (point - 0.3 * centre).to_angle()).sin();
                 let colour = (middle * (0.5 + 0.6 * out + 0.07 * (22.0 * out).sin())).lerp(rim, ramp(0.8, 1.0, out));
@@ -90,7 +96,8 @@ pub fn plate_coral(seed: u32, colours: [u32; 2]) -> Relief {
 pub fn knob_coral(seed: u64, colours: [u32; 2]) -> Relief {
     let (mut relief, mut random, [knob, polyp]) = (Relief::new(192, 192), Rng::with_seed(seed), colours.map(rgb));
     for place in sunflower(44) {
-        let centre = (0.72 * place + 0.1 * Vec2::new(random.f32(), random.f32()) - 0.05).extend(0.5 * (1.0 - place.length_squared()));
+        let centre = (0.72 * place + 0.1 * Vec2::new(random.f32(), random.f32()) - 0.05)
+            .extend(0.5 * (1.0 - place.length_squared()));
         let radius = between(&mut random, 0.1, 0.17);
         relief.ball(centre, radius, knob);
         for spot in sunflower(16) {
@@ -123,7 +130,9 @@ pub fn starfish() -> Relief {
             ((0.86 * share * Vec2::from_angle(heading)).extend(0.0), 0.24 - 0.17 * share)
         };
         relief.strand([skin; 2], path);
-        (1..7).map(|step| path(step as f32 / 6.5)).for_each(|(axis, radius)| relief.ball(axis.with_z(radius), 0.04, bump));
+        (1..7)
+            .map(|step| path(step as f32 / 6.5))
+            .for_each(|(axis, radius)| relief.ball(axis.with_z(radius), 0.04, bump));
     }
     relief
 }
@@ -131,7 +140,9 @@ pub fn starfish() -> Relief {
 /// Upright tubes with open mouths.
 pub fn sponge(colours: [u32; 2]) -> Relief {
     let (mut relief, [foot, lip]) = (Relief::new(192, 192), colours.map(rgb));
-    for (rank, (lean, length)) in [(0.1, 1.65), (-0.3, 1.35), (0.5, 1.15), (-0.6, 0.8), (0.2, 0.7)].into_iter().enumerate() {
+    for (rank, (lean, length)) in
+        [(0.1, 1.65), (-0.3, 1.35), (0.5, 1.15), (-0.6, 0.8), (0.2, 0.7)].into_iter().enumerate()
+    {
         let path = |share: f32| {
             let axis = Vec3::new(lean * (0.3 + 0.8 * share.sqrt()), length * share - 0.88, 0.1 * rank as f32);
             (axis, 0.09 + 0.07 * share.sqrt() + 0.008 * (20.0 * share).sin())
@@ -148,12 +159,14 @@ pub fn sponge(colours: [u32; 2]) -> Relief {
 
 /// One upright frond.
 pub fn kelp(seed: u64) -> Relief {
-    let (mut relief, mut random, colours) = (Relief::new(128, 384), Rng::with_seed(seed), [0x2c6a34, 0x9cc04c].map(rgb));
+    let (mut relief, mut random, colours) =
+        (Relief::new(128, 384), Rng::with_seed(seed), [0x2c6a34, 0x9cc04c].map(rgb));
     let stem = |share: f32| Vec3::new(0.05 * (7.0 * share + seed as f32).sin(), 1.68 * share - 1.0, 0.0);
     relief.strand([colours[0]; 2], |share| (stem(share), 0.009));
     for leaf in 2..=24 {
         let out = if leaf % 2 == 0 { 1.0 } else { -1.0 } * between(&mut random, 0.08, 0.2);
-        let (foot, length, shade) = (stem(leaf as f32 / 24.0), between(&mut random, 0.18, 0.29), between(&mut random, 0.7, 1.2));
+        let (foot, length, shade) =
+            (stem(leaf as f32 / 24.0), between(&mut random, 0.18, 0.29), between(&mut random, 0.7, 1.2));
         relief.strand(colours.map(|colour| shade * colour), |share| {
             let point = foot + Vec3::new(out * (1.9 * share).sin(), length * share.powf(1.4), 0.02 * share);
             (point, 0.003 + 0.026 * (PI * share).sin())

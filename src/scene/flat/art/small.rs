@@ -12,7 +12,9 @@ pub fn water() -> Relief {
     let (mut relief, noise, [tint, sunlit]) = (Relief::new(320, 180), Noise::new(7), [0x10b4c8, 0xb0fff0].map(rgb));
     relief.cover(|point| {
         let bearing = (point.x + 1.9) / (2.4 - point.y);
-        let shaft = ramp(-0.1, 0.55, noise.fractal(vec2(bearing, 0.3), 0.085, 2)) * ramp(-0.95, 0.1, point.y) * ramp(2.2, 0.2, bearing);
+        let shaft = ramp(-0.1, 0.55, noise.fractal(vec2(bearing, 0.3), 0.085, 2))
+            * ramp(-0.95, 0.1, point.y)
+            * ramp(2.2, 0.2, bearing);
         let alpha = 0.06 + 0.26 * ramp(-0.3, 0.05, point.y) + 0.2 * shaft;
         Some((0.0, tint.lerp(sunlit, shaft).extend(alpha)))
     });
@@ -39,7 +41,9 @@ pub fn shade() -> Relief {
 }
 
 pub fn bubble() -> Relief {
-    disc(|point| (rgb(0xe8ffff), (0.1 + 0.75 * point.length().powi(4)).max(ramp(0.3, 0.1, point.distance(vec2(-0.3, 0.35))))))
+    disc(|point| {
+        (rgb(0xe8ffff), (0.1 + 0.75 * point.length().powi(4)).max(ramp(0.3, 0.1, point.distance(vec2(-0.3, 0.35)))))
+    })
 }
 
 /// A gull's right wing, from the front, with its body at the middle.
