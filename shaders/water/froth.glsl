@@ -39,7 +39,7 @@ float shore_depth(Patch here, ivec2 pixel, ScenePoint behind) {
 
 // As a whitecap's foam ages, the wind draws it out into streaks.
 float whitecap_density(float whitecap, vec4 streaks) {
-    float streaked = 0.9 * sqrt(whitecap) * tw_square(streaks.r * streaks.r) + 0.25 * whitecap;
+    float streaked = 1.25 * sqrt(whitecap) * streaks.r * streaks.r * streaks.g + 0.4 * whitecap;
     return mix(streaked, whitecap, tw_smoothstep(0.25, 0.75, whitecap)) * tw_sat(30.0 * whitecap - 0.3);
 }
 
@@ -54,7 +54,7 @@ Foam foam_on(Patch here, float shore_depth) {
     float bands = tw_shore_foam(look.shore_foam, shore_depth, broad.g);
     // The last few centimetres always hold some, which hides the line where water meets land.
     float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
-    float density = max(0.6 * bands, 0.8 * rim) + 0.16 * mask;
+    float density = max(0.7 * bands, 0.8 * rim) + 0.22 * mask;
     density = max(density, whitecap_density(here.whitecap, streaks));
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
     if (HAS_RIPPLES) density = max(density, here.wake_foam);
@@ -68,6 +68,8 @@ Foam foam_on(Patch here, float shore_depth) {
     float thickness = tw_square(clamp(excess + softness, 0.0, 2.0 * softness)) / (4.0 * softness) + max(excess - softness, 0.0);
     // A single layer of bubbles is mostly clear; it takes several to be white.
     float cover = (1.0 - exp(-thickness * (2.6 + 3.2 * fine.b))) * tw_sat(5.0 * density);
+    // Where a pixel holds several whitecaps, their history is a mean, which the threshold would lose.
+    cover = max(cover, 0.8 * tw_sat(here.whitecap) * tw_sat(1.5 * here.footprint - 0.15));
 
     // Fresh foam is heaped up. Comparing its height with that a little towards the sun lights the heaps.
     vec2 sunward = here.rest + 0.12 * look.sun_direction.xz;

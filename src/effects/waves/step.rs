@@ -50,7 +50,7 @@ fn breaking(conditions: &Conditions) -> (Vec4, Vec4) {
     }
     let in_the_tail = (-2.0 * conditions.whitecap_cover.ln()).sqrt();
     // Foam outlasts the crest that made it, and more so in a gale. This is fitted to the drawn cover.
-    let deviations = (in_the_tail - 0.4).max(1.25 + 0.45 * in_the_tail);
+    let deviations = (in_the_tail - 0.5).max(0.75 + 0.55 * in_the_tail);
     // A band of gentle swell has a tail too, but nothing in it is steep enough to break.
     let scale = conditions.slope_deviation.max(Vec4::splat(0.075));
     (deviations * scale, 1.0 / (0.7 * scale))

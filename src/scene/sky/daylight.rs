@@ -98,7 +98,10 @@ impl Daylight {
         if clear == 0.0 {
             return (radiance / sum.w).extend(0.0);
         }
-        let behind = self.high_sky(direction).lerp(air.extend(0.0), self.clouds.overcast.powi(3));
+        // Beyond the last traced cloud lie more, so a heavy sky has no clear strip on the horizon.
+        let beyond = (3.0 * self.clouds.overcast).min(1.0) * (-25.0 * direction.y).exp();
+        let behind = self.high_sky(direction).lerp(haze.extend(0.0), beyond);
+        let behind = behind.lerp(air.extend(0.0), self.clouds.overcast.powi(3) * (1.0 - beyond));
         radiance.extend(0.0) + clear * behind
     }
 
