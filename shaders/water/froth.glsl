@@ -37,15 +37,21 @@ float shore_depth(Patch here, ivec2 pixel, ScenePoint behind) {
     return depth;
 }
 
+// From 0 to 1 as the wind grows strong enough to keep streaks on the whole sea.
+float gale() {
+    return inland() ? 0.0 : tw_sat(2.0 * look.spray.wind_share - 1.0);
+}
+
 // As a whitecap's foam ages, the wind draws it out into streaks.
 float whitecap_density(float whitecap, vec4 streaks) {
-    float streaked = 1.25 * sqrt(whitecap) * streaks.r * streaks.r * streaks.g + 0.4 * whitecap;
-    return mix(streaked, whitecap, tw_smoothstep(0.25, 0.75, whitecap)) * tw_sat(30.0 * whitecap - 0.3);
+    float old = sqrt(whitecap) * tw_sat(30.0 * whitecap - 0.3) + 0.4 * gale();
+    float streaked = 1.3 * old * streaks.r * streaks.r * streaks.g + 0.45 * whitecap;
+    return mix(streaked, whitecap, tw_smoothstep(0.35, 0.9, whitecap));
 }
 
 Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
-    if (mask + here.surf.breaking + here.whitecap + here.wake_foam < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
+    if (mask + here.surf.breaking + here.whitecap + here.wake_foam + gale() < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
 
     float broad_level, other_level;
     vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
@@ -55,9 +61,12 @@ Foam foam_on(Patch here, float shore_depth) {
     // The last few centimetres always hold some, which hides the line where water meets land.
     float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
     float density = max(0.7 * bands, 0.8 * rim) + 0.22 * mask;
-    density = max(density, whitecap_density(here.whitecap, streaks));
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
     if (HAS_RIPPLES) density = max(density, here.wake_foam);
+    float of_whitecaps = whitecap_density(here.whitecap, streaks);
+    // What a whitecap leaves behind is a film, not a heap.
+    float filmy = tw_sat(8.0 * (of_whitecaps - density)) * (1.0 - tw_smoothstep(0.3, 1.0, here.whitecap));
+    density = max(density, of_whitecaps);
     density *= 0.55 + 0.5 * broad.a + 0.4 * broad.g;
 
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten
@@ -67,7 +76,7 @@ Foam foam_on(Patch here, float shore_depth) {
     float excess = lace - 1.0 + density;
     float thickness = tw_square(clamp(excess + softness, 0.0, 2.0 * softness)) / (4.0 * softness) + max(excess - softness, 0.0);
     // A single layer of bubbles is mostly clear; it takes several to be white.
-    float cover = (1.0 - exp(-thickness * (2.6 + 3.2 * fine.b))) * tw_sat(5.0 * density);
+    float cover = (1.0 - exp(-thickness * (2.6 + 3.2 * fine.b))) * tw_sat(5.0 * density) * (1.0 - 0.6 * filmy);
     // Where a pixel holds several whitecaps, their history is a mean, which the threshold would lose.
     cover = max(cover, 0.8 * tw_sat(here.whitecap) * tw_sat(1.5 * here.footprint - 0.15));
 
@@ -77,5 +86,5 @@ Foam foam_on(Patch here, float shore_depth) {
                + 0.6 * (pattern(FINE_FOAM, sunward, here.footprint, other_level).a - fine.a);
     float heaped = tw_sat(1.5 * density - 0.6);
     float hollow = heaped * (1.0 - 0.6 * broad.a - 0.4 * fine.a);
-    return Foam(cover, 0.88 - 0.25 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), 0.5 * tw_sat(density) * tw_sat(1.5 * shore_depth));
+    return Foam(cover, 0.92 - 0.3 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), 0.5 * tw_sat(density) * tw_sat(1.5 * shore_depth));
 }

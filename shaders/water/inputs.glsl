@@ -55,6 +55,7 @@ struct Look {
     float caustics;
     float wet_ground;
     uint lamp_count;
+    float dither;
 };
 
 layout(binding = 0) uniform Shading {

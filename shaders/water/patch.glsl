@@ -85,8 +85,8 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     here.variance = slope.variance;
     here.seen_normal = lean_to_eye(here.normal, here.eye, slope.variance);
     // Short waves break mostly where they ride long ones.
-    float riding = tw_sat(0.6 + 1.2 * here.height / here.wave_height + 0.4 * gust);
-    here.whitecap = slope.foam.x * (0.85 + slope.foam.y) + slope.foam.y * riding * (0.75 + slope.foam.z);
+    float riding = tw_sat(0.55 + 1.6 * here.height / here.wave_height + 0.45 * gust);
+    here.whitecap = slope.foam.x * (0.95 + slope.foam.y) + slope.foam.y * riding * (0.75 + slope.foam.z);
     here.whitecap *= surf.weights.y * surf.weights.y;
     return here;
 }

@@ -39,7 +39,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
     vec3 direction = normalize(ray.direction);
     float distance = (crossing.eye_depth - near) * length(ray.direction);
     // Interleaved gradient noise (Jimenez 2014).
-    float jitter = fract(52.9829189 * fract(dot(vec2(gl_GlobalInvocationID.xy), vec2(0.06711056, 0.00583715))));
+    float jitter = fract(52.9829189 * fract(dot(vec2(gl_GlobalInvocationID.xy), vec2(0.06711056, 0.00583715))) + look.dither);
     vec3 ambient = sky(vec3(0.0, 1.0, 0.0), 1.0);
     // A film of water fades in, so that the shore has no hard line.
     float film = crossing.found ? tw_sat((behind.eye_depth - crossing.eye_depth) * max(abs(ray.direction.y), 0.1) / 0.03) : 0.0;

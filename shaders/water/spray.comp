@@ -7,7 +7,7 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-const uint DROPS = 24;
+const uint DROPS = 48, STREAK = 2;
 // Seconds; see Spray in Rust.
 const float LIFE = 1.6;
 
@@ -82,13 +82,17 @@ void main() {
     float pixel = pixel_width(eye_depth), lived = puff.age / LIFE;
     float area = look.spray.cover * share * puff.strength * cell_size * cell_size * tw_sat(8.0 * lived) * (1.0 - lived);
     // No one drop may be a solid white speck.
-    uint cover = uint(SPRAY_UNIT * min(area / (float(DROPS) * pixel * pixel), 0.6));
+    uint cover = uint(SPRAY_UNIT * min(area / (float(DROPS * STREAK) * pixel * pixel), 0.15));
     vec2 spread = vec2(1.3, 0.75) * (0.1 + 0.12 * cell_size + 0.5 * puff.age) / pixel;
+    // A drop is a short streak along its way, as a camera would catch it.
+    vec2 blur = normalize(tw_project(view, centre + 0.02 * (puff.velocity - vec3(0.0, 4.8 * puff.age, 0.0))).xy - projected.xy + 1e-4);
     for (uint drop = 0; drop < DROPS; drop++) {
         hash = tw_hash(hash + drop);
         vec3 scatter = three_units(hash);
         vec2 at = projected.xy + spread * (2.0 * scatter.xy - 1.0) * (0.3 + scatter.z);
-        ivec2 texel = ivec2(floor(at)) - view.corner;
-        if (all(lessThan(uvec2(texel), uvec2(view.size)))) imageAtomicAdd(spray, texel, cover);
+        for (uint along = 0; along < STREAK; along++, at += blur) {
+            ivec2 texel = ivec2(floor(at)) - view.corner;
+            if (all(lessThan(uvec2(texel), uvec2(view.size)))) imageAtomicAdd(spray, texel, cover);
+        }
     }
 }

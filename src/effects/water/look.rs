@@ -36,6 +36,8 @@ shader_struct! {
         caustics: f32,
         wet_ground: f32,
         lamp_count: u32,
+        dither: f32,
+        _padding: [u32; 3],
     }
 }
 
@@ -88,9 +90,18 @@ impl Look {
             caustics: settings.caustics,
             environment_intensity: light.environment_intensity,
             wet_ground: settings.wet_ground,
+            dither: dither(view),
+            _padding: [0; 3],
             lamp_count: light.point_lights.len() as u32,
         }
     }
+}
+
+/// Changes with the host's jitter and with nothing else, so that a host which averages frames also
+/// averages the noise of the water's ray steps away, and one that does not sees it stand still.
+fn dither(view: &ResolvedView) -> f32 {
+    let [x, y, w] = [0, 1, 3].map(|row| view.data.pixel_from_local.row(row).xyz());
+    (6.0 * x.dot(w) + 10.0 * y.dot(w)).rem_euclid(1.0)
 }
 
 /// From local space to the shadow map's coordinates, with its depth multiplied by the returned sign

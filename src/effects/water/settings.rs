@@ -49,7 +49,7 @@ impl Medium {
         const PURE_SCATTERING: Vec3 = Vec3::new(0.0007, 0.0015, 0.0035);
         let (dissolved, suspended) = match self.clarity {
             Clarity::Pure => (Vec3::ZERO, Vec3::ZERO),
-            Clarity::Tropical => (Vec3::new(0.005, 0.009, 0.02), Vec3::new(0.003, 0.0045, 0.0085)),
+            Clarity::Tropical => (Vec3::new(0.005, 0.009, 0.02), Vec3::new(0.003, 0.0075, 0.011)),
             Clarity::Ocean => (Vec3::new(0.01, 0.02, 0.035), Vec3::new(0.004, 0.0055, 0.0085)),
             Clarity::Coastal => (Vec3::new(0.03, 0.06, 0.14), Vec3::new(0.028, 0.032, 0.036)),
             Clarity::Harbour => (Vec3::new(0.12, 0.22, 0.62), Vec3::new(0.1, 0.11, 0.12)),

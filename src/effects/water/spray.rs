@@ -68,7 +68,7 @@ fn wind_share(wind: Vec2) -> f32 {
 
 /// The same spray is shared among more, fainter drops when there are more pixels to show them.
 fn puffs(view: &ResolvedView) -> u32 {
-    (view.data.size.y as u32 / 64).clamp(1, 32)
+    (view.data.size.y as u32 / 40).clamp(1, 48)
 }
 
 /// Makes `slot` an image of zeroes at least this large. The shading pass zeroes what it reads, so

@@ -19,7 +19,7 @@ use crate::{
 /// The radiance of white matt paint that faces up in the sun.
 const SUNLIT_WHITE: f32 = 1.25;
 /// The most that the sky's mean radiance is raised to, so that a sky with little sun does not burn out.
-const BRIGHTEST_SKY: f32 = 0.55;
+const BRIGHTEST_SKY: f32 = 0.7;
 /// An 8-bit picture has lost its sun's light. It is given this many times the sky's irradiance.
 const CLIPPED_SUN: f32 = 2.5;
 /// A file is shrunk to this, which keeps the backdrop within 256 MiB.

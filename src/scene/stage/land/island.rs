@@ -112,5 +112,7 @@ fn seabed(place: Vec2, offshore: f32, rockiness: f32, noise: &Noise) -> f32 {
     let shelf = (35.0 + 150.0 * lagoon) * (1.0 + 0.35 * noise.fractal(place, 90.0, 2));
     let shallows = (1.3 + 2.0 * rockiness) * (1.0 - (-offshore / 11.0).exp()) + 2.2 * (offshore / shelf).min(2.0);
     let banks = 1.0 + 0.5 * noise.fractal(place, 37.0, 3) * ramp(0.0, 30.0, offshore);
-    -(shallows * banks).lerp(ABYSS, ramp(0.62 * shelf, shelf + 150.0, offshore).powi(2).max(beyond))
+    // A long outer slope, over which turquoise turns to blue.
+    let apron = 9.0 * ramp(0.45 * shelf, 1.2 * shelf, offshore);
+    -(shallows * banks + apron).lerp(ABYSS, ramp(0.85 * shelf, shelf + 170.0, offshore).powi(2).max(beyond))
 }
