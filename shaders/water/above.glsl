@@ -19,7 +19,7 @@ vec2 limited(vec2 shift, float share) {
 // a flat surface is kept short, since a long one would fetch from behind other things; it still
 // squashes hulls and rocks as real water does.
 Bed refracted_bed(Patch here, ivec2 pixel, ScenePoint straight, vec3 inward) {
-    Bed bed = Bed(pixel, straight.position, here.position.y - straight.position.y);
+    Bed bed = Bed(pixel, straight.position, depth_under(here.position.y, straight.position));
     float reach = look.refraction * clamp(bed.depth, 0.0, 3.0);
     vec3 level_bend = refract(-here.eye, vec3(0.0, 1.0, 0.0), 1.0 / TW_WATER_INDEX);
     vec3 on_bed = here.position + level_bend * reach / max(-level_bend.y, 0.3);
@@ -30,9 +30,8 @@ Bed refracted_bed(Patch here, ivec2 pixel, ScenePoint straight, vec3 inward) {
     ivec2 shifted = tw_clamp_pixel(view, pixel + ivec2(round(shift)));
     ScenePoint bent = scene_point(shifted);
     // Anything in front of the water or out of it is not seen through it.
-    if (bent.eye_depth > here.eye_depth && bent.position.y < here.position.y) {
-        bed = Bed(shifted, bent.position, here.position.y - bent.position.y);
-    }
+    float bent_depth = depth_under(here.position.y, bent.position);
+    if (bent.eye_depth > here.eye_depth && bent_depth > 0.0) bed = Bed(shifted, bent.position, bent_depth);
     // Where the host drew nothing, or the ray rises through a crest, only more water lies behind.
     if (bed.depth < 0.0 || straight.eye_depth == TW_NOTHING && bed.pixel == pixel) {
         bed.depth = distance(straight.position, here.position);
@@ -78,7 +77,7 @@ float sun_glitter(Patch here) {
     if (dot(astray, astray) > 9.0 * variance) return 0.0;
     // Far off, a pixel holds enough sparks to be even.
     float traded = 0.88 * here.variance * tw_sat(1.3 - 0.16 * log2(1.0 + 80.0 * here.footprint));
-    vec2 ripples = sqrt(traded) * tw_sea_ripples(wave_maps, sea, here.rest, 0.4 * here.footprint);
+    vec2 ripples = sqrt(traded) * body_ripples(here.rest, 0.4 * here.footprint);
     vec3 normal = normalize(here.normal - vec3(ripples.x, 0.0, ripples.y));
     // A facet seen edge-on holds little of the pixel, however bright it is.
     float share = max(dot(normal, here.eye), 0.0) / max(dot(here.seen_normal, here.eye), 1e-3);
@@ -110,6 +109,7 @@ vec3 shade_from_above(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec
 
 // The host's ground, darkened where the swash has wetted it and glossy where it has only just left.
 vec3 wetted(vec3 colour, ScenePoint ground, vec3 direction) {
+    if (HAS_RIVERS) colour *= 1.0 - min(1.4 * look.wet_ground, 1.0) * splashed(ground.position);
     float height = ground.position.y - sea.level;
     if (!HAS_SHORE || height > 2.2 * sea.shore.run_up || height < -1.0) return colour;
     TwSurf surf = surf_at(ground.position.xz);

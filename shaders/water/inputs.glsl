@@ -81,6 +81,7 @@ layout(binding = 15) uniform sampler2D planar_reflection;
 layout(binding = 16, r32ui) uniform uimage2D spray;
 
 #include "body.glsl"
+#include "flow.glsl"
 
 // What the host drew at a pixel.
 struct ScenePoint {
@@ -114,13 +115,18 @@ float pixel_width(float eye_depth) {
 const int COARSE_FOAM = 0, FINE_FOAM = 1, GUSTS = 2, STREAKS = 3;
 const float STREAK_SQUEEZE = 0.125;
 
+vec2 pattern_uv(int index, vec2 point) {
+    vec4 mapping = look.patterns[index];
+    vec2 turned = point * mapping.z + vec2(-point.y, point.x) * mapping.w;
+    return mapping.xy + turned * vec2(index == STREAKS ? STREAK_SQUEEZE : 1.0, 1.0);
+}
+
 // The foam texture as one of its patterns lays it over the sea, for a footprint of this width.
 vec4 pattern(int index, vec2 point, float width, out float level) {
     vec4 mapping = look.patterns[index];
-    vec2 turned = point * mapping.z + vec2(-point.y, point.x) * mapping.w;
-    vec2 uv = mapping.xy + turned * vec2(index == STREAKS ? STREAK_SQUEEZE : 1.0, 1.0);
+    vec2 uv = pattern_uv(index, point);
     level = log2(width * length(mapping.zw) * float(textureSize(foam_texture, 0).x));
-    return textureLod(foam_texture, uv, level);
+    return index <= FINE_FOAM && flowing() ? flowing_pattern(uv, mapping.zw, level) : textureLod(foam_texture, uv, level);
 }
 
 #endif

@@ -54,7 +54,12 @@ float sun_visibility_under_water(vec3 point, float depth) {
 
 // What the waves do to the sunlight that reaches a point under them; 1 on average.
 float focused_sunlight(vec3 point, float depth, float footprint, vec4 weights) {
-    return mix(1.0, tw_caustics(caustics, sea, sunbeam_entry(point, depth), depth, footprint, weights), look.caustics);
+    vec2 entry = sunbeam_entry(point, depth);
+    float light = tw_caustics(caustics, sea, flowing() ? upstream(entry, 0) : entry, depth, footprint, weights);
+    if (flowing()) {
+        light = 1.0 + dot(wave_weights(), vec2(light, tw_caustics(caustics, sea, upstream(entry, 1), depth, footprint, weights)) - 1.0);
+    }
+    return mix(1.0, light, look.caustics);
 }
 
 // The host lit its scene as if it were dry. This is what the caustics multiply that by.

@@ -60,7 +60,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     here.weights = surf.weights * (1.0 + look.gusts * gust * vec4(0.0, 0.1, 0.45, 0.8));
     Disturbance stirred = disturbance_at(here.position.xz, pixel, along, here.footprint);
     here.weights *= stirred.weights;
-    TwSlope slope = tw_sea_slope(wave_maps, sea, here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
+    TwSlope slope = body_slope(here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
     here.surf = surf;
     here.wave_height = max(look.wave_height * max(surf.weights.x, 0.5 * surf.weights.y), max(1.3 * surf.height, 0.01));
     if (HAS_SHORE) {
@@ -77,7 +77,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * sea.cascades[3].w);
     if (closeness > 0.0) {
         float drawn = 0.85 * closeness * sea.ripple_variance * here.weights.w * here.weights.w;
-        slope.mean += sqrt(drawn) * tw_sea_ripples(wave_maps, sea, here.rest, max(0.6 * here.footprint, 0.003));
+        slope.mean += sqrt(drawn) * body_ripples(here.rest, max(0.6 * here.footprint, 0.003));
         slope.variance -= drawn;
     }
 

@@ -2,6 +2,7 @@
 // Finds the water in each pixel and shades it, once. Other pixels keep the host's colour.
 #include "inputs.glsl"
 #include "march.glsl"
+#include "find.glsl"
 #include "patch.glsl"
 #include "froth.glsl"
 #include "reflection.glsl"
@@ -57,7 +58,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
     }
     if (crossing.found) {
         Patch here = patch_at(ray, crossing.eye_depth, crossing.water, submerged);
-        Foam foam = foam_on(here, submerged ? 1e4 : shore_depth(here, pixel, behind));
+        Foam foam = foam_on(here, submerged ? 1e4 : foaming_depth(shore_depth(here, pixel, behind)));
         if (SHOW != SHOW_FINAL) return debug_view(here, foam, behind);
         vec3 water = submerged ? underside(here, foam, pixel, behind, skylight_in_water(ambient) + sunlight_in_water())
                                : through_air(shade_from_above(here, foam, pixel, behind, ambient, jitter), direction, distance);
@@ -81,7 +82,7 @@ void main() {
     TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
     ScenePoint behind = scene_point(pixel);
     float near = tw_eye_depth(view, ray, view.near_depth);
-    Crossing crossing = find_crossing(ray, near, behind.eye_depth);
+    Crossing crossing = find_water(ray, near, behind.eye_depth);
     imageStore(target, pixel, shade(pixel, ray, near, crossing, behind));
     if (WRITES_DEPTH) {
         float depth = texelFetch(scene_depth, pixel, 0).x;

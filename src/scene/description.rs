@@ -57,6 +57,10 @@ parameters! {
         wave_line: crate::effects::flat::WaveLine = Default::default();
         /// How that water answers a splash.
         splash: crate::effects::flat::Springs = Default::default();
+        /// Lakes and pools.
+        lakes: Vec<super::LakePlan> = Vec::new(), "", 0.0..=16.0;
+        /// Rivers.
+        rivers: Vec<super::RiverPlan> = Vec::new(), "", 0.0..=8.0;
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

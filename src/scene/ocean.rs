@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     effects::{
-        water::{Daylight, Fog, SunShadow, Targets, Water, WaterFrame, WaterShow},
+        water::{Daylight, DryVolume, Fog, Lake, River, SunShadow, Targets, Water, WaterFrame, WaterShow},
         waves::Waves,
     },
     gpu::{Access, Image, ImageDesc, Recorder},
@@ -24,13 +24,17 @@ pub struct Ocean {
     sea: Sea,
     waves: Waves,
     water: Water,
+    lakes: Vec<Lake>,
+    rivers: Vec<River>,
+    /// Where water is kept out of the next frame.
+    pub dry_volume: Option<DryVolume>,
     output: Option<Image>,
 }
 
 /// A scene's sea, with the shore that its ground makes.
 pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     let mut sea = Sea::new(&scene.sea)?;
-    let map = ground.map(|ground| {
+    let map = ground.filter(|_| !scene.terrain.valley).map(|ground| {
         let (size, reach) = (UVec2::splat(scene.surf.resolution), DVec2::splat(ground.reach.into()));
         let level = scene.sea.level;
         DepthMap::from_heights(size, [-reach, reach], level + 5.0, level - 40.0, |point| {
@@ -49,6 +53,9 @@ impl Ocean {
             sea: sea_of(scene, ground)?,
             waves: Waves::new(recorder.gpu(), scene.sea.resolution)?,
             water: Water::new(recorder)?,
+            lakes: scene.lakes()?,
+            rivers: scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>()?,
+            dry_volume: None,
             output: None,
         })
     }
@@ -100,7 +107,14 @@ impl Ocean {
             Show::Depth => WaterShow::Depth,
             Show::Normal => WaterShow::Normal,
         };
-        let frame = WaterFrame { show, ..WaterFrame::new(&self.sea, &self.waves, view, light, targets) };
+        let frame = WaterFrame {
+            show,
+            draws_sea: !scene.terrain.valley,
+            lakes: &self.lakes,
+            rivers: &self.rivers,
+            dry_volumes: self.dry_volume.as_slice(),
+            ..WaterFrame::new(&self.sea, &self.waves, view, light, targets)
+        };
         self.water.record(recorder, &scene.water, &frame)?;
         Ok(output)
     }

@@ -7,6 +7,7 @@ use super::{
     stage::{Set, Stage},
 };
 use crate::{
+    effects::water::{DryShape, DryVolume},
     gpu::{Image, Recorder},
     sea::Queries,
 };
@@ -19,6 +20,7 @@ pub struct Seascape {
     queries: Queries,
     /// Where each of the stage's objects lies in calm water.
     moorings: Vec<Mat4>,
+    mesh_from_dry_shape: Option<Mat4>,
 }
 
 impl Seascape {
@@ -26,9 +28,17 @@ impl Seascape {
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let set = Set::of_scene(scene)?;
         let moorings = set.objects.iter().map(|object| object.world_from_mesh).collect();
+        let mesh_from_dry_shape = set.mesh_from_dry_shape;
         let stage = Stage::new(recorder, set)?;
         let ocean = Ocean::new(recorder, scene, stage.ground())?;
-        Ok(Self { lighting: Lighting::new(recorder, &scene.sky)?, stage, ocean, queries: Queries::default(), moorings })
+        Ok(Self {
+            lighting: Lighting::new(recorder, &scene.sky)?,
+            stage,
+            ocean,
+            queries: Queries::default(),
+            moorings,
+            mesh_from_dry_shape,
+        })
     }
 
     fn float_objects(&mut self, time: f64) -> Result<()> {
@@ -47,6 +57,14 @@ impl Drawer for Seascape {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         self.ocean.simulate(recorder, frame.time)?;
         self.float_objects(frame.time)?;
+        self.ocean.dry_volume = self.mesh_from_dry_shape.map(|placed| {
+            // The camera is its view's origin.
+            let from_camera = Mat4::from_translation(-scene.camera.position.as_vec3());
+            DryVolume {
+                shape: DryShape::Hull,
+                world_from_shape: from_camera * self.stage.objects()[0].world_from_mesh * placed,
+            }
+        });
         let drawn = self.stage.record(recorder, &scene.camera, frame, &self.lighting)?;
         self.ocean.draw(recorder, scene, frame, &self.lighting, &drawn)
     }

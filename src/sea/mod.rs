@@ -6,6 +6,7 @@
 mod cascades;
 mod depth_map;
 pub mod dispersion;
+mod inland;
 mod queries;
 mod shore;
 mod spectrum;
@@ -16,6 +17,7 @@ mod weather;
 
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
 pub use depth_map::DepthMap;
+pub use inland::{Bend, Course, Current, Flow, FlowMap, Outline, Station};
 pub use queries::{Detail, Queries, Surface, SurfacePoint};
 pub(crate) use shore::SurfMoment;
 pub use shore::{Shore, Surf};

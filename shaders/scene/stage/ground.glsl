@@ -1,5 +1,6 @@
 // What sand, rock and undergrowth look like. Points are in the world; `footprint` is a pixel's width in metres.
 #include "noise.glsl"
+#include "shingle.glsl"
 #include "surface.glsl"
 
 // 0 at `from` and 1 at `to`, which may be the lesser.
@@ -78,8 +79,9 @@ Surface blend(Surface from, Surface to, float share) {
     return surface;
 }
 
-// `cover` runs from −1 for bare rock, through 0 for sand, to 1 for forest.
+// `cover` runs from −1 for bare rock, through 0 for sand, to 1 for forest. Below −1 lies shingle.
 Surface ground(vec3 point, vec3 normal, float cover, float footprint) {
+    if (cover < -1.2) return shingle(point, normal, tw_sat(-2.0 - cover), footprint);
     // Above the beach, rock meets green with no sand between.
     float upland = ramp(3.3, 4.0, point.y);
     Surface surface = matt(vec3(0.0), normal, 1.0);

@@ -122,6 +122,11 @@ vec3 light_metal(TwMetal metal, vec3 normal, vec3 to_eye, vec3 point, vec3 sun) 
     return radiance + sun * tw_metal_light(metal, normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
 }
 
+vec4 ground_at(vec3 point) {
+    float side = float(textureSize(ground_map, 0).x);
+    return textureLod(ground_map, 0.5 + 0.5 * point.xz / shading.ground_reach * (side - 1.0) / side, 0.0);
+}
+
 vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     vec3 point = local + shading.eye, to_eye = -normalize(local);
     float footprint = length(local) * distance(normalize(rays[1]), -to_eye);
@@ -137,8 +142,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     } else if (HAS_LAND && owner == LEAVES_ID) {
         surface = leaves_surface(start, point, shading.right, shading.up, to_eye, footprint);
     } else if (HAS_LAND) {
-        float side = float(textureSize(ground_map, 0).x);
-        vec4 map = textureLod(ground_map, 0.5 + 0.5 * point.xz / shading.ground_reach * (side - 1.0) / side, 0.0);
+        vec4 map = ground_at(point);
         surface.normal = normalize(vec3(-map.x, 1.0, -map.y));
         surface.openness = map.z;
         cover = map.w;
@@ -148,7 +152,8 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     float shine = owner == LEAVES_ID ? 0.25 : owner == GROUND_ID ? ramp(-0.3, 0.0, point.y) : 1.0;
     if (HAS_LAND && (owner == GROUND_ID || finish == FINISH_ROCK)) {
         float openness = surface.openness, stretch = pow(max(abs(dot(smooth_normal, to_eye)), 0.01), -0.4);
-        surface = ground(point, smooth_normal, cover, footprint * stretch);
+        bool worn = finish == FINISH_ROCK && point.y > 4.0 && ground_at(point).w < -1.0;
+        surface = worn ? worn_rock(point, smooth_normal, footprint) : ground(point, smooth_normal, cover, footprint * stretch);
         surface.openness *= openness;
         // Straight rays graze the lagoon's rim, which bent ones would see over. Fade it, so that it shows no edge.
         float facing = dot(smooth_normal, to_eye) / max(to_eye.y, 1e-3);

@@ -14,6 +14,10 @@ const POINT_LIGHTS: u32 = 128;
 const SPRAY: u32 = 32768;
 const RIPPLES: u32 = 512;
 const RAIN: u32 = 1024;
+const LAKES: u32 = 2048;
+const RIVERS: u32 = 4096;
+const DRY_VOLUMES: u32 = 8192;
+const NO_SEA: u32 = 16384;
 
 /// Those that change the surface's shape.
 pub(super) const SHAPING: u32 = GERSTNER | SHORE | RIPPLES;
@@ -23,7 +27,7 @@ pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &Sea
     let planar = frame.targets.planar_reflection.is_some();
     let needs = [
         (GERSTNER, sea.gerstner_count > 0),
-        (SHORE, sea.has_shore != 0),
+        (SHORE, sea.has_shore != 0 && frame.draws_sea),
         (SCREEN_REFLECTIONS, settings.screen_reflections && !planar),
         (WRITES_DEPTH, frame.targets.output_depth.is_some()),
         (CAUSTICS, frame.has_caustics(settings)),
@@ -32,6 +36,10 @@ pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &Sea
         (POINT_LIGHTS, !frame.light.point_lights.is_empty()),
         (RIPPLES, frame.ripples.is_some()),
         (RAIN, frame.rain.rate > 0.0),
+        (LAKES, !frame.lakes.is_empty()),
+        (RIVERS, !frame.rivers.is_empty()),
+        (DRY_VOLUMES, !frame.dry_volumes.is_empty()),
+        (NO_SEA, !frame.draws_sea),
     ];
     needs.into_iter().filter(|&(_, needed)| needed).map(|(bit, _)| bit).sum()
 }

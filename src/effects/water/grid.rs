@@ -127,7 +127,7 @@ pub(super) fn lowest_ray_start(view: &ViewData) -> f32 {
 }
 
 /// The four sides of the view, each positive on the inside.
-fn side_planes(view: &ViewData) -> [Vec4; 4] {
+pub(super) fn side_planes(view: &ViewData) -> [Vec4; 4] {
     let [x, y, w] = [0, 1, 3].map(|row| view.pixel_from_local.row(row));
     let (start, end) = (view.corner.as_vec2(), (view.corner + view.size).as_vec2());
     [x - start.x * w, end.x * w - x, y - start.y * w, end.y * w - y]

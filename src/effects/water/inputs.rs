@@ -1,6 +1,6 @@
 use ash::vk::{FormatFeatureFlags2, ImageUsageFlags as Usage};
 
-use super::{Daylight, WaterSettings};
+use super::{Daylight, DryVolume, Lake, River, WaterSettings};
 use crate::{
     Error, Result, choice,
     effects::{
@@ -74,12 +74,33 @@ pub struct WaterFrame<'a> {
     pub rain: Rain,
     /// The picture or a debug view.
     pub show: WaterShow,
+    /// Off for an inland scene. Lakes and rivers still take their ripples from the sea's waves.
+    pub draws_sea: bool,
+    /// Lakes and pools.
+    pub lakes: &'a [Lake],
+    /// Rivers.
+    pub rivers: &'a [River],
+    /// Spaces that water is kept out of, where they are in this frame.
+    pub dry_volumes: &'a [DryVolume],
 }
 
 impl<'a> WaterFrame<'a> {
     /// A frame with nothing optional in it.
     pub fn new(sea: &'a Sea, waves: &'a Waves, view: View, light: Daylight<'a>, targets: Targets) -> Self {
-        Self { sea, waves, view, light, targets, ripples: None, rain: Rain::default(), show: WaterShow::Final }
+        Self {
+            sea,
+            waves,
+            view,
+            light,
+            targets,
+            ripples: None,
+            rain: Rain::default(),
+            show: WaterShow::Final,
+            draws_sea: true,
+            lakes: &[],
+            rivers: &[],
+            dry_volumes: &[],
+        }
     }
 
     pub(super) fn has_caustics(&self, settings: &WaterSettings) -> bool {
@@ -87,7 +108,7 @@ impl<'a> WaterFrame<'a> {
     }
 
     pub(super) fn has_spray(&self, settings: &WaterSettings) -> bool {
-        settings.spray > 0.0 && self.show == WaterShow::Final
+        settings.spray > 0.0 && self.draws_sea && self.show == WaterShow::Final
     }
 
     /// Every host image, with its name and the use that the shading pass makes of it.
@@ -121,6 +142,7 @@ impl<'a> WaterFrame<'a> {
             }
         }
         self.rain.validate()?;
+        super::bodies::check(self)?;
         self.light.check()
     }
 }

@@ -1,5 +1,6 @@
 //! Draws the sea into a host's picture: one phase shapes the surface, and one finds and shades it.
 
+mod bodies;
 mod caustics;
 mod features;
 mod grid;
@@ -9,12 +10,19 @@ mod look;
 mod settings;
 mod spray;
 
-use glam::{UVec2, UVec3};
+pub use bodies::{DryShape, DryVolume, Freshwater, Lake, River};
+use glam::{UVec2, UVec3, UVec4, Vec4};
 pub use inputs::{Targets, WaterFrame, WaterShow};
 pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
-use self::{caustics::Caustics, grid::SurfaceGrid, look::Look, spray::Spray};
+use self::{
+    bodies::{Bodies, BodyList},
+    caustics::Caustics,
+    grid::SurfaceGrid,
+    look::Look,
+    spray::Spray,
+};
 use super::{
     foam::foam_texture,
     ripples::{RainData, RippleData},
@@ -72,6 +80,9 @@ program! {
         15 => planar_reflection: Sampled,
         16 => spray: StorageImage,
         20 => ripple_maps: Sampled,
+        24 => bodies: Uniform<BodyList>,
+        25 => borders: Storage<Vec4>,
+        26 => flow_cells: Storage<UVec4>,
     }
 }
 
@@ -86,6 +97,7 @@ pub struct Water {
     surface: Option<Image>,
     caustics: Caustics,
     tiles: Vec<u32>,
+    bodies: Bodies,
 }
 
 impl Water {
@@ -100,6 +112,7 @@ impl Water {
             surface: None,
             caustics: Caustics::new(recorder.gpu())?,
             tiles: Vec::new(),
+            bodies: Bodies::default(),
         })
     }
 
@@ -124,7 +137,11 @@ impl Water {
         let desc = ImageDesc::computed("water surface", UVec2::splat(side));
         let surface = Image::sized(&mut self.surface, gpu, ImageDesc { kind: ImageKind::Array(grid::LEVELS), ..desc })?;
         let grid = SurfaceGrid::new(&view, sea.level, reach, side);
-        grid.list_tiles(&view.data, sea.level, &mut self.tiles);
+        self.tiles.clear();
+        if frame.draws_sea {
+            grid.list_tiles(&view.data, sea.level, &mut self.tiles);
+        }
+        let bodies = self.bodies.prepare(recorder, frame, &view, time)?;
         self.caustics.resize(gpu, frame.has_caustics(settings).then_some(settings.caustics_resolution))?;
 
         let (shadows, features) = (frame.light.shadows, features::needed(settings, frame, &sea));
@@ -132,7 +149,8 @@ impl Water {
             [features | (u32::from(submerged) * features::SUBMERGED), frame.show as u32, shadows.len() as u32]
         };
         // Both sides are compiled at once, so that a first dive does not stall.
-        let submerged = grid::lowest_ray_start(&view.data) < sea.level + reach;
+        let submerged =
+            bodies.may_be_submerged || frame.draws_sea && grid::lowest_ray_start(&view.data) < sea.level + reach;
         self.shade.get(gpu, constants(!submerged))?;
         let shade = self.shade.get(gpu, constants(submerged))?;
         let bake = self.bake.get(gpu, [features & features::SHAPING])?;
@@ -177,6 +195,9 @@ impl Water {
             ripple_maps,
             caustics: self.caustics.map().map_or(unused, |map| map.sampled(Sampler::LinearRepeat)),
             planar_reflection: targets.planar_reflection.map_or(unused, |image| image.sampled(Sampler::LinearClamp)),
+            bodies: bodies.list,
+            borders: bodies.borders,
+            flow_cells: bodies.cells,
         };
         let shaped = || [surface].into_iter().chain(self.caustics.map());
         recorder.pass(c"water", |recorder| {

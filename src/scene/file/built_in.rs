@@ -21,6 +21,7 @@ impl BuiltIn {
     pub const ALL: &[Self] = embed! {
         "island",
         "open-sea",
+        "river",
         "storm",
         "surf",
         "underwater",

@@ -39,6 +39,8 @@ pub struct Set {
     pub meshes: Vec<Mesh>,
     /// The things that may move.
     pub objects: Vec<Object>,
+    /// Where a hull that keeps water out lies in the first object's mesh, if it has one.
+    pub mesh_from_dry_shape: Option<Mat4>,
 }
 
 impl Set {
@@ -51,13 +53,17 @@ impl Set {
         if model.enabled || model.mesh.is_some() {
             let mesh = model.launch(model.mesh.as_deref().map(load_mesh).transpose()?);
             berths.push(model.berth(&mesh));
+            set.mesh_from_dry_shape = model.mesh_from_dry_shape(&mesh);
             set.add(mesh, model.world_from_mesh(), Finish::Own);
         }
         if buoy.enabled {
             berths.push(buoy.berth());
             set.add(Buoy::mesh(), buoy.world_from_mesh(), Finish::Metal(buoy.metal.clone()));
         }
-        if terrain.enabled || terrain.heightmap.is_some() {
+        if terrain.valley {
+            let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
+            set.land = Some(Land::valley(terrain, &courses, &scene.lakes()?)?);
+        } else if terrain.enabled || terrain.heightmap.is_some() {
             let heightmap = terrain.heightmap.as_deref().map(load_heightmap).transpose()?;
             set.land = Some(Land::new(terrain, heightmap.as_ref(), &berths)?);
         }

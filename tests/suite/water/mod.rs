@@ -1,5 +1,6 @@
 //! The water pass, measured from its own pictures.
 
+mod bodies;
 mod contract;
 mod disturbance;
 mod faults;

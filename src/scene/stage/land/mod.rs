@@ -6,7 +6,9 @@ mod grid;
 mod heightmap;
 mod island;
 mod palms;
+mod thicket;
 mod triangles;
+mod valley;
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -27,6 +29,8 @@ parameters! {
     pub struct Terrain {
         /// Whether there is any land or seabed.
         enabled: bool = false;
+        /// Make a wooded valley round the scene's rivers and lakes, with no sea, in place of an island.
+        valley: bool = false;
         /// A picture of heights to use in place of the generated island.
         heightmap: Option<std::path::PathBuf> = None;
         /// Shape the heightmap into an island with a beach and a lagoon. Otherwise it is used as it is.
@@ -63,7 +67,7 @@ pub struct Land {
     pub ground: Grid,
     pub(super) surface: Mesh,
     /// For each sample of `ground`: its slope along x and z, how much sky it sees, and its cover
-    /// from −1 for bare rock, through 0 for sand, to 1 for forest.
+    /// from −1 for bare rock, through 0 for sand, to 1 for forest; or −2 for shingle, and −3 for a river's bed.
     pub(super) map: Vec<[half::f16; 4]>,
     pub(super) clumps: Vec<Clump>,
     pub(super) palms: Mesh,
@@ -75,7 +79,16 @@ struct Site {
     ground: Grid,
     /// 1 where the coast is rock, 0 where it is sand.
     rockiness: Grid,
+    /// 1 on a river's stony banks, and 2 on its bed.
+    shingle: Grid,
     noise: Noise,
+}
+
+impl Terrain {
+    /// Samples along each side of the ground.
+    fn side(&self) -> usize {
+        self.resolution.next_power_of_two() as usize + 1
+    }
 }
 
 impl Land {
@@ -83,7 +96,7 @@ impl Land {
     pub fn new(terrain: &Terrain, heightmap: Option<&Heightmap>, berths: &[Berth]) -> crate::Result<Self> {
         parameters::Parameters::validate(terrain)?;
         let noise = Noise::new(terrain.seed);
-        let side = terrain.resolution.next_power_of_two() as usize + 1;
+        let side = terrain.side();
         let (mut ground, rockiness) = match heightmap {
             Some(heightmap) if !terrain.fit => {
                 (heightmap::as_stated(heightmap, terrain, side), Grid::from_fn(2, 1.0, |_| 0.0))
@@ -92,23 +105,31 @@ impl Land {
             None => island::Outline::generated(&noise).build(terrain, side, &noise),
         };
         dredge(&mut ground, berths);
-        let site = Site { ground, rockiness, noise };
+        let surface = triangles::simplify(&ground, triangles::VERTICES, triangles::importance);
+        let site = Site { ground, rockiness, shingle: Grid::from_fn(2, 1.0, |_| 0.0), noise };
+        Ok(Self::on(&site, terrain, surface, boulders::strew))
+    }
+
+    fn on(
+        site: &Site,
+        terrain: &Terrain,
+        surface: Mesh,
+        strew: impl Fn(&Site, f32, &mut fastrand::Rng) -> Mesh,
+    ) -> Self {
         let mut random = fastrand::Rng::with_seed(terrain.seed.into());
-        let (surface, map) = rayon::join(
-            || triangles::simplify(&site.ground),
-            || grid::tabulate(side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32)),
-        );
+        let map =
+            grid::tabulate(site.ground.side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32));
         let land = Self {
             surface,
             map,
-            clumps: forest::plant(&site, terrain.scatter, &mut random),
-            palms: palms::plant(&site, terrain.scatter, &mut random),
-            boulders: boulders::strew(&site, terrain.scatter, &mut random),
-            ground: site.ground,
+            clumps: forest::plant(site, terrain.scatter, &mut random),
+            palms: palms::plant(site, terrain.scatter, &mut random),
+            boulders: strew(site, terrain.scatter, &mut random),
+            ground: site.ground.clone(),
         };
         let triangles = [&land.surface, &land.palms, &land.boulders].map(|mesh| mesh.indices.len() / 3);
         log::debug!("{triangles:?} triangles of ground, palms and boulders, and {} of leaves", land.clumps.len());
-        Ok(land)
+        land
     }
 }
 
@@ -139,7 +160,8 @@ impl Site {
         // Sand does not lie on a bank.
         let rock = steep
             .max(ramp(0.5, 0.9, rockiness).max(ramp(0.25, 0.45, slope) * ramp(0.0, 0.1, rockiness)) * (1.0 - green));
-        green * (1.0 - rock) - rock
+        let (cover, shingle) = (green * (1.0 - rock) - rock, self.shingle.at(place));
+        cover + (-1.0 - cover) * (4.0 * shingle).min(1.0) - shingle
     }
 
     /// The share of the sky that the hills leave open.

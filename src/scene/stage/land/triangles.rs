@@ -3,22 +3,22 @@
 
 use std::collections::HashMap;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 use super::{ABYSS, Grid};
 use crate::assets::{Material, Mesh, Part, Vertex};
 
-/// About how many samples become vertices; there are twice as many triangles.
-const VERTICES: usize = 11_000;
+/// About how many of an island's samples become vertices; there are twice as many triangles.
+pub(super) const VERTICES: usize = 11_000;
 
-/// How much an error of a metre matters at a height: most at the waterline, and least in the deep.
-fn importance(height: f32) -> f32 {
+/// How much an error of a metre matters on an island: most at the waterline, and least in the deep.
+pub(super) fn importance(Vec3 { y: height, .. }: Vec3) -> f32 {
     let waterline = 8.0 / (1.0 + height * height);
     waterline + if height > 0.0 { 1.0 } else { 2.0 / (1.0 - 0.5 * height) }
 }
 
 /// For each sample, the worst error that leaving it out would cause, there or at any that need it.
-fn errors(ground: &Grid) -> Vec<f32> {
+fn errors(ground: &Grid, importance: impl Fn(Vec3) -> f32) -> Vec<f32> {
     let side = ground.side as i32;
     let index = |x: i32, z: i32| ((0..side).contains(&x) && (0..side).contains(&z)).then(|| (z * side + x) as usize);
     let mut errors = vec![0.0_f32; ground.values.len()];
@@ -36,7 +36,7 @@ fn errors(ground: &Grid) -> Vec<f32> {
                 };
                 let (height, end) = (ground.values[here], (along.1 * side + along.0) as isize);
                 let ends = [end, -end].map(|end| ground.values[here.wrapping_add_signed(end)]);
-                let mut error = (height - 0.5 * (ends[0] + ends[1])).abs() * importance(height);
+                let mut error = (height - 0.5 * (ends[0] + ends[1])).abs() * importance(ground.point(here));
                 for (across, down) in [child, (-child.1, child.0), (-child.0, -child.1), (child.1, -child.0)] {
                     error = error.max(index(x + across, z + down).map_or(0.0, |child| errors[child]));
                 }
@@ -48,9 +48,9 @@ fn errors(ground: &Grid) -> Vec<f32> {
 }
 
 /// The ground's surface, without the floor of the abyss. Its side is a power of two, plus one.
-pub(super) fn simplify(ground: &Grid) -> Mesh {
-    let errors = Grid { values: errors(ground), ..*ground };
-    let tolerance = errors.quantile((1.0 - VERTICES as f32 / errors.values.len() as f32).max(0.0));
+pub(super) fn simplify(ground: &Grid, vertices: usize, importance: impl Fn(Vec3) -> f32) -> Mesh {
+    let errors = Grid { values: errors(ground, importance), ..*ground };
+    let tolerance = errors.quantile((1.0 - vertices as f32 / errors.values.len() as f32).max(0.0));
     let index = |sample: IVec2| sample.y as usize * ground.side + sample.x as usize;
     let corner = |x, z| IVec2::new(x, z) * (ground.side as i32 - 1);
     let (mut mesh, mut vertex_of_sample) = (Mesh::default(), HashMap::new());
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn the_surface_faces_up_and_has_no_cracks() {
         let ground = Grid::from_fn(257, 50.0, |place| 5.0 * (0.3 * place.x).sin() * (0.004 * place.y * place.y).cos());
-        let mesh = simplify(&ground);
+        let mesh = simplify(&ground, VERTICES, importance);
         assert!(mesh.vertices.len() <= VERTICES + 4);
         let point = |index: u32| mesh.vertices[index as usize].position;
         let (mut edges, mut area) = (HashSet::new(), 0.0);

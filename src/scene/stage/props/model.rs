@@ -19,6 +19,8 @@ parameters! {
         size: f32 = 24.0, "m", 0.1..=500.0;
         /// How far its lowest point lies under water; 0 judges that from the hull.
         draught: f32 = 0.0, "m", 0.0..=100.0;
+        /// Whether water is kept out of its hull. Turn this off for a raft or a catamaran.
+        dry: bool = true;
     }
 }
 
@@ -53,6 +55,18 @@ impl Model {
     pub fn world_from_mesh(&self) -> Mat4 {
         let place = Vec3::new(self.position.x, 0.0, self.position.y);
         Mat4::from_rotation_translation(Quat::from_rotation_y(self.heading.to_radians()), place)
+    }
+
+    /// Fits [`DryShape::Hull`](crate::effects::water::DryShape::Hull) inside a launched mesh's waterline.
+    pub fn mesh_from_dry_shape(&self, mesh: &Mesh) -> Option<Mat4> {
+        let edges = mesh.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let ends = edges.map(|edge| edge.map(|index| mesh.vertices[index as usize].position));
+        let waterline = ends.filter(|[from, to]| from.y < 0.0 && to.y >= 0.0);
+        let (low, high) =
+            crate::scene::stage::geometry::bounds(waterline.map(|[from, to]| from.lerp(to, from.y / (from.y - to.y))));
+        let half = 0.4 * (high - low).with_y(0.6 * (high.z - low.z));
+        (self.dry && half.min_element() > 0.01)
+            .then(|| Mat4::from_translation(low.midpoint(high)) * Mat4::from_scale(half))
     }
 
     /// The water that a launched mesh needs, with room under its keel for the waves.

@@ -1,0 +1,13 @@
+//! The shapes of lakes and rivers.
+
+mod course;
+mod current;
+mod flow_map;
+mod outline;
+#[cfg(test)]
+mod tests;
+
+pub use course::{Bend, Course, Station};
+pub use current::Current;
+pub use flow_map::{Flow, FlowMap};
+pub use outline::Outline;

@@ -1,0 +1,65 @@
+use glam::DVec2;
+
+use crate::{Error, Result};
+
+/// A simple polygon of (x, z) points, convex or not, and wound either way.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    corners: Vec<DVec2>,
+    bounds: [DVec2; 2],
+}
+
+impl Outline {
+    /// The most corners that one may have.
+    pub const MOST_CORNERS: usize = 128;
+
+    /// The last corner is joined to the first. Refuses a polygon that crosses itself or has no area.
+    pub fn new(corners: impl IntoIterator<Item = DVec2>) -> Result<Self> {
+        let corners: Vec<_> = corners.into_iter().take(Self::MOST_CORNERS + 1).collect();
+        let bounds =
+            corners.iter().fold([DVec2::MAX, DVec2::MIN], |[min, max], &corner| [min.min(corner), max.max(corner)]);
+        let outline = Self { corners, bounds };
+        let parts = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
+            ends.map(|end| (to - from).perp_dot(end - from)).iter().product::<f64>() < 0.0
+        };
+        let problem = if !(3..=Self::MOST_CORNERS).contains(&outline.corners.len()) {
+            format!("it must have 3 to {} corners", Self::MOST_CORNERS)
+        } else if !outline.corners.iter().all(|corner| corner.abs().cmple(DVec2::splat(1e9)).all()) {
+            "a corner is NaN, or further than 1e9 m away".into()
+        } else if outline.edges().any(|one| outline.edges().any(|other| parts(one, other) && parts(other, one))) {
+            "it crosses itself".into()
+        } else if outline.edges().map(|[from, to]| (from - bounds[0]).perp_dot(to - from)).sum::<f64>() == 0.0 {
+            "it has no area".into()
+        } else {
+            return Ok(outline);
+        };
+        Err(Error::misuse("outline", problem))
+    }
+
+    /// The least and the greatest x and z.
+    pub fn bounds(&self) -> [DVec2; 2] {
+        self.bounds
+    }
+
+    /// The two ends of each side.
+    pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+    }
+
+    /// Whether a point lies inside.
+    pub fn contains(&self, point: DVec2) -> bool {
+        let passes_right = |&[from, to]: &[DVec2; 2]| {
+            (from.y > point.y) != (to.y > point.y) && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
+        };
+        self.edges().filter(passes_right).count() % 2 == 1
+    }
+
+    /// Metres to the nearest side; negative inside.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        let squared = |[from, to]: [DVec2; 2]| {
+            let along = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+            point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
+        };
+        self.edges().map(squared).fold(f64::MAX, f64::min).sqrt() * if self.contains(point) { -1.0 } else { 1.0 }
+    }
+}
