@@ -18,6 +18,9 @@ struct TwMetal {
     vec4 light_colours[4];
 };
 
+// The angular radius of the metal's own lights. A true point would not show in a mirror.
+const float TW_METAL_LIGHT_RADIUS = 0.04;
+
 // The classic highlight: a band where the light and the eye are equally far from the normal.
 float tw_metal_shine(TwMetal metal, float n_dot_l, float n_dot_v) {
     return pow(1.0 + metal.band_sharpness * tw_square(n_dot_l - n_dot_v), -metal.band_power);
@@ -31,7 +34,7 @@ vec3 tw_metal_light(TwMetal metal, vec3 n, vec3 v, vec3 l, float angular_radius)
         * tw_multiple_scattering(metal.reflectance, tw_split_sum(dot(n, v), roughness));
 }
 
-// The surface under its environment. `position` is in the space of the classic model's own lights.
+// The surface under its environment and its own lights. `position` is in the space of those.
 vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 position) {
     vec3 mirrored = reflect(-v, n);
     bool classic = metal.classic != 0u;
@@ -39,15 +42,15 @@ vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 posit
     float alpha = classic ? 0.0 : tw_square(metal.roughness);
     vec3 lobe = mix(n, mirrored, (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
     vec3 reflection = tw_environment(environment, lobe, metal.roughness);
+    vec3 colour = metal.mirror * reflection + metal.glow;
     if (!classic) {
         vec2 split_sum = tw_split_sum(dot(n, v), metal.roughness);
-        return reflection * (metal.reflectance * split_sum.x + split_sum.y)
+        colour = reflection * (metal.reflectance * split_sum.x + split_sum.y)
             * tw_multiple_scattering(metal.reflectance, split_sum);
     }
-    vec3 colour = metal.mirror * reflection + metal.glow;
     for (uint i = 0u; i < metal.light_count; i++) {
         vec3 l = normalize(metal.light_positions[i].xyz - position);
-        colour += metal.light_colours[i].rgb * tw_metal_shine(metal, dot(n, l), dot(n, v));
+        colour += metal.light_colours[i].rgb * tw_metal_light(metal, n, v, l, TW_METAL_LIGHT_RADIUS);
     }
     return colour;
 }

@@ -1,6 +1,7 @@
 //! Files to plain data. A file's format comes from its contents, never from its extension.
 
 mod data;
+mod depth_map;
 mod environment;
 mod error;
 mod file;
@@ -8,10 +9,11 @@ mod mesh;
 mod picture;
 
 pub use data::{AlphaMode, Heightmap, Material, Mesh, Part, Picture, Vertex};
+pub use depth_map::{DepthLayout, encode_depth_map, load_depth_map};
 pub use environment::load_environment;
 pub use error::{Error, Result};
 pub use mesh::load_mesh;
-pub use picture::{load_heightmap, load_picture};
+pub use picture::{is_picture, load_heightmap, load_picture};
 
 /// The most texels that a picture may have across or down.
 pub const MAX_SIDE: u32 = 16_384;

@@ -47,7 +47,7 @@ impl MetalPreset {
 }
 
 parameters! {
-    /// A point light of the classic model. It does not fade with distance.
+    /// A point light. It does not fade with distance.
     pub struct MetalLight {
         /// Where it is, in the space of the position that the shader passes.
         position: Vec3 = Vec3::new(-40.0, 30.0, 40.0), "m", -1e7..=1e7;
@@ -73,7 +73,9 @@ parameters! {
         band_sharpness: f32 = 5.0, "", 0.0..=1000.0;
         /// Classic: how fast a band fades at its sides.
         band_power: f32 = 5.0, "", 0.0..=100.0;
-        /// Classic: its lights.
+        /// Physical: multiplies the colours of its lights to give their irradiance.
+        light_strength: f32 = 0.0, "", 0.0..=1000.0;
+        /// Its lights.
         lights: Vec<MetalLight> = vec![
             MetalLight::default(),
             MetalLight { position: Vec3::new(50.0, 10.0, -20.0), colour: Vec3::new(0.15, 0.3, 0.6) },
@@ -101,7 +103,9 @@ impl Metal {
     /// Checks the parameters and lays them out for a shader.
     pub fn data(&self) -> Result<MetalData> {
         self.validate()?;
-        let of_lights = |field: fn(&MetalLight) -> Vec3| {
+        let classic = self.model == MetalModel::Classic;
+        let strength = if classic { 1.0 } else { self.light_strength };
+        let of_lights = |field: &dyn Fn(&MetalLight) -> Vec3| {
             std::array::from_fn(|index| self.lights.get(index).map_or(Vec3::ZERO, field).extend(0.0))
         };
         Ok(MetalData {
@@ -111,10 +115,10 @@ impl Metal {
             mirror: self.mirror,
             band_sharpness: self.band_sharpness,
             band_power: self.band_power,
-            classic: u32::from(self.model == MetalModel::Classic),
-            light_count: self.lights.len() as u32,
-            light_positions: of_lights(|light| light.position),
-            light_colours: of_lights(|light| light.colour),
+            classic: classic.into(),
+            light_count: if strength > 0.0 { self.lights.len() as u32 } else { 0 },
+            light_positions: of_lights(&|light| light.position),
+            light_colours: of_lights(&|light| strength * light.colour),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The effects. Each records into a [`Recorder`](crate::gpu::Recorder) and owns what it needs.
 
+pub mod classic_sea;
+pub mod depth_bake;
 pub mod environment;
 pub mod flat;
 pub mod foam;

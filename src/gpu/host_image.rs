@@ -1,7 +1,7 @@
 use ash::vk;
 use glam::UVec2;
 
-use super::{Access, Sampled, Sampler, StorageImage, Transition};
+use super::{Access, Gpu, Sampled, Sampler, StorageImage, Transition};
 use crate::{Error, Result};
 
 /// One of the host's images, lent for one call. Nothing about it is remembered afterwards.
@@ -57,6 +57,23 @@ impl HostImage {
             return Ok(());
         };
         Err(Error::misuse(what, problem))
+    }
+
+    /// Refuses the named images of one compute pass unless they are all different, and each can be sampled or, for
+    /// [`Access::COMPUTE_WRITE`], stored to by a shader that names no format.
+    pub fn require_for_compute(gpu: &Gpu, images: impl Iterator<Item = (&'static str, Self, Access)> + Clone) -> Result<()> {
+        for (index, (name, image, access)) in images.clone().enumerate() {
+            let written = access == Access::COMPUTE_WRITE;
+            image.require(name, if written { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED })?;
+            let writable = vk::FormatFeatureFlags2::STORAGE_WRITE_WITHOUT_FORMAT;
+            if written && !gpu.format_features(image.format).contains(writable) {
+                return Err(Error::Unsupported(format!("storage writes to {:?}, for {name}", image.format)));
+            }
+            if let Some((other, ..)) = images.clone().take(index).find(|(_, other, _)| image.overlaps(other)) {
+                return Err(Error::misuse(name, format!("it is the same image as {other}")));
+            }
+        }
+        Ok(())
     }
 
     /// Whether the two start at the same level and layer of one image.

@@ -45,6 +45,11 @@ impl<'a> Recorder<'a> {
         self.frame
     }
 
+    /// Whether the frames in flight guarantee that the GPU has finished an earlier frame.
+    pub fn has_finished(&self, frame: u64) -> bool {
+        self.frame.saturating_sub(frame) >= self.gpu.frames_in_flight().into()
+    }
+
     /// Records `body` under a debug label, timed if there is a profiler. Passes may nest.
     pub fn pass<T>(&mut self, name: &'static CStr, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (debug, commands) = (self.gpu.0.debug.as_ref(), self.commands);

@@ -6,6 +6,10 @@ choice! {
     pub enum Kind {
         /// The ocean, with or without an island and things afloat.
         Seascape = "seascape",
+        /// The classic sea, in the same surroundings.
+        ClassicSea = "classic-sea",
+        /// Rows of metal objects.
+        Metal = "metal",
         /// A reef from above, in 2D.
         Reef = "reef",
         /// A coast from the side, in 2D.
@@ -61,6 +65,14 @@ parameters! {
         lakes: Vec<super::LakePlan> = Vec::new(), "", 0.0..=16.0;
         /// Rivers.
         rivers: Vec<super::RiverPlan> = Vec::new(), "", 0.0..=8.0;
+        /// The baked depth map that shore foam follows.
+        depth_map: super::ground_map::GroundMap = Default::default();
+        /// How the classic sea looks.
+        classic_sea: crate::effects::classic_sea::ClassicSeaSettings = Default::default();
+        /// The classic sea's pictures.
+        sea_textures: super::classic::SeaTextures = Default::default();
+        /// The rows of metal objects.
+        exhibit: super::exhibit::Exhibit = Default::default();
         /// How its light becomes a picture.
         display: super::display::Display = Default::default();
     }

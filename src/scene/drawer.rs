@@ -3,6 +3,7 @@ use glam::{UVec2, Vec2};
 use super::{Result, Scene};
 use crate::{
     choice,
+    effects::water::WaterShow,
     gpu::{Image, Recorder},
 };
 
@@ -19,6 +20,17 @@ choice! {
         Depth = "depth",
         /// The water's normal, as 0.5 + 0.5 n.
         Normal = "normal",
+    }
+}
+
+impl From<Show> for WaterShow {
+    fn from(show: Show) -> Self {
+        match show {
+            Show::Final => Self::Final,
+            Show::Foam => Self::Foam,
+            Show::Depth => Self::Depth,
+            Show::Normal => Self::Normal,
+        }
     }
 }
 

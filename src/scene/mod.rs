@@ -2,12 +2,15 @@
 
 mod afloat;
 pub mod camera;
+pub mod classic;
 mod description;
 pub mod display;
 mod drawer;
 mod error;
+pub mod exhibit;
 pub mod file;
 pub mod flat;
+pub mod ground_map;
 pub mod host;
 mod inland;
 mod ocean;

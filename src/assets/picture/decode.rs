@@ -7,6 +7,8 @@ use super::{ktx, openexr};
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::{MAX_SIDE, file};
 
+const RADIANCE_SIGNATURE: &[u8] = b"#?";
+
 /// Decodes a picture of any format that is read, once its header has shown that it is within the limit.
 pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
     let start = reader.fill_buf()?;
@@ -26,11 +28,15 @@ pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
         }
         Ok(ImageFormat::OpenExr) => openexr::decode(reader),
         // The strict decoder refuses the common signature "#?RGBE".
-        _ if start.starts_with(b"#?") => pixels(HdrDecoder::new_nonstrict(reader)),
+        _ if start.starts_with(RADIANCE_SIGNATURE) => pixels(HdrDecoder::new_nonstrict(reader)),
         _ if start.starts_with(ktx::SIGNATURE) => ktx::decode(reader),
         Ok(other) => refuse!("{} pictures are not read; convert it to PNG", format!("{other:?}").to_uppercase()),
         Err(_) => refuse!("it is not a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 picture"),
     }
+}
+
+pub fn has_signature(start: &[u8]) -> bool {
+    image::guess_format(start).is_ok() || start.starts_with(RADIANCE_SIGNATURE) || start.starts_with(ktx::SIGNATURE)
 }
 
 pub fn check_size(width: u64, height: u64) -> Attempt<()> {

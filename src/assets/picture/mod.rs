@@ -43,6 +43,11 @@ pub fn load_heightmap(path: &Path) -> Result<Heightmap> {
     })
 }
 
+/// Whether a file can be opened, and starts as a picture does.
+pub fn is_picture(path: &Path) -> bool {
+    file::open(path).is_ok_and(|mut reader| reader.fill_buf().is_ok_and(decode::has_signature))
+}
+
 /// What a picture's numbers mean.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Content {

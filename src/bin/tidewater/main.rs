@@ -1,5 +1,6 @@
 //! The `tidewater` command.
 
+mod bake_depth;
 mod bench;
 mod options;
 mod output;
@@ -34,6 +35,8 @@ enum Command {
     Render(render::Render),
     /// Time scenes on the GPU
     Bench(bench::Bench),
+    /// Bake how deep a mesh or a heightmap lies into a PNG file
+    BakeDepth(bake_depth::BakeDepth),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn run(Arguments { command, options }: Arguments) -> anyhow::Result<()> {
         Some(Command::View(view)) => view.run(&options),
         Some(Command::Render(render)) => render.run(&options),
         Some(Command::Bench(bench)) => bench.run(&options),
+        Some(Command::BakeDepth(bake)) => bake.run(&options),
         None => show_the_island(&options),
     }
 }

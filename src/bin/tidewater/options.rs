@@ -28,7 +28,7 @@ pub const PICTURE_SIZE: UVec2 = UVec2::new(1280, 720);
 pub struct Options {
     /// Pixels across and down [default: 1280x720, or 1920x1080 for bench]
     #[arg(long, global = true, value_name = "WxH", value_parser = parse_size)]
-    size: Option<UVec2>,
+    pub size: Option<UVec2>,
     /// Seconds on the scene's clock, at the first frame
     #[arg(long, global = true, value_name = "S", default_value_t = 0.0, value_parser = parse_time, allow_negative_numbers = true)]
     time: f64,
@@ -77,13 +77,7 @@ impl Options {
         for assignment in &self.set {
             file::set(&mut scene, assignment)?;
         }
-        let shorthands = [
-            ("--env", "sky.file", &self.env),
-            ("--mesh", "model.mesh", &self.mesh),
-            ("--heightmap", "terrain.heightmap", &self.heightmap),
-            ("--sprite", "sprite.file", &self.sprite),
-        ];
-        for (option, key, path) in shorthands {
+        for (option, key, path) in self.shorthands() {
             let Some(path) = path else { continue };
             ensure!(!path.is_empty(), "{option} needs a file's name");
             let unused = || anyhow!("{option} has no use in {}, which has no {key}", name.display());
@@ -91,6 +85,25 @@ impl Options {
             file::set_path(&mut scene, key, path).map_err(|_| unused())?;
         }
         Ok(scene)
+    }
+
+    /// Refuses the options that describe a scene, for a command that has none.
+    pub fn refuse_scene_options(&self, command: &str) -> Result<()> {
+        let files = self.shorthands().map(|(option, _, path)| (option, path.is_some()));
+        let others = [("--set", !self.set.is_empty()), ("--time", self.time != 0.0), ("--show", self.show != Show::Final)];
+        for (option, given) in files.into_iter().chain(others) {
+            ensure!(!given, "{option} has no use in {command}");
+        }
+        Ok(())
+    }
+
+    fn shorthands(&self) -> [(&'static str, &'static str, &Option<String>); 4] {
+        [
+            ("--env", "sky.file", &self.env),
+            ("--mesh", "model.mesh", &self.mesh),
+            ("--heightmap", "terrain.heightmap", &self.heightmap),
+            ("--sprite", "sprite.file", &self.sprite),
+        ]
     }
 
     /// The first frame.
@@ -131,7 +144,7 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|time: &f64| time.abs() <= 1e10).ok_or("write seconds, from -1e10 to 1e10")
 }
 
-fn choice<T: Choice + Default + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+pub fn choice<T: Choice + Default + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::default().names()).map(|name| {
         let mut choice = T::default();
         choice.choose(&name);

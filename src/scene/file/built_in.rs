@@ -22,6 +22,8 @@ impl BuiltIn {
         "island",
         "open-sea",
         "river",
+        "classic-sea",
+        "metal",
         "storm",
         "surf",
         "underwater",

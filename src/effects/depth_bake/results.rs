@@ -1,0 +1,80 @@
+//! What the CPU learns of a bake once its frame has finished.
+
+use std::sync::OnceLock;
+
+use super::BakeArea;
+use crate::{
+    Result,
+    gpu::{Access, Buffer, Gpu, Location, Recorder},
+    sea::DepthMap,
+};
+
+/// A map on its way to the CPU, from [`DepthBake::read_back`](super::DepthBake::read_back).
+pub struct DepthReadback {
+    pub(super) gpu: Gpu,
+    pub(super) area: BakeArea,
+    pub(super) values: Buffer<f32>,
+    pub(super) frame: u64,
+}
+
+impl DepthReadback {
+    /// The map, if the frames in flight show that it has arrived. One with no ground is an error.
+    pub fn poll(&self, recorder: &Recorder<'_>) -> Result<Option<DepthMap>> {
+        recorder.require_same_gpu(&self.gpu)?;
+        // SAFETY: the frame has finished.
+        recorder.has_finished(self.frame).then(|| unsafe { self.read() }).transpose()
+    }
+
+    /// The same for a host that has waited.
+    ///
+    /// # Safety
+    /// The GPU has finished the frame that this was recorded in.
+    pub unsafe fn read(&self) -> Result<DepthMap> {
+        let BakeArea { size, min, max, high, low } = self.area;
+        // SAFETY: the caller's guarantee; the copy filled the buffer, and a barrier followed it.
+        let values = unsafe { self.values.read() }?;
+        if values.iter().all(|&value| value == 1.0) {
+            return Err(self.area.no_ground());
+        }
+        Ok(DepthMap { size, min, max, high, low, values })
+    }
+}
+
+/// Whether the map held ground after one frame's bakes.
+struct Verdict {
+    frame: Option<u64>,
+    flag: Buffer<u32>,
+    known: OnceLock<bool>,
+}
+
+/// One more than the frames in flight, so that a finished one is left even if every frame bakes.
+pub(super) struct Verdicts(Vec<Verdict>);
+
+impl Verdicts {
+    pub(super) fn new(gpu: &Gpu) -> Result<Self> {
+        let verdict = |_| {
+            let flag = Buffer::new(gpu, "depth bake's verdict", 1, Location::Readback)?;
+            Ok(Verdict { frame: None, flag, known: OnceLock::new() })
+        };
+        Ok(Self((0..=gpu.frames_in_flight()).map(verdict).collect::<Result<_>>()?))
+    }
+
+    /// Sends a flag in [`Access::TRANSFER_READ`] to the CPU.
+    pub(super) fn send(&mut self, recorder: &mut Recorder<'_>, seen: &Buffer<u32>) {
+        let slot = (recorder.frame() % self.0.len() as u64) as usize;
+        let verdict = &mut self.0[slot];
+        (verdict.frame, verdict.known) = (Some(recorder.frame()), OnceLock::new());
+        recorder.barrier([verdict.flag.transition(Access::TRANSFER_WRITE, Access::TRANSFER_WRITE)]);
+        recorder.copy_buffer(seen.storage(), &verdict.flag);
+        recorder.barrier([verdict.flag.transition(Access::TRANSFER_WRITE, Access::HOST_READ)]);
+    }
+
+    /// Whether the newest bake to have finished left no ground.
+    pub(super) fn saw_nothing(&self, recorder: &Recorder<'_>) -> bool {
+        let finished = self.0.iter().filter(|verdict| verdict.frame.is_some_and(|frame| recorder.has_finished(frame)));
+        finished.max_by_key(|verdict| verdict.frame).is_some_and(|verdict| {
+            // SAFETY: `send` filled the flag in a frame that has finished.
+            *verdict.known.get_or_init(|| unsafe { verdict.flag.read() }.is_ok_and(|flag| flag == [0]))
+        })
+    }
+}

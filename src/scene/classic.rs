@@ -1,0 +1,95 @@
+//! The classic sea round the stage's island.
+
+use std::path::PathBuf;
+
+use ash::vk;
+
+use super::{
+    Drawer, Frame, Result, Scene,
+    sky::Lighting,
+    stage::{Set, Stage},
+};
+use crate::{
+    assets::load_picture,
+    effects::{
+        classic_sea::{ClassicSea, ClassicSeaFrame},
+        depth_bake::DepthBake,
+    },
+    gpu::{Access, Image, ImageDesc, Recorder},
+    parameters,
+};
+
+const READ: Access = Access::COMPUTE_READ;
+
+parameters! {
+    /// Tiling pictures to use in place of the classic sea's generated ones.
+    pub struct SeaTextures {
+        /// The base colour.
+        base: Option<PathBuf> = None;
+        /// A tangent-space normal map, green up.
+        normals: Option<PathBuf> = None;
+        /// Foam: lace in red and noise in green, or grey.
+        foam: Option<PathBuf> = None;
+    }
+}
+
+/// Draws the classic sea's scenes.
+pub struct Classic {
+    lighting: Lighting,
+    stage: Stage,
+    sea: ClassicSea,
+    depth_map: Option<DepthBake>,
+    textures: [Option<Image>; 3],
+    output: Option<Image>,
+}
+
+impl Classic {
+    /// Reads and uploads what the scene needs.
+    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
+        let files = &scene.sea_textures;
+        let textures = [
+            texture(recorder, &files.base, vk::Format::R8G8B8A8_SRGB)?,
+            texture(recorder, &files.normals, vk::Format::R8G8B8A8_UNORM)?,
+            texture(recorder, &files.foam, vk::Format::R8G8B8A8_UNORM)?,
+        ];
+        let stage = Stage::new(recorder, Set::of_scene(scene)?)?;
+        Ok(Self {
+            depth_map: scene.depth_map.bake(recorder, stage.ground(), scene.classic_sea.level)?,
+            lighting: Lighting::new(recorder, &scene.sky)?,
+            stage,
+            sea: ClassicSea::new(recorder)?,
+            textures,
+            output: None,
+        })
+    }
+}
+
+fn texture(recorder: &mut Recorder<'_>, file: &Option<PathBuf>, format: vk::Format) -> Result<Option<Image>> {
+    let Some(file) = file else { return Ok(None) };
+    let picture = load_picture(file)?;
+    let desc = ImageDesc::new("sea texture", picture.size, format, vk::ImageUsageFlags::SAMPLED).with_all_mips();
+    Ok(Some(Image::with_data(recorder, desc, &picture.texels, READ)?))
+}
+
+impl Drawer for Classic {
+    fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        let drawn = self.stage.record(recorder, &scene.camera, frame, &self.lighting)?;
+        let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("with sea", frame.size))?;
+        let [base, normals, foam] = self.textures.each_ref().map(|image| Some(image.as_ref()?.as_host(READ, READ)));
+        let sea_frame = ClassicSeaFrame {
+            view: scene.camera.view(frame),
+            time: frame.time,
+            to_light: self.lighting.sun.direction,
+            scene_colour: drawn.colour.as_host(READ, READ),
+            scene_depth: Some(drawn.depth.as_host(READ, READ)),
+            depth_map: self.depth_map.as_ref(),
+            output: output.as_host(READ.discarded(), READ),
+            base,
+            normals,
+            foam,
+            show: frame.show.into(),
+        };
+        self.sea.record(recorder, &scene.classic_sea, &sea_frame)?;
+        Ok(output)
+    }
+}

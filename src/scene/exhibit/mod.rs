@@ -1,0 +1,104 @@
+//! Two rows of one object in metal, each from smooth to rough, on a terrace between two lamps.
+
+mod furniture;
+
+use std::{f64::consts::TAU, path::PathBuf};
+
+use glam::{FloatExt, Mat4, Quat, Vec3};
+
+use super::{
+    Drawer, Frame, Result, Scene,
+    sky::Lighting,
+    stage::{Finish, Object, Set, Stage},
+};
+use crate::{
+    assets::load_mesh,
+    effects::metal::{Metal, MetalModel},
+    gpu::{Image, Recorder},
+    parameters,
+};
+
+/// Metres from one plinth to the next.
+const SPACING: f32 = 1.9;
+/// Where the middle of each row stands.
+const ROWS: [Vec3; 2] = [Vec3::new(0.0, 0.0, 1.3), Vec3::new(0.0, 1.0, -1.7)];
+
+parameters! {
+    /// The rows of metal objects.
+    pub struct Exhibit {
+        /// A mesh to use in place of the generated knot.
+        mesh: Option<PathBuf> = None;
+        /// The front row, with the roughness of its left end. A lamp stands at each of its lights.
+        front: Metal = Metal::default();
+        /// The back row, likewise.
+        back: Metal = Metal { model: MetalModel::Classic, ..Metal::default() };
+        /// The roughness at the right end of both.
+        roughest: f32 = 0.7, "", 0.0..=1.0;
+        /// Objects in a row.
+        columns: u32 = 5, "", 1.0..=16.0;
+        /// How fast they turn.
+        spin: f32 = 12.0, "degrees/s", -360.0..=360.0;
+    }
+}
+
+impl Exhibit {
+    /// Each object's row, its place along that from 0 to 1, and its plinth's foot.
+    fn places(&self) -> impl Iterator<Item = (&Metal, f32, Vec3)> {
+        let last = (self.columns - 1) as f32;
+        [&self.front, &self.back].into_iter().zip(ROWS).flat_map(move |(metal, middle)| {
+            let columns = (0..self.columns).map(|column| column as f32);
+            columns.map(move |column| (metal, column / last.max(1.0), middle + SPACING * (column - 0.5 * last) * Vec3::X))
+        })
+    }
+
+    /// The metal objects come first.
+    fn set(&self) -> Result<Set> {
+        let shown = self.mesh.as_deref().map(load_mesh).transpose()?.unwrap_or_else(furniture::knot);
+        let meshes = vec![furniture::fitted(shown, 1.65), furniture::plinth(), furniture::post(), furniture::globe()];
+        let [shown, plinth, post, globe] = [0, 1, 2, 3];
+        let mut objects = Vec::new();
+        let mut add = |mesh, world_from_mesh, finish| objects.push(Object { mesh, world_from_mesh, finish });
+        for (metal, along, _) in self.places() {
+            let roughness = metal.roughness.lerp(self.roughest, along).clamp(0.0, 1.0);
+            add(shown, Mat4::IDENTITY, Finish::Metal(Metal { roughness, ..metal.clone() }));
+        }
+        self.places().for_each(|(.., foot)| add(plinth, Mat4::from_translation(foot), Finish::Own));
+        for light in &self.front.lights {
+            let height = Vec3::new(1.0, light.position.y.max(0.1), 1.0);
+            add(post, Mat4::from_translation(light.position.with_y(0.0)) * Mat4::from_scale(height), Finish::Own);
+            // Classic metal that mirrors next to nothing is its own glow.
+            let glow = (2.5 * light.colour).min(Vec3::splat(1000.0));
+            let glass = Metal { model: MetalModel::Classic, mirror: 0.1, glow, lights: Vec::new(), ..Metal::default() };
+            add(globe, Mat4::from_translation(light.position), Finish::Metal(glass));
+        }
+        let mut set = Set { land: None, meshes, objects };
+        let terrace = furniture::terrace(0.5 * SPACING * self.columns as f32, ROWS[1].z, ROWS[1].y);
+        set.add(terrace, Mat4::IDENTITY, Finish::Own);
+        Ok(set)
+    }
+}
+
+/// Draws an [`Exhibit`].
+pub struct Gallery {
+    exhibit: Exhibit,
+    lighting: Lighting,
+    stage: Stage,
+}
+
+impl Gallery {
+    /// Reads and uploads what the scene needs.
+    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
+        let stage = Stage::new(recorder, scene.exhibit.set()?)?;
+        Ok(Self { exhibit: scene.exhibit.clone(), lighting: Lighting::new(recorder, &scene.sky)?, stage })
+    }
+}
+
+impl Drawer for Gallery {
+    fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        let turn = Quat::from_rotation_y((f64::from(self.exhibit.spin).to_radians() * frame.time).rem_euclid(TAU) as f32);
+        for (object, (.., foot)) in self.stage.objects().iter_mut().zip(self.exhibit.places()) {
+            object.world_from_mesh = Mat4::from_rotation_translation(turn, foot + furniture::PLINTH * Vec3::Y);
+        }
+        Ok(self.stage.record(recorder, &scene.camera, frame, &self.lighting)?.colour)
+    }
+}
