@@ -37,10 +37,14 @@ pub fn encode_depth_map(map: &DepthMap, layout: DepthLayout) -> crate::Result<Ve
         map.values.iter().map(move |&value| if value < 1.0 { (value * top).round().min(top - 1.0) } else { top })
     };
     let (colour, bits, texels): (_, _, Vec<u8>) = match layout {
-        DepthLayout::Grey16 => {
-            (ColorType::Grayscale, BitDepth::Sixteen, codes(65535.0).flat_map(|code| (code as u16).to_be_bytes()).collect())
+        DepthLayout::Grey16 => (
+            ColorType::Grayscale,
+            BitDepth::Sixteen,
+            codes(65535.0).flat_map(|code| (code as u16).to_be_bytes()).collect(),
+        ),
+        DepthLayout::Alpha8 => {
+            (ColorType::Rgba, BitDepth::Eight, codes(255.0).flat_map(|code| [255, 0, 0, code as u8]).collect())
         }
-        DepthLayout::Alpha8 => (ColorType::Rgba, BitDepth::Eight, codes(255.0).flat_map(|code| [255, 0, 0, code as u8]).collect()),
     };
     let DepthMap { size, min, max, high, low, .. } = map;
     let mut bytes = Vec::new();
@@ -48,7 +52,10 @@ pub fn encode_depth_map(map: &DepthMap, layout: DepthLayout) -> crate::Result<Ve
     encoder.set_color(colour);
     encoder.set_depth(bits);
     let encode = || {
-        encoder.add_text_chunk(KEYWORD.into(), format!("{VERSION} {} {} {} {} {high} {low}", min.x, min.y, max.x, max.y))?;
+        encoder.add_text_chunk(
+            KEYWORD.into(),
+            format!("{VERSION} {} {} {} {} {high} {low}", min.x, min.y, max.x, max.y),
+        )?;
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&texels)?;
         writer.finish()
@@ -69,7 +76,9 @@ pub fn load_depth_map(path: &Path) -> Result<DepthMap> {
         // An editor may have moved the text behind the texels.
         png.finish()?;
         let Some(chunk) = png.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD) else {
-            refuse!("it has no `{KEYWORD}` text chunk to give its bounds; make a depth map with `tidewater bake-depth`");
+            refuse!(
+                "it has no `{KEYWORD}` text chunk to give its bounds; make a depth map with `tidewater bake-depth`"
+            );
         };
         let [min_x, min_z, max_x, max_z, high, low] = parse(&chunk.text)?;
         let size = UVec2::from(image.dimensions());

@@ -61,7 +61,10 @@ impl HostImage {
 
     /// Refuses the named images of one compute pass unless they are all different, and each can be sampled or, for
     /// [`Access::COMPUTE_WRITE`], stored to by a shader that names no format.
-    pub fn require_for_compute(gpu: &Gpu, images: impl Iterator<Item = (&'static str, Self, Access)> + Clone) -> Result<()> {
+    pub fn require_for_compute(
+        gpu: &Gpu,
+        images: impl Iterator<Item = (&'static str, Self, Access)> + Clone,
+    ) -> Result<()> {
         for (index, (name, image, access)) in images.clone().enumerate() {
             let written = access == Access::COMPUTE_WRITE;
             image.require(name, if written { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED })?;

@@ -2,7 +2,9 @@
 //! synchronization validation, and any message fails the test.
 
 mod assets;
+mod classic_sea;
 mod command;
+mod depth_bake;
 mod display;
 mod environment;
 mod flat;
@@ -11,6 +13,7 @@ mod metal;
 mod placement;
 mod ripples;
 mod scene_files;
+mod shore_foam;
 mod sky;
 mod stage;
 mod sun;

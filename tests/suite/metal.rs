@@ -174,3 +174,17 @@ fn a_fifth_light_is_refused() {
     let refusal = Metal { lights: vec![MetalLight::default(); 5], ..Default::default() }.data().unwrap_err();
     assert_eq!(refusal.to_string(), "lights is 5, but must be from 0 to 4");
 }
+
+#[test]
+fn physical_metal_is_lit_by_its_own_lights_only_when_asked() {
+    let light = MetalLight { position: Vec3::new(-3.0, 5.0, 0.0), colour: Vec3::new(0.9, 0.2, 0.5) };
+    let unlit = Metal { roughness: 0.6, lights: vec![light.clone()], ..Default::default() };
+    let vectors = [Vec3::Y, leaning(0.8), Vec3::new(-0.6, 0.8, 0.0), Vec3::Y];
+    with_host(|host| {
+        let environment = environment_of(host, |_| Vec3::ZERO);
+        let cases = [case(&unlit, vectors), case(&Metal { light_strength: 3.0, ..unlit.clone() }, vectors)];
+        let [[dark, highlight], [lit, _]] = shade(host, &environment, &cases)[..] else { unreachable!() };
+        assert_eq!(dark, Vec3::ZERO);
+        assert!((lit / (3.0 * light.colour * highlight)).abs_diff_eq(Vec3::ONE, 0.01), "{lit}, {highlight}");
+    });
+}

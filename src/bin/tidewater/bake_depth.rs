@@ -66,7 +66,10 @@ impl BakeDepth {
         let is_png = matches!(ImageFormat::from_path(&self.out), Ok(ImageFormat::Png));
         ensure!(is_png, "cannot write {}: the name must end in .png", self.out.display());
         ensure!(self.high > self.low, "--high {} must be above --low {}", self.high, self.low);
-        ensure!(options.size.is_none_or(|size| size.max_element() <= MAX_SIDE), "--size: a file has at most {MAX_SIDE} texels a side");
+        ensure!(
+            options.size.is_none_or(|size| size.max_element() <= MAX_SIDE),
+            "--size: a file has at most {MAX_SIDE} texels a side"
+        );
         let output = Output::new(&self.out, std::slice::from_ref(&self.ground))?;
         let input = self.read()?;
         let area = self.area(&input, options.size)?;
@@ -88,7 +91,10 @@ impl BakeDepth {
         }
         let mesh = assets::load_mesh(&self.ground)?;
         ensure!(self.extent.is_none() && self.heights.is_none(), "--extent and --heights have no use with a mesh");
-        Ok(Input::Mesh { positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(), indices: mesh.indices })
+        Ok(Input::Mesh {
+            positions: mesh.vertices.iter().map(|vertex| vertex.position).collect(),
+            indices: mesh.indices,
+        })
     }
 
     /// The heightmap as a map that spans all of its heights, so that none is clamped before it is filtered.
@@ -133,7 +139,12 @@ impl Input {
             Self::Mesh { positions, indices } => {
                 let vertices = Buffer::with_data(recorder, "positions", positions, Access::VERTEX_INPUT)?;
                 let indices = Buffer::with_data(recorder, "indices", indices, Access::VERTEX_INPUT)?;
-                let mesh = HostMesh::new(vertices.handle(), size_of::<Vec3>() as u32, indices.handle(), indices.count() as u32);
+                let mesh = HostMesh::new(
+                    vertices.handle(),
+                    size_of::<Vec3>() as u32,
+                    indices.handle(),
+                    indices.count() as u32,
+                );
                 bake.bake(recorder, Ground::Meshes(&[mesh], up))?;
             }
         }

@@ -90,7 +90,8 @@ impl Options {
     /// Refuses the options that describe a scene, for a command that has none.
     pub fn refuse_scene_options(&self, command: &str) -> Result<()> {
         let files = self.shorthands().map(|(option, _, path)| (option, path.is_some()));
-        let others = [("--set", !self.set.is_empty()), ("--time", self.time != 0.0), ("--show", self.show != Show::Final)];
+        let others =
+            [("--set", !self.set.is_empty()), ("--time", self.time != 0.0), ("--show", self.show != Show::Final)];
         for (option, given) in files.into_iter().chain(others) {
             ensure!(!given, "{option} has no use in {command}");
         }

@@ -72,7 +72,19 @@ impl ClassicSeaFrame<'_> {
     /// With generated textures. It still needs `scene_depth`, `depth_map` or both.
     pub fn new(view: View, time: f64, to_light: Vec3, scene_colour: HostImage, output: HostImage) -> Self {
         let (scene_depth, depth_map, base, normals, foam) = (None, None, None, None, None);
-        Self { view, time, to_light, scene_colour, scene_depth, depth_map, output, base, normals, foam, show: WaterShow::Final }
+        Self {
+            view,
+            time,
+            to_light,
+            scene_colour,
+            scene_depth,
+            depth_map,
+            output,
+            base,
+            normals,
+            foam,
+            show: WaterShow::Final,
+        }
     }
 
     fn textures(&self) -> [(&'static str, Option<HostImage>); 3] {
@@ -123,14 +135,23 @@ impl ClassicSea {
     }
 
     /// Draws one view, outside any render pass. A refused call records nothing.
-    pub fn record(&mut self, recorder: &mut Recorder<'_>, settings: &ClassicSeaSettings, frame: &ClassicSeaFrame<'_>) -> Result<()> {
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        settings: &ClassicSeaSettings,
+        frame: &ClassicSeaFrame<'_>,
+    ) -> Result<()> {
         recorder.require_same_gpu(&self.gpu)?;
         let view = frame.view.resolve()?;
         let sea = settings.data(view.eye, frame.view.up.level(frame.to_light), frame.time)?;
         frame.check(&self.gpu, &view)?;
-        let (from_prepass, from_map) = (settings.depth_from != DepthSource::Baked, settings.depth_from != DepthSource::Prepass);
+        let (from_prepass, from_map) =
+            (settings.depth_from != DepthSource::Baked, settings.depth_from != DepthSource::Prepass);
         let depth_map = frame.depth_map.filter(|_| from_map);
-        for (name, missing) in [("scene_depth", from_prepass && frame.scene_depth.is_none()), ("depth_map", from_map && depth_map.is_none())] {
+        for (name, missing) in [
+            ("scene_depth", from_prepass && frame.scene_depth.is_none()),
+            ("depth_map", from_map && depth_map.is_none()),
+        ] {
             if missing {
                 return Err(Error::misuse(name, "there is none, but depth_from asks for it"));
             }
@@ -140,9 +161,13 @@ impl ClassicSea {
         let constants = [frame.scene_depth.is_some().into(), from_prepass.into(), from_map.into(), frame.show as u32];
         let pipeline = self.draw.get(&self.gpu, constants)?;
         let [base, normals, foam] = std::array::from_fn(|index| {
-            Sampled::new(frame.textures()[index].1.map_or(self.textures[index].view(), |own| own.view), Sampler::LinearRepeat)
+            Sampled::new(
+                frame.textures()[index].1.map_or(self.textures[index].view(), |own| own.view),
+                Sampler::LinearRepeat,
+            )
         });
-        let data = FrameData { view: view.data, sea, depth_map: depth_map.map(|map| map.data(view.eye)).unwrap_or_default() };
+        let data =
+            FrameData { view: view.data, sea, depth_map: depth_map.map(|map| map.data(view.eye)).unwrap_or_default() };
         let bindings = DrawBindings {
             frame: recorder.uniform(&data)?,
             scene_colour: frame.scene_colour.sampled(Sampler::NearestClamp),

@@ -16,7 +16,8 @@ pub(super) fn generate(recorder: &mut Recorder<'_>) -> Result<[Image; 3]> {
     let [bend_x, bend_y, patches, noise] =
         [(11, 7, 2), (12, 7, 2), (13, 4, 3), (14, 7, 3)].map(|(seed, cells, count)| Tile::octaves(seed, cells, count));
     let (swell, cells) = (Tile::octaves(15, 6, 4), Tile::new(16, 9));
-    let web = tabulate(|uv| cells.cell_wall(uv + 0.045 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv))));
+    let web =
+        tabulate(|uv| cells.cell_wall(uv + 0.045 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv))));
     // Crests are drawn out along x.
     let heights = tabulate(|uv| Tile::fractal(&swell, (uv * Vec2::new(1.0, 2.0)).fract()));
     let (patches, noise) = (tabulate(|uv| Tile::fractal(&patches, uv)), tabulate(|uv| Tile::fractal(&noise, uv)));
@@ -41,7 +42,9 @@ fn ramp(from: f32, to: f32, value: f32) -> f32 {
 }
 
 fn tabulate(value: impl Fn(Vec2) -> f32) -> Vec<f32> {
-    (0..SIZE * SIZE).map(|index| value((UVec2::new(index % SIZE, index / SIZE).as_vec2() + 0.5) / SIZE as f32)).collect()
+    (0..SIZE * SIZE)
+        .map(|index| value((UVec2::new(index % SIZE, index / SIZE).as_vec2() + 0.5) / SIZE as f32))
+        .collect()
 }
 
 /// Reads a table so many texels along x and z from the current one.

@@ -7,7 +7,9 @@ use super::{BakeArea, Region};
 use crate::{
     Error, Result,
     effects::view::Up,
-    gpu::{Access, Attachment, DepthTest, Gpu, GraphicsDesc, GraphicsPipeline, Image, ImageDesc, Pass, Recorder, Uniform},
+    gpu::{
+        Access, Attachment, DepthTest, Gpu, GraphicsDesc, GraphicsPipeline, Image, ImageDesc, Pass, Recorder, Uniform,
+    },
     program, shader_struct,
 };
 
@@ -62,7 +64,9 @@ impl HostMesh {
         let widest = gpu.limits().max_vertex_input_binding_stride;
         let problem = if self.vertices == vk::Buffer::null() || self.indices == vk::Buffer::null() {
             "a buffer is null".into()
-        } else if !(12..=widest).contains(&self.stride) || !(u64::from(self.stride) | self.position_offset).is_multiple_of(4) {
+        } else if !(12..=widest).contains(&self.stride)
+            || !(u64::from(self.stride) | self.position_offset).is_multiple_of(4)
+        {
             format!("the stride must be from 12 to {widest} bytes, and it and the offset multiples of 4")
         } else if !matches!(self.index_type, vk::IndexType::UINT16 | vk::IndexType::UINT32) {
             "the indices must be UINT16 or UINT32".into()
@@ -114,9 +118,10 @@ impl Rasteriser {
         let values = Image::sized(&mut self.values, gpu, ImageDesc::new("depth bake", area.size, FORMAT, usage))?;
         let size = region.end - region.start;
         let half = 0.5 * size.as_dvec2();
-        let map_from_clip =
-            DMat4::from_translation(DVec3::from((region.start.as_dvec2() + half, 0.0))) * DMat4::from_scale(half.extend(1.0));
-        let clip_from_world = (area.level_from_map() * map_from_clip).inverse() * DMat4::from_mat3(up.level_from_world());
+        let map_from_clip = DMat4::from_translation(DVec3::from((region.start.as_dvec2() + half, 0.0)))
+            * DMat4::from_scale(half.extend(1.0));
+        let clip_from_world =
+            (area.level_from_map() * map_from_clip).inverse() * DMat4::from_mat3(up.level_from_world());
 
         recorder.barrier([values.transition(Access::COMPUTE_READ.discarded(), Access::DEPTH_ATTACHMENT)]);
         let attachment = Attachment { view: values.view(), clear: Some([1.0; 4]) };

@@ -20,24 +20,35 @@ pub(super) fn knot() -> Mesh {
     };
     let mut shapes = Shapes::default();
     shapes.part(Material::default());
-    shapes.sheet(UVec2::new(32, 192), |uv| {
+    let cells = UVec2::new(32, 192);
+    let surface = |uv: Vec2| {
         let turn = TAU * uv.y;
         let along = (spine(turn + 0.01) - spine(turn - 0.01)).normalize();
         let across = along.cross(Vec3::Z).normalize();
         let around = Vec2::from_angle(TAU * uv.x) * (0.74 + 0.17 * (3.0 * turn).cos());
         spine(turn) + around.x * across + around.y * along.cross(across)
-    });
-    shapes.finish()
+    };
+    shapes.sheet(cells, surface);
+    let mut mesh = shapes.finish();
+    // A sheet's normals stop short of its edges, which would show as seams in a mirror.
+    for vertex in &mut mesh.vertices {
+        let tangent = |step: Vec2| surface(vertex.uv + step) - surface(vertex.uv - step);
+        vertex.normal = tangent(0.01 * Vec2::X).cross(tangent(0.002 * Vec2::Y)).normalize();
+    }
+    mesh
 }
 
 /// Centres a mesh over the origin, and scales it to fit a cylinder of this diameter and height.
 pub(super) fn fitted(mut mesh: Mesh, size: f32) -> Mesh {
     let points = || mesh.vertices.iter().map(|vertex| vertex.position.as_dvec3());
-    let (low, high) = points().fold((glam::DVec3::MAX, glam::DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+    let (low, high) =
+        points().fold((glam::DVec3::MAX, glam::DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
     let foot = low.midpoint(high).with_y(low.y);
     let span = points().map(|point| 2.0 * (point - foot).xz().length()).fold(high.y - low.y, f64::max);
     let scale = f64::from(size) / span.max(f64::MIN_POSITIVE.sqrt());
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.position = ((vertex.position.as_dvec3() - foot) * scale).as_vec3());
+    mesh.vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.position = ((vertex.position.as_dvec3() - foot) * scale).as_vec3());
     mesh
 }
 
@@ -76,14 +87,14 @@ pub(super) fn globe() -> Mesh {
 
 /// Slabs of slate, with steps up to a platform of this height that is centred at z = `back`.
 pub(super) fn terrace(half_width: f32, back: f32, height: f32) -> Mesh {
-    const STEPS: u32 = 4;
+    const STEPS: u32 = 5;
     const TREAD: f32 = 0.3;
     let (mut shapes, mut random) = (Shapes::default(), fastrand::Rng::with_seed(3));
     let mut course = |top: f32, near: f32, far: f32, offset: f32| {
         let count = (half_width + 3.0) as i32;
         for index in -count..count {
-            let shade = 0.045 + 0.025 * random.f32();
-            shapes.part(paint(shade, shade, 1.1 * shade, 0.4 + 0.1 * random.f32()));
+            let shade = 0.022 + 0.012 * random.f32();
+            shapes.part(paint(shade, shade, 1.1 * shade, 0.3 + 0.08 * random.f32()));
             let left = 1.5 * (index as f32 + offset);
             slab(&mut shapes, Vec3::new(left, top - 1.0, far), Vec3::new(left + 1.5, top, near));
         }
@@ -94,7 +105,7 @@ pub(super) fn terrace(half_width: f32, back: f32, height: f32) -> Mesh {
         let near = edge + TREAD * step as f32;
         course(height * (1.0 - step as f32 / STEPS as f32), near, near - TREAD, 0.5 * (step % 2) as f32);
     }
-    for row in 0..8 {
+    for row in 0..6 {
         let far = edge + TREAD * (STEPS - 1) as f32 + 1.5 * row as f32;
         course(0.0, far + 1.5, far, 0.5 * (row % 2) as f32);
     }

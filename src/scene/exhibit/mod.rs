@@ -1,6 +1,7 @@
 //! Two rows of one object in metal, each from smooth to rough, on a terrace between two lamps.
 
 mod furniture;
+mod studio;
 
 use std::{f64::consts::TAU, path::PathBuf};
 
@@ -21,13 +22,15 @@ use crate::{
 /// Metres from one plinth to the next.
 const SPACING: f32 = 1.9;
 /// Where the middle of each row stands.
-const ROWS: [Vec3; 2] = [Vec3::new(0.0, 0.0, 1.3), Vec3::new(0.0, 1.0, -1.7)];
+const ROWS: [Vec3; 2] = [Vec3::new(0.0, 0.0, 1.6), Vec3::new(0.0, 1.3, -1.7)];
 
 parameters! {
     /// The rows of metal objects.
     pub struct Exhibit {
         /// A mesh to use in place of the generated knot.
         mesh: Option<PathBuf> = None;
+        /// Whether a dark studio takes the place of the generated sky, with a spotlight at `sky.sun_azimuth`.
+        studio: bool = true;
         /// The front row, with the roughness of its left end. A lamp stands at each of its lights.
         front: Metal = Metal::default();
         /// The back row, likewise.
@@ -47,7 +50,8 @@ impl Exhibit {
         let last = (self.columns - 1) as f32;
         [&self.front, &self.back].into_iter().zip(ROWS).flat_map(move |(metal, middle)| {
             let columns = (0..self.columns).map(|column| column as f32);
-            columns.map(move |column| (metal, column / last.max(1.0), middle + SPACING * (column - 0.5 * last) * Vec3::X))
+            columns
+                .map(move |column| (metal, column / last.max(1.0), middle + SPACING * (column - 0.5 * last) * Vec3::X))
         })
     }
 
@@ -89,13 +93,19 @@ impl Gallery {
     /// Reads and uploads what the scene needs.
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let stage = Stage::new(recorder, scene.exhibit.set()?)?;
-        Ok(Self { exhibit: scene.exhibit.clone(), lighting: Lighting::new(recorder, &scene.sky)?, stage })
+        let lighting = if scene.exhibit.studio && scene.sky.file.is_none() {
+            Lighting::with_picture(recorder, &scene.sky, Some(studio::panorama(scene.sky.sun_azimuth)))?
+        } else {
+            Lighting::new(recorder, &scene.sky)?
+        };
+        Ok(Self { exhibit: scene.exhibit.clone(), lighting, stage })
     }
 }
 
 impl Drawer for Gallery {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
-        let turn = Quat::from_rotation_y((f64::from(self.exhibit.spin).to_radians() * frame.time).rem_euclid(TAU) as f32);
+        let turn =
+            Quat::from_rotation_y((f64::from(self.exhibit.spin).to_radians() * frame.time).rem_euclid(TAU) as f32);
         for (object, (.., foot)) in self.stage.objects().iter_mut().zip(self.exhibit.places()) {
             object.world_from_mesh = Mat4::from_rotation_translation(turn, foot + furniture::PLINTH * Vec3::Y);
         }

@@ -52,9 +52,14 @@ impl Lighting {
     /// Loads or generates the sky, and records the commands that upload and filter it.
     pub fn new(recorder: &mut Recorder<'_>, sky: &Sky) -> Result<Self> {
         sky.validate()?;
+        Self::with_picture(recorder, sky, sky.file.as_deref().map(load_environment).transpose()?)
+    }
+
+    /// The same with a picture in place of the sky's file.
+    pub(crate) fn with_picture(recorder: &mut Recorder<'_>, sky: &Sky, picture: Option<Panorama>) -> Result<Self> {
         let (mut angle, mut brightest) = (sky.rotation.to_radians(), BRIGHTEST_SKY);
-        let (mut backdrop, mut panorama, mut sun) = if let Some(file) = &sky.file {
-            let mut panorama = load_environment(file)?.shrunk(LARGEST_PICTURE);
+        let (mut backdrop, mut panorama, mut sun) = if let Some(picture) = picture {
+            let mut panorama = picture.shrunk(LARGEST_PICTURE);
             let backdrop = Backdrop::of_picture(&panorama);
             let sun = sun_of_picture(&mut panorama);
             if let Some(sun) = sun.filter(|_| sky.align_sun) {
