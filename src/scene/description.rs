@@ -24,6 +24,22 @@ impl Kind {
     pub fn is_flat(self) -> bool {
         matches!(self, Self::Reef | Self::WaveLine | Self::Sprites)
     }
+
+    /// Whether a scene of this kind reads a key, such as `sea.level`, going by its table.
+    pub fn uses(self, key: &str) -> bool {
+        match key.split(['.', '=']).next().unwrap_or_default().trim() {
+            "kind" | "display" => true,
+            "camera" | "sky" => !self.is_flat(),
+            "terrain" | "model" | "buoy" | "depth_map" => matches!(self, Self::Seascape | Self::ClassicSea),
+            "classic_sea" | "sea_textures" => self == Self::ClassicSea,
+            "exhibit" => self == Self::Metal,
+            "sprite" | "spot_light" | "wobble" => self.is_flat(),
+            "shimmer" => self == Self::Reef,
+            "wave_line" | "splash" => self == Self::WaveLine,
+            "school" => self == Self::Sprites,
+            _ => self == Self::Seascape,
+        }
+    }
 }
 
 parameters! {

@@ -32,7 +32,7 @@ impl Renderer {
                 Kind::WaveLine => Box::new(SideView::new(recorder, scene)?),
                 Kind::Sprites => Box::new(Shoal::new(recorder, scene)?),
                 Kind::ClassicSea => Box::new(super::classic::Classic::new(recorder, scene)?),
-                Kind::Metal => Box::new(super::exhibit::Gallery::new(recorder, scene)?),
+                Kind::Metal => Box::new(super::exhibit::Showroom::new(recorder, scene)?),
             })
         };
         // SAFETY: the drawers record valid commands, on objects of the recorder's own device.

@@ -26,7 +26,7 @@ pub const PICTURE_SIZE: UVec2 = UVec2::new(1280, 720);
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
-    /// Pixels across and down [default: 1280x720, or 1920x1080 for bench]
+    /// Pixels across and down [default: 1280x720, or 1920x1080 for bench; bake-depth fits the ground]
     #[arg(long, global = true, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
     /// Seconds on the scene's clock, at the first frame
@@ -38,7 +38,7 @@ pub struct Options {
     /// An environment picture for the sky (sky.file)
     #[arg(long, global = true, value_name = "FILE")]
     env: Option<String>,
-    /// A glTF, GLB or OBJ model (model.mesh)
+    /// A glTF, GLB or OBJ model (model.mesh or exhibit.mesh)
     #[arg(long, global = true, value_name = "FILE")]
     mesh: Option<String>,
     /// A picture of the ground's heights (terrain.heightmap)
@@ -73,18 +73,31 @@ pub enum BarrierChoice {
 impl Options {
     /// The named scene, as the options change it.
     pub fn scene(&self, name: &Path) -> Result<Scene> {
-        let mut scene = file::open(name)?;
-        for assignment in &self.set {
-            file::set(&mut scene, assignment)?;
+        Ok(self.scenes(&[name.to_owned()])?.remove(0))
+    }
+
+    /// Several scenes. An option that none of them has a use for is refused.
+    pub fn scenes(&self, names: &[PathBuf]) -> Result<Vec<Scene>> {
+        let mut scenes = names.iter().map(|name| file::open(name)).collect::<Result<Vec<_>, _>>()?;
+        for scene in &mut scenes {
+            self.set.iter().try_for_each(|assignment| file::set(scene, assignment))?;
         }
-        for (option, key, path) in self.shorthands() {
+        let place = names.iter().map(|name| name.display().to_string()).collect::<Vec<_>>().join(" or ");
+        for assignment in &self.set {
+            ensure!(scenes.iter().any(|scene| scene.kind.uses(assignment)), "--set {assignment} has no use in {place}");
+        }
+        for (option, keys, path) in self.shorthands() {
             let Some(path) = path else { continue };
             ensure!(!path.is_empty(), "{option} needs a file's name");
-            let unused = || anyhow!("{option} has no use in {}, which has no {key}", name.display());
-            ensure!(scene.kind.is_flat() == (option == "--sprite"), unused());
-            file::set_path(&mut scene, key, path).map_err(|_| unused())?;
+            let mut used = false;
+            for scene in &mut scenes {
+                let Some(key) = keys.iter().find(|key| scene.kind.uses(key)) else { continue };
+                file::set_path(scene, key, path).map_err(|problem| anyhow!("{option}: {problem}"))?;
+                used = true;
+            }
+            ensure!(used, "{option} has no use in {place}");
         }
-        Ok(scene)
+        Ok(scenes)
     }
 
     /// Refuses the options that describe a scene, for a command that has none.
@@ -98,12 +111,13 @@ impl Options {
         Ok(())
     }
 
-    fn shorthands(&self) -> [(&'static str, &'static str, &Option<String>); 4] {
+    /// Each sets whichever of its keys a scene uses.
+    fn shorthands(&self) -> [(&'static str, &'static [&'static str], &Option<String>); 4] {
         [
-            ("--env", "sky.file", &self.env),
-            ("--mesh", "model.mesh", &self.mesh),
-            ("--heightmap", "terrain.heightmap", &self.heightmap),
-            ("--sprite", "sprite.file", &self.sprite),
+            ("--env", &["sky.file"], &self.env),
+            ("--mesh", &["model.mesh", "exhibit.mesh"], &self.mesh),
+            ("--heightmap", &["terrain.heightmap"], &self.heightmap),
+            ("--sprite", &["sprite.file"], &self.sprite),
         ]
     }
 

@@ -93,7 +93,7 @@ pub(super) fn terrace(half_width: f32, back: f32, height: f32) -> Mesh {
     let mut course = |top: f32, near: f32, far: f32, offset: f32| {
         let count = (half_width + 3.0) as i32;
         for index in -count..count {
-            let shade = 0.022 + 0.012 * random.f32();
+            let shade = 0.034 + 0.014 * random.f32();
             shapes.part(paint(shade, shade, 1.1 * shade, 0.3 + 0.08 * random.f32()));
             let left = 1.5 * (index as f32 + offset);
             slab(&mut shapes, Vec3::new(left, top - 1.0, far), Vec3::new(left + 1.5, top, near));

@@ -8,7 +8,7 @@ use std::{f64::consts::TAU, path::PathBuf};
 use glam::{FloatExt, Mat4, Quat, Vec3};
 
 use super::{
-    Drawer, Frame, Result, Scene,
+    Drawer, Error, Frame, Result, Scene, Show,
     sky::Lighting,
     stage::{Finish, Object, Set, Stage},
 };
@@ -36,7 +36,7 @@ parameters! {
         /// The back row, likewise.
         back: Metal = Metal { model: MetalModel::Classic, ..Metal::default() };
         /// The roughness at the right end of both.
-        roughest: f32 = 0.7, "", 0.0..=1.0;
+        roughest: f32 = 0.55, "", 0.0..=1.0;
         /// Objects in a row.
         columns: u32 = 5, "", 1.0..=16.0;
         /// How fast they turn.
@@ -71,8 +71,8 @@ impl Exhibit {
             let height = Vec3::new(1.0, light.position.y.max(0.1), 1.0);
             add(post, Mat4::from_translation(light.position.with_y(0.0)) * Mat4::from_scale(height), Finish::Own);
             // Classic metal that mirrors next to nothing is its own glow.
-            let glow = (2.5 * light.colour).min(Vec3::splat(1000.0));
-            let glass = Metal { model: MetalModel::Classic, mirror: 0.1, glow, lights: Vec::new(), ..Metal::default() };
+            let glow = (1.6 * light.colour).min(Vec3::splat(1000.0));
+            let glass = Metal { model: MetalModel::Classic, mirror: 0.25, glow, lights: Vec::new(), ..Metal::default() };
             add(globe, Mat4::from_translation(light.position), Finish::Metal(glass));
         }
         let mut set = Set { land: None, meshes, objects };
@@ -83,13 +83,13 @@ impl Exhibit {
 }
 
 /// Draws an [`Exhibit`].
-pub struct Gallery {
+pub struct Showroom {
     exhibit: Exhibit,
     lighting: Lighting,
     stage: Stage,
 }
 
-impl Gallery {
+impl Showroom {
     /// Reads and uploads what the scene needs.
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let stage = Stage::new(recorder, scene.exhibit.set()?)?;
@@ -102,8 +102,11 @@ impl Gallery {
     }
 }
 
-impl Drawer for Gallery {
+impl Drawer for Showroom {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        if frame.show != Show::Final {
+            return Err(Error::Scene { place: "--show".into(), problem: "a metal scene has no water to show".into() });
+        }
         let turn =
             Quat::from_rotation_y((f64::from(self.exhibit.spin).to_radians() * frame.time).rem_euclid(TAU) as f32);
         for (object, (.., foot)) in self.stage.objects().iter_mut().zip(self.exhibit.places()) {

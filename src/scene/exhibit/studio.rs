@@ -30,8 +30,8 @@ pub(super) fn panorama(spot_azimuth: f32) -> Panorama {
         };
         let pool = |middle, half: Vec2| (-(offset(middle) / half).length_squared()).exp();
         let walls = Vec3::new(0.006, 0.007, 0.01)
-            + Vec3::new(0.035, 0.06, 0.1) * pool([0.0, -9.0], Vec2::new(19.0, 10.0))
-            + Vec3::new(0.2, 0.19, 0.18) * pool([180.0, -35.0], Vec2::new(100.0, 30.0));
+            + Vec3::new(0.04, 0.08, 0.15) * pool([0.0, -9.0], Vec2::new(19.0, 10.0))
+            + Vec3::new(0.3, 0.27, 0.24) * pool([180.0, -35.0], Vec2::new(100.0, 30.0));
         let spotlight =
             Vec3::new(420.0, 400.0, 370.0) * (20.0 * (1.0 - direction.distance(spot) / 0.045)).clamp(0.0, 1.0);
         walls + spotlight + PANELS.iter().map(panel).sum::<Vec3>()

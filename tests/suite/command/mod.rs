@@ -14,6 +14,7 @@ use std::{
 };
 
 use tempfile::TempDir;
+use tidewater::scene::file::{self, BuiltIn};
 
 /// `--set` values that make any scene quick to set up and draw.
 pub const CHEAP: &[&str] = &[
@@ -25,6 +26,7 @@ pub const CHEAP: &[&str] = &[
     "water.grid_resolution=64",
     "water.caustics_resolution=32",
     "surf.resolution=32",
+    "depth_map.resolution=64",
     "school.count=2000",
 ];
 
@@ -71,7 +73,10 @@ impl Folder {
     /// The same, validated and cheap, and 64x36 unless the arguments give a size.
     pub fn cheap(&self, arguments: &str) -> Command {
         let mut command = self.plain(arguments);
-        command.arg("--validate").args(CHEAP.iter().flat_map(|assignment| ["--set", assignment]));
+        let open = |word: &str| if word.ends_with(".toml") { file::open(&self.path(word)).ok() } else { BuiltIn::find(word)?.scene().ok() };
+        let kind = arguments.split_whitespace().find_map(open).unwrap_or_default().kind;
+        let used = CHEAP.iter().filter(|assignment| kind.uses(assignment));
+        command.arg("--validate").args(used.flat_map(|assignment| ["--set", assignment]));
         if !arguments.contains("--size") {
             command.args(["--size", "64x36"]);
         }

@@ -40,8 +40,7 @@ impl Bench {
             self.scenes.extend(BuiltIn::ALL.iter().map(|scene| scene.name.into()));
         }
         let (mut scenes, mut inputs) = (Vec::new(), Vec::new());
-        for name in &self.scenes {
-            let mut scene = options.scene(name)?;
+        for (name, mut scene) in self.scenes.iter().zip(options.scenes(&self.scenes)?) {
             inputs.extend(options::inputs(name, &mut scene));
             scenes.push((name.display().to_string(), scene));
         }
