@@ -14,6 +14,7 @@ const bool WRITES_DEPTH = (FEATURES & 16) != 0;
 const bool HAS_CAUSTICS = (FEATURES & 32) != 0;
 const bool HAS_PLANAR_REFLECTION = (FEATURES & 64) != 0;
 const bool HAS_POINT_LIGHTS = (FEATURES & 128) != 0;
+const bool HAS_DEPTH_MAP = (FEATURES & 256) != 0;
 const bool HAS_SPRAY = (FEATURES & 32768) != 0;
 const bool HAS_LAKES = (FEATURES & 2048) != 0;
 const bool HAS_RIVERS = (FEATURES & 4096) != 0;
@@ -23,6 +24,6 @@ const bool HAS_RIPPLES = (FEATURES & 512) != 0;
 const bool HAS_RAIN = (FEATURES & 1024) != 0;
 #define TW_GERSTNER HAS_GERSTNER
 
-const uint SHOW_FINAL = 0, SHOW_FOAM = 1, SHOW_DEPTH = 2, SHOW_NORMAL = 3, SHOW_POSITION = 4;
+#include "show.glsl"
 
 #endif

@@ -34,6 +34,10 @@ float shore_depth(Patch here, ivec2 pixel, ScenePoint behind) {
         vec3 gap = here.position - beside.position;
         depth = min(depth, max(2.0 * abs(gap.y), 1.3 * ACROSS * min(length(gap), 1e4)));
     }
+    if (HAS_DEPTH_MAP) {
+        float value = tw_depth_map_value(depth_map, depth_values, here.position.xz);
+        depth = min(depth, tw_depth_map_shore(depth_map, value, here.position.y));
+    }
     return depth;
 }
 

@@ -3,6 +3,7 @@
 #define INPUTS_GLSL
 #include "features.glsl"
 #include "../include/caustics.glsl"
+#include "../include/depth_map.glsl"
 #include "../include/foam.glsl"
 #include "../include/optics.glsl"
 #include "../include/rain.glsl"
@@ -63,6 +64,7 @@ layout(binding = 0) uniform Shading {
     SurfaceGrid grid;
     TwView view;
     Look look;
+    TwDepthMap depth_map;
     TwRipples ripples;
     TwRain rain;
 };
@@ -79,6 +81,7 @@ layout(binding = 13) uniform sampler2DArray shore_maps;
 layout(binding = 14) uniform sampler2D caustics;
 layout(binding = 15) uniform sampler2D planar_reflection;
 layout(binding = 16, r32ui) uniform uimage2D spray;
+layout(binding = 17) uniform sampler2D depth_values;
 
 #include "body.glsl"
 #include "flow.glsl"

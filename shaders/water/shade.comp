@@ -13,7 +13,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 vec4 debug_view(Patch here, Foam foam, ScenePoint behind) {
     if (SHOW == SHOW_FOAM) return vec4(vec3(foam.cover), 1.0);
-    if (SHOW == SHOW_DEPTH) return vec4(vec3(1.0 - exp(-0.1 * max(here.position.y - behind.position.y, 0.0))), 1.0);
+    if (SHOW == SHOW_DEPTH) return shown_depth(here.position.y - behind.position.y);
     if (SHOW == SHOW_NORMAL) return vec4(0.5 + 0.5 * here.normal, here.variance);
     return vec4(here.position, 1.0);
 }

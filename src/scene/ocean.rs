@@ -1,19 +1,19 @@
 //! The sample engine's use of the library's ocean: all that a host has to write.
 
-use glam::{DVec2, UVec2};
-
 use super::{
-    Frame, Result, Scene, Show,
+    Frame, Result, Scene,
+    ground_map::depth_map_of,
     sky::Lighting,
     stage::{Drawn, Grid},
 };
 use crate::{
     effects::{
-        water::{Daylight, DryVolume, Fog, Lake, River, SunShadow, Targets, Water, WaterFrame, WaterShow},
+        depth_bake::DepthBake,
+        water::{Daylight, DryVolume, Fog, Lake, River, SunShadow, Targets, Water, WaterFrame},
         waves::Waves,
     },
     gpu::{Access, Image, ImageDesc, Recorder},
-    sea::{DepthMap, Sea},
+    sea::Sea,
 };
 
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
@@ -28,21 +28,20 @@ pub struct Ocean {
     rivers: Vec<River>,
     /// Where water is kept out of the next frame.
     pub dry_volume: Option<DryVolume>,
+    depth_map: Option<DepthBake>,
     output: Option<Image>,
+}
+
+/// The ground, if it meets a sea.
+fn coast<'a>(scene: &Scene, ground: Option<&'a Grid>) -> Option<&'a Grid> {
+    ground.filter(|_| !scene.terrain.valley)
 }
 
 /// A scene's sea, with the shore that its ground makes.
 pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     let mut sea = Sea::new(&scene.sea)?;
-    let map = ground.filter(|_| !scene.terrain.valley).map(|ground| {
-        let (size, reach) = (UVec2::splat(scene.surf.resolution), DVec2::splat(ground.reach.into()));
-        let level = scene.sea.level;
-        DepthMap::from_heights(size, [-reach, reach], level + 5.0, level - 40.0, |point| {
-            ground.at(point.as_vec2()).into()
-        })
-    });
-    // Ground that lies wholly in deep water makes no shore.
-    sea.set_shore(map.as_ref().filter(|map| map.values.iter().any(|&value| value < 1.0)), &scene.surf)?;
+    let map = coast(scene, ground).and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
+    sea.set_shore(map.as_ref(), &scene.surf)?;
     Ok(sea)
 }
 
@@ -56,6 +55,7 @@ impl Ocean {
             lakes: scene.lakes()?,
             rivers: scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>()?,
             dry_volume: None,
+            depth_map: scene.depth_map.bake(recorder, coast(scene, ground), scene.sea.level)?,
             output: None,
         })
     }
@@ -101,14 +101,9 @@ impl Ocean {
             drawn.depth.as_host(READ, READ),
             output.as_host(READ.discarded(), READ),
         );
-        let show = match frame.show {
-            Show::Final => WaterShow::Final,
-            Show::Foam => WaterShow::Foam,
-            Show::Depth => WaterShow::Depth,
-            Show::Normal => WaterShow::Normal,
-        };
         let frame = WaterFrame {
-            show,
+            show: frame.show.into(),
+            depth_map: self.depth_map.as_ref(),
             draws_sea: !scene.terrain.valley,
             lakes: &self.lakes,
             rivers: &self.rivers,

@@ -39,11 +39,9 @@ impl DepthMap {
 
     /// Refuses a map that contradicts itself or holds no ground.
     pub fn validate(&self) -> Result<()> {
-        let extent = (self.max - self.min).extend(self.high - self.low);
+        Self::check_box(self.min, self.max, self.high, self.low)?;
         let problem = if self.values.len() as u64 != u64::from(self.size.x) * u64::from(self.size.y) {
             "its values do not fill its size"
-        } else if !extent.is_finite() || extent.min_element() <= 0.0 {
-            "max must lie beyond min, and high above low"
         } else if !self.values.iter().all(|value| (0.0..=1.0).contains(value)) {
             "a value is outside 0 to 1"
         } else if self.values.iter().all(|&value| value == 1.0) {
@@ -52,6 +50,14 @@ impl DepthMap {
             return Ok(());
         };
         Err(Error::misuse("depth map", problem))
+    }
+
+    pub(crate) fn check_box(min: DVec2, max: DVec2, high: f64, low: f64) -> Result<()> {
+        let extent = (max - min).extend(high - low);
+        if extent.is_finite() && extent.min_element() > 0.0 {
+            return Ok(());
+        }
+        Err(Error::misuse("depth map", "max must lie beyond min, and high above low"))
     }
 
     /// The middle of a texel, in the world.

@@ -1,14 +1,24 @@
 //! Shore foam against its formula.
 
 use fastrand::Rng;
-use glam::{UVec3, Vec4};
+use glam::{DVec2, DVec3, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
 use tidewater::{
-    effects::foam::{ShoreFoam, ShoreFoamData},
+    effects::{
+        depth_bake::DepthBake,
+        foam::{ShoreFoam, ShoreFoamData},
+        water::{WaterFrame, WaterShow},
+    },
     gpu::{ComputePipeline, Storage},
-    program, shader_struct,
+    program,
+    sea::DepthMap,
+    shader_struct,
 };
 
-use crate::{environment::answers, harness::with_host};
+use crate::{
+    environment::answers,
+    harness::{frame, with_host},
+    water::rig::{Rig, Shot, difference, floor, wind},
+};
 
 shader_struct! {
     struct Case {
@@ -103,4 +113,27 @@ fn it_matches_its_twin_now_and_after_a_month() {
         (foam, depth, time, noise, twin(&foam, depth, time, noise))
     };
     check(&(0..1000).map(case).collect::<Vec<_>>(), 2.0 / 255.0);
+}
+
+#[test]
+fn the_ocean_goes_by_the_lesser_of_the_prepass_and_the_baked_map() {
+    let eye = DVec3::new(3e5, 20.0, -2e5);
+    let shot = Shot::from_above([32, 32], eye, 16.0);
+    with_host(|host| {
+        let mut rig = Rig::new(host, &wind(0.0));
+        (rig.show, rig.settings.shore_foam) = (WaterShow::Foam, ShoreFoam { dissolve: -1.0, ..CHECKED });
+        let mut foam = |prepass: f64, baked: Option<f64>| {
+            let bounds = [eye.xz() - 10.0, eye.xz() + 10.0];
+            let map = baked.map(|height| DepthMap::from_heights(UVec2::splat(4), bounds, 1.0, -4.0, |_: DVec2| height));
+            let bake = map.map(|map| frame(host, |recorder| DepthBake::from_map(recorder, &map)));
+            let drawn = rig.draw_with(host, &shot, &floor(prepass, Vec3::ONE), |recorder, water, settings, frame| {
+                water.record(recorder, settings, &WaterFrame { depth_map: bake.as_ref(), ..frame })
+            });
+            drawn.unwrap()
+        };
+        let shallow = foam(-0.2, None);
+        assert!(difference(&shallow, &foam(-3.0, None)) > 0.1);
+        assert!(difference(&shallow, &foam(-3.0, Some(-0.2))) < 2e-3);
+        assert!(difference(&shallow, &foam(-0.2, Some(-3.0))) < 2e-3);
+    });
 }

@@ -53,11 +53,7 @@ impl BakeArea {
 
     /// Refuses a box that is empty or not finite.
     pub fn validate(&self) -> Result<()> {
-        let extent = (self.max - self.min).extend(self.high - self.low);
-        if extent.is_finite() && extent.min_element() > 0.0 {
-            return Ok(());
-        }
-        Err(Error::misuse("depth map", "max must lie beyond min, and high above low"))
+        DepthMap::check_box(self.min, self.max, self.high, self.low)
     }
 
     /// From a place in texels and a value, to the world with Y up.

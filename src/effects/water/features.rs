@@ -18,6 +18,7 @@ const LAKES: u32 = 2048;
 const RIVERS: u32 = 4096;
 const DRY_VOLUMES: u32 = 8192;
 const NO_SEA: u32 = 16384;
+const DEPTH_MAP: u32 = 256;
 
 /// Those that change the surface's shape.
 pub(super) const SHAPING: u32 = GERSTNER | SHORE | RIPPLES;
@@ -34,6 +35,7 @@ pub(super) fn needed(settings: &WaterSettings, frame: &WaterFrame<'_>, sea: &Sea
         (PLANAR_REFLECTION, planar),
         (SPRAY, frame.has_spray(settings)),
         (POINT_LIGHTS, !frame.light.point_lights.is_empty()),
+        (DEPTH_MAP, frame.depth_map.is_some()),
         (RIPPLES, frame.ripples.is_some()),
         (RAIN, frame.rain.rate > 0.0),
         (LAKES, !frame.lakes.is_empty()),

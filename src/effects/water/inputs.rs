@@ -1,9 +1,8 @@
-use ash::vk::{FormatFeatureFlags2, ImageUsageFlags as Usage};
-
 use super::{Daylight, DryVolume, Lake, River, WaterSettings};
 use crate::{
-    Error, Result, choice,
+    Result, choice,
     effects::{
+        depth_bake::DepthBake,
         ripples::{Rain, Ripples},
         view::{ResolvedView, View},
         waves::Waves,
@@ -68,6 +67,8 @@ pub struct WaterFrame<'a> {
     pub light: Daylight<'a>,
     /// The images.
     pub targets: Targets,
+    /// The ground. Shore foam goes by the lesser of its depth and the scene's.
+    pub depth_map: Option<&'a DepthBake>,
     /// Ripples and wakes, recorded earlier in this frame.
     pub ripples: Option<&'a Ripples>,
     /// The rain that falls on the water.
@@ -93,6 +94,7 @@ impl<'a> WaterFrame<'a> {
             view,
             light,
             targets,
+            depth_map: None,
             ripples: None,
             rain: Rain::default(),
             show: WaterShow::Final,
@@ -127,19 +129,10 @@ impl<'a> WaterFrame<'a> {
     }
 
     pub(super) fn check(&self, gpu: &Gpu, view: &ResolvedView) -> Result<()> {
-        for (index, (name, image, access)) in self.host_images().enumerate() {
-            let written = access == Access::COMPUTE_WRITE;
-            image.require(name, if written { Usage::STORAGE } else { Usage::SAMPLED })?;
-            if !matches!(name, "shadow" | "planar_reflection") {
-                view.require_inside(name, image.size)?;
-            }
-            let writable = FormatFeatureFlags2::STORAGE_WRITE_WITHOUT_FORMAT;
-            if written && !gpu.format_features(image.format).contains(writable) {
-                return Err(Error::Unsupported(format!("storage writes to {:?}, for {name}", image.format)));
-            }
-            if let Some((other, ..)) = self.host_images().take(index).find(|(_, other, _)| image.overlaps(other)) {
-                return Err(Error::misuse(name, format!("it is the same image as {other}")));
-            }
+        HostImage::require_for_compute(gpu, self.host_images())?;
+        for (name, image, _) in self.host_images().filter(|(name, ..)| !matches!(*name, "shadow" | "planar_reflection"))
+        {
+            view.require_inside(name, image.size)?;
         }
         self.rain.validate()?;
         super::bodies::check(self)?;

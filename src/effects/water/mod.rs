@@ -24,6 +24,7 @@ use self::{
     spray::Spray,
 };
 use super::{
+    depth_bake::{DepthBake, DepthMapData},
     foam::foam_texture,
     ripples::{RainData, RippleData},
     view::ViewData,
@@ -42,6 +43,7 @@ shader_struct! {
         grid: SurfaceGrid,
         view: ViewData,
         look: Look,
+        depth_map: DepthMapData,
         ripples: RippleData,
         rain: RainData,
     }
@@ -79,6 +81,7 @@ program! {
         14 => caustics: Sampled,
         15 => planar_reflection: Sampled,
         16 => spray: StorageImage,
+        17 => depth_values: Sampled,
         20 => ripple_maps: Sampled,
         24 => bodies: Uniform<BodyList>,
         25 => borders: Storage<Vec4>,
@@ -128,6 +131,7 @@ impl Water {
         settings.validate()?;
         let view = frame.view.resolve()?;
         frame.check(gpu, &view)?;
+        frame.depth_map.map(|map| map.check(recorder)).transpose()?;
         let sea = frame.waves.data(frame.sea, view.eye)?;
         let time = frame.waves.time().unwrap_or_default();
         let reach = frame.sea.reach(time) + frame.ripples.map_or(0.0, |ripples| ripples.settings().highest);
@@ -165,6 +169,7 @@ impl Water {
             grid,
             view: view.data,
             look,
+            depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
             ripples,
             rain: frame.rain.data(view.eye, time),
         })?;
@@ -189,6 +194,7 @@ impl Water {
             sun_shadows: [0, 1, 2, 3]
                 .map(|map| shadows.get(map).map_or(unused, |map| map.depth.sampled(Sampler::NearestClamp))),
             spray: spray.storage(0),
+            depth_values: frame.depth_map.map_or(unused, DepthBake::values),
             target: targets.output.storage(),
             target_depth: targets.output_depth.unwrap_or(targets.output).storage(),
             shore_maps,

@@ -72,10 +72,11 @@ impl Exhibit {
             add(post, Mat4::from_translation(light.position.with_y(0.0)) * Mat4::from_scale(height), Finish::Own);
             // Classic metal that mirrors next to nothing is its own glow.
             let glow = (1.6 * light.colour).min(Vec3::splat(1000.0));
-            let glass = Metal { model: MetalModel::Classic, mirror: 0.25, glow, lights: Vec::new(), ..Metal::default() };
+            let glass =
+                Metal { model: MetalModel::Classic, mirror: 0.25, glow, lights: Vec::new(), ..Metal::default() };
             add(globe, Mat4::from_translation(light.position), Finish::Metal(glass));
         }
-        let mut set = Set { land: None, meshes, objects };
+        let mut set = Set { meshes, objects, ..Set::default() };
         let terrace = furniture::terrace(0.5 * SPACING * self.columns as f32, ROWS[1].z, ROWS[1].y);
         set.add(terrace, Mat4::IDENTITY, Finish::Own);
         Ok(set)

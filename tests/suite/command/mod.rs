@@ -73,7 +73,9 @@ impl Folder {
     /// The same, validated and cheap, and 64x36 unless the arguments give a size.
     pub fn cheap(&self, arguments: &str) -> Command {
         let mut command = self.plain(arguments);
-        let open = |word: &str| if word.ends_with(".toml") { file::open(&self.path(word)).ok() } else { BuiltIn::find(word)?.scene().ok() };
+        let open = |word: &str| {
+            if word.ends_with(".toml") { file::open(&self.path(word)).ok() } else { BuiltIn::find(word)?.scene().ok() }
+        };
         let kind = arguments.split_whitespace().find_map(open).unwrap_or_default().kind;
         let used = CHEAP.iter().filter(|assignment| kind.uses(assignment));
         command.arg("--validate").args(used.flat_map(|assignment| ["--set", assignment]));
