@@ -36,6 +36,8 @@ struct TwSea {
     float ripple_variance;
     // The height of the still surface above the origin.
     float level;
+    // Where the displacement starts in the maps: 0, or 8 for the last frame's.
+    float first_layer;
 };
 
 // How far the tiles of every cascade but the first are shifted at a point.
@@ -65,7 +67,7 @@ vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, f
         float level = log2(max(filter_width * sea.cascades[i].w, 1.0));
         float weight = weights[i] * tw_cascade_presence(sea.last_level, i, level);
         if (weight > 0.0) {
-            moved += weight * textureLod(maps, vec3(tw_cascade_uv(sea.cascades[i], i, rest, warp), i), level).xyz;
+            moved += weight * textureLod(maps, vec3(tw_cascade_uv(sea.cascades[i], i, rest, warp), sea.first_layer + i), level).xyz;
         }
     }
     if (TW_GERSTNER) {

@@ -22,8 +22,12 @@ const bool HAS_DRY_VOLUMES = (FEATURES & 8192) != 0;
 const bool HAS_SEA = (FEATURES & 16384) == 0;
 const bool HAS_RIPPLES = (FEATURES & 512) != 0;
 const bool HAS_RAIN = (FEATURES & 1024) != 0;
+const bool FOR_COMPOSITE = (FEATURES & 65536) != 0;
 #define TW_GERSTNER HAS_GERSTNER
 
 #include "show.glsl"
+
+// SHOW also picks the passes that draw no picture.
+const uint SHOW_INPUTS = 5, THROW_SPRAY = 6, WRITE_GUIDES = 7;
 
 #endif

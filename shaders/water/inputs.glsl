@@ -59,11 +59,24 @@ struct Look {
     float dither;
 };
 
+struct Guides {
+    TwSea sea_before;
+    mat4 last_pixel_from_local;
+    mat4 world_from_local;
+    // Normal, motion and reactive mask.
+    uvec3 wanted;
+    float elapsed;
+    // The eye's place in the world, wrapped to 2 m.
+    vec3 eye_in_cubes;
+    vec2 jitter;
+};
+
 layout(binding = 0) uniform Shading {
     TwSea sea;
     SurfaceGrid grid;
     TwView view;
     Look look;
+    Guides guides;
     TwDepthMap depth_map;
     TwRipples ripples;
     TwRain rain;
@@ -72,11 +85,16 @@ layout(binding = 4) uniform sampler2DArray wave_maps;
 layout(binding = 5) uniform sampler2DArray surface;
 layout(binding = 6) uniform samplerCube environment;
 layout(binding = 7) uniform sampler2D foam_texture;
+#ifdef MULTISAMPLED
+layout(binding = 8) uniform sampler2DMS scene_colour;
+layout(binding = 9) uniform sampler2DMS scene_depth;
+#else
 layout(binding = 8) uniform sampler2D scene_colour;
 layout(binding = 9) uniform sampler2D scene_depth;
+#endif
 layout(binding = 10) uniform sampler2D sun_shadows[4];
-layout(binding = 11) writeonly uniform image2D target;
-layout(binding = 12) writeonly uniform image2D target_depth;
+// Colour and depth, or the three guides.
+layout(binding = 11) writeonly uniform image2D targets[3];
 layout(binding = 13) uniform sampler2DArray shore_maps;
 layout(binding = 14) uniform sampler2D caustics;
 layout(binding = 15) uniform sampler2D planar_reflection;
@@ -86,6 +104,13 @@ layout(binding = 17) uniform sampler2D depth_values;
 #include "body.glsl"
 #include "flow.glsl"
 
+// One sample stands for every pixel that this invocation reads, so a colour always goes with its
+// own depth. Of a single-sampled image, this is the mip.
+int scene_sample = 0;
+
+vec4 host_colour(ivec2 pixel) { return texelFetch(scene_colour, pixel, scene_sample); }
+float host_depth(ivec2 pixel) { return texelFetch(scene_depth, pixel, scene_sample).x; }
+
 // What the host drew at a pixel.
 struct ScenePoint {
     vec3 position;
@@ -94,13 +119,13 @@ struct ScenePoint {
 
 ScenePoint scene_point(ivec2 pixel) {
     TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
-    float eye_depth = tw_eye_depth(view, ray, texelFetch(scene_depth, pixel, 0).x);
+    float eye_depth = tw_eye_depth(view, ray, host_depth(pixel));
     return ScenePoint(tw_along(ray, eye_depth), eye_depth);
 }
 
 // Another pixel's colour. A NaN or infinity there must not spread to this one.
 vec3 borrowed_colour(ivec2 pixel) {
-    vec3 colour = texelFetch(scene_colour, pixel, 0).rgb;
+    vec3 colour = host_colour(pixel).rgb;
     return abs(colour.r) + abs(colour.g) + abs(colour.b) < 1e30 ? colour : vec3(0.0);
 }
 

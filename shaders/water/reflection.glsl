@@ -20,7 +20,7 @@ vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
         float along = (i + jitter) / STEPS;
         along *= 0.3 + 0.7 * along;
         vec3 point = first + along * span;
-        float depth = texelFetch(scene_depth, tw_clamp_pixel(view, ivec2(point.xy)), 0).x;
+        float depth = host_depth(tw_clamp_pixel(view, ivec2(point.xy)));
         // Whatever stands nearer than the ray's start only hides its path.
         if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0 && depth != view.far_depth) {
             after = along;
@@ -33,7 +33,7 @@ vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
     for (int i = 0; i < 3; i++) {
         float along = 0.5 * (before + after);
         vec3 point = first + along * span;
-        float depth = texelFetch(scene_depth, tw_clamp_pixel(view, ivec2(point.xy)), 0).x;
+        float depth = host_depth(tw_clamp_pixel(view, ivec2(point.xy)));
         if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0) after = along; else before = along;
     }
     vec3 point = first + after * span;
@@ -57,7 +57,7 @@ vec3 reflection(Patch here, float jitter) {
     if (HAS_PLANAR_REFLECTION) {
         // Mirrored back under the surface, the ray points at its place in the host's picture.
         vec3 mirrored = here.position + direction * vec3(1.0, -1.0, 1.0) * 0.3 * abs(here.eye_depth);
-        vec2 uv = tw_project(view, mirrored).xy / vec2(textureSize(scene_colour, 0));
+        vec2 uv = tw_project(view, mirrored).xy / vec2(imageSize(targets[0]));
         vec4 planar = textureLod(planar_reflection, uv, 0.0);
         if (dot(abs(planar), vec4(1.0)) < 1e30) colour = colour * (1.0 - tw_sat(planar.a)) + planar.rgb;
     }

@@ -2,6 +2,7 @@
 // Transforms along x, and unpacks the fields into the maps that include/waves.glsl describes.
 #include "transform.glsl"
 
+layout(constant_id = 3) const bool KEEPS_PREVIOUS = false;
 layout(binding = 1) readonly buffer Columns { uvec4 columns[]; };
 layout(binding = 2, rgba16f) uniform image2DArray maps;
 
@@ -19,7 +20,9 @@ void unpack(uint cascade, ivec2 texel, vec4 first, vec4 second) {
     float kept = waves.foam_kept > 0.0 ? imageLoad(maps, slope_texel).w * waves.foam_kept : 0.0;
 
     vec2 sway = waves.choppiness * first.xy;
-    imageStore(maps, ivec3(texel, cascade), vec4(sway.x, first.z, sway.y, compression));
+    vec4 moved = vec4(sway.x, first.z, sway.y, compression);
+    if (KEEPS_PREVIOUS) imageStore(maps, ivec3(texel, cascade + 8), waves.foam_kept > 0.0 ? imageLoad(maps, ivec3(texel, cascade)) : moved);
+    imageStore(maps, ivec3(texel, cascade), moved);
     imageStore(maps, slope_texel, vec4(slope, min(dot(slope, slope), TW_HALF_MAX), max(born, kept)));
 }
 

@@ -1,13 +1,14 @@
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     ffi::CString,
+    mem::ManuallyDrop,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use ash::{ext::debug_utils, vk};
 
 use super::{
-    Allocator, Barriers, Features, Location, MemoryRequest, Recorder, Sampler,
+    Allocator, Barriers, Features, Location, MemoryRequest, MemoryUse, Recorder, Sampler,
     features::check_version,
     frame::FrameResources,
     owned::{OwnedMemory, Retired},
@@ -56,10 +57,12 @@ pub(super) struct State {
     /// Each with the last frame that may have used it.
     retired: VecDeque<(Option<u64>, Retired)>,
     slots: Vec<FrameResources>,
-    allocated: u64,
+    allocated: BTreeMap<&'static str, u64>,
+    /// Set by [`Gpu::close`]: the device may be gone, so nothing more is done with it.
+    abandoned: bool,
     barriers: Barriers,
-    /// Last, so that an allocator which owns the device keeps it for the fields above.
-    allocator: Box<dyn Allocator>,
+    /// Dropped by hand: last, as it may own the device, and never once that may be gone.
+    allocator: ManuallyDrop<Box<dyn Allocator>>,
 }
 
 impl Gpu {
@@ -67,8 +70,8 @@ impl Gpu {
     ///
     /// # Safety
     /// The handles belong together and `desc` describes them truly. They outlive this value, its
-    /// clones and every effect made from it, and when the last of those is dropped the GPU has
-    /// finished all that they recorded.
+    /// clones and every effect made from it, and when the last of those is dropped, or at
+    /// [`Self::close`], the GPU has finished all that they recorded.
     pub unsafe fn new(desc: GpuDesc<'_>) -> Result<Self> {
         // SAFETY: the caller vouches for the handles.
         let properties = unsafe { desc.instance.get_physical_device_properties(desc.physical_device) };
@@ -92,9 +95,10 @@ impl Gpu {
                 frame: None,
                 retired: VecDeque::new(),
                 slots: (0..desc.frames_in_flight).map(|_| FrameResources::default()).collect(),
-                allocated: 0,
+                allocated: BTreeMap::new(),
+                abandoned: false,
                 barriers: Barriers::Tuned,
-                allocator: desc.allocator,
+                allocator: ManuallyDrop::new(desc.allocator),
             }),
         };
         for sampler in Sampler::ALL {
@@ -111,7 +115,7 @@ impl Gpu {
     /// The GPU has finished every frame up to `index - frames_in_flight`, and no recorder of an
     /// earlier frame is still in use.
     pub unsafe fn begin_frame(&self, index: u64) -> Result<()> {
-        let mut state = self.state();
+        let mut state = self.open_state()?;
         if let Some(previous) = state.frame.filter(|&previous| index <= previous) {
             return Err(Error::misuse("begin_frame", format!("frame {index} does not come after frame {previous}")));
         }
@@ -132,7 +136,7 @@ impl Gpu {
     /// handle passed with the recorder is valid on this device and is truly described. Commands
     /// that the caller records directly, such as dispatches and barriers, are valid Vulkan.
     pub unsafe fn record(&self, commands: vk::CommandBuffer) -> Result<Recorder<'_>> {
-        let state = self.state();
+        let state = self.open_state()?;
         let frame = state.frame.ok_or_else(|| Error::misuse("record", "call begin_frame first"))?;
         Ok(Recorder::new(self, commands, frame, state.barriers))
     }
@@ -144,7 +148,31 @@ impl Gpu {
 
     /// Bytes of GPU memory now held from the allocator.
     pub fn memory_in_use(&self) -> u64 {
-        self.state().allocated
+        self.state().allocated.values().sum()
+    }
+
+    /// What that memory is for, largest first.
+    pub fn memory_report(&self) -> Vec<MemoryUse> {
+        let held = |(&name, &bytes): (_, &u64)| (bytes > 0).then_some(MemoryUse { name, bytes });
+        let mut report: Vec<_> = self.state().allocated.iter().filter_map(held).collect();
+        report.sort_by_key(|line| std::cmp::Reverse(line.bytes));
+        report
+    }
+
+    /// Frees all that the library holds, before the host destroys its device. Drop the effects first.
+    ///
+    /// If some are still alive, the error names their memory. They are then leaked when dropped,
+    /// rather than freed on a device that may be gone, and no more frames can be recorded.
+    pub fn close(self) -> Result<()> {
+        let Err(shared) = Arc::try_unwrap(self.0) else { return Ok(()) };
+        let gpu = Self(shared);
+        let mut state = gpu.state();
+        // SAFETY: `new`'s caller guarantees that the GPU has finished by now.
+        unsafe { state.free_everything(gpu.device()) };
+        state.abandoned = true;
+        drop(state);
+        let names: Vec<_> = gpu.memory_report().iter().map(|line| line.name).collect();
+        Err(Error::misuse("close", format!("effects or clones of the Gpu are still alive, holding {names:?}")))
     }
 
     /// The host's device.
@@ -181,13 +209,17 @@ impl Gpu {
         lock(&self.0.state)
     }
 
+    fn open_state(&self) -> Result<MutexGuard<'_, State>> {
+        Some(self.state()).filter(|state| !state.abandoned).ok_or_else(|| Error::misuse("gpu", "it has been closed"))
+    }
+
     pub(super) fn retire(&self, object: Retired) {
         self.state().retire(object);
     }
 
     pub(super) fn allocate(&self, request: &MemoryRequest) -> Result<OwnedMemory> {
         let memory = self.state().allocate(request)?;
-        Ok(OwnedMemory { gpu: self.clone(), memory, size: request.requirements.size })
+        Ok(OwnedMemory { gpu: self.clone(), memory, used: request.memory_use() })
     }
 
     pub(super) fn name_object(&self, handle: impl vk::Handle, name: &str) {
@@ -215,8 +247,18 @@ impl State {
             self.allocator.free(memory);
             return Err(refused("the allocator did not map it".into()));
         }
-        self.allocated += request.requirements.size;
+        *self.allocated.entry(request.name).or_default() += request.requirements.size;
         Ok(memory)
+    }
+
+    /// # Safety
+    /// The GPU has finished every frame.
+    unsafe fn free_everything(&mut self, device: &ash::Device) {
+        for object in std::mem::take(&mut self.slots).into_iter().flat_map(FrameResources::into_retired) {
+            self.retire(object);
+        }
+        // SAFETY: the caller's guarantee.
+        unsafe { self.free_retired(device, Some(u64::MAX)) };
     }
 
     /// # Safety
@@ -224,8 +266,8 @@ impl State {
     unsafe fn free_retired(&mut self, device: &ash::Device, finished: Option<u64>) {
         while let Some((_, object)) = self.retired.pop_front_if(|(last_use, _)| *last_use <= finished) {
             // SAFETY: no later frame can use an object that was dropped before it began.
-            if let Some((memory, size)) = unsafe { object.destroy(device) } {
-                self.allocated -= size;
+            if let Some((memory, used)) = unsafe { object.destroy(device) } {
+                *self.allocated.entry(used.name).or_default() -= used.bytes;
                 self.allocator.free(memory);
             }
         }
@@ -235,13 +277,18 @@ impl State {
 impl Drop for Context {
     fn drop(&mut self) {
         let mut state = lock(&self.state);
-        let slots = std::mem::take(&mut state.slots);
-        let samplers = self.samplers.drain(..).map(Retired::Sampler);
-        for object in slots.into_iter().flat_map(FrameResources::into_retired).chain(samplers) {
-            state.retire(object);
+        if state.abandoned {
+            return;
         }
-        // SAFETY: `Gpu::new`'s caller guarantees that the GPU has finished by now.
-        unsafe { state.free_retired(&self.device, Some(u64::MAX)) };
+        for sampler in self.samplers.drain(..) {
+            state.retire(Retired::Sampler(sampler));
+        }
+        // SAFETY: `Gpu::new`'s caller guarantees that the GPU has finished by now, and the allocator
+        // is not used again.
+        unsafe {
+            state.free_everything(&self.device);
+            ManuallyDrop::drop(&mut state.allocator);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use ash::vk;
 
-use super::{Gpu, Location, Memory, MemoryRequest, owned::Retired};
+use super::{Gpu, Location, Memory, MemoryRequest, MemoryUse, owned::Retired};
 use crate::{Error, Result};
 
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -21,7 +21,7 @@ pub(super) struct FrameResources {
 struct Chunk {
     buffer: vk::Buffer,
     memory: Memory,
-    memory_size: u64,
+    memory_use: MemoryUse,
     capacity: u64,
     used: u64,
 }
@@ -75,7 +75,7 @@ impl FrameResources {
     pub(super) fn into_retired(self) -> impl Iterator<Item = Retired> {
         let chunks = self.chunks.into_iter();
         chunks
-            .flat_map(|chunk| [Retired::Buffer(chunk.buffer), Retired::Memory(chunk.memory, chunk.memory_size)])
+            .flat_map(|chunk| [Retired::Buffer(chunk.buffer), Retired::Memory(chunk.memory, chunk.memory_use)])
             .chain(self.pools.into_iter().map(Retired::DescriptorPool))
     }
 }
@@ -100,11 +100,11 @@ pub(super) fn upload(gpu: &Gpu, frame: u64, bytes: &[u8]) -> Result<vk::Descript
             let memory = state.allocate(&request).inspect_err(|_| state.retire(Retired::Buffer(buffer)))?;
             if let Err(error) = super::buffer::bind(gpu.device(), buffer, &memory) {
                 state.retire(Retired::Buffer(buffer));
-                state.retire(Retired::Memory(memory, requirements.size));
+                state.retire(Retired::Memory(memory, request.memory_use()));
                 return Err(error);
             }
             let chunks = &mut state.slot(slot).chunks;
-            chunks.push(Chunk { buffer, memory, memory_size: requirements.size, capacity, used: 0 });
+            chunks.push(Chunk { buffer, memory, memory_use: request.memory_use(), capacity, used: 0 });
             chunks.len() - 1
         }
     };

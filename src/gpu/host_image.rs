@@ -15,6 +15,8 @@ pub struct HostImage {
     pub format: vk::Format,
     /// Texels in the view's first level.
     pub size: UVec2,
+    /// Samples a texel.
+    pub samples: vk::SampleCountFlags,
     /// The uses that the image was made with.
     pub usage: vk::ImageUsageFlags,
     /// The levels and layers that the effect's barriers cover.
@@ -26,7 +28,7 @@ pub struct HostImage {
 }
 
 impl HostImage {
-    /// The first level and layer of an image.
+    /// The first level and layer of a single-sampled image.
     pub fn new(
         image: vk::Image,
         view: vk::ImageView,
@@ -37,7 +39,7 @@ impl HostImage {
         exit: Access,
     ) -> Self {
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspects(format)).level_count(1).layer_count(1);
-        Self { image, view, format, size, usage, range, entry, exit }
+        Self { image, view, format, size, samples: vk::SampleCountFlags::TYPE_1, usage, range, entry, exit }
     }
 
     /// Refuses an image that an effect cannot use in the way that it needs, calling it `what`.
@@ -47,6 +49,8 @@ impl HostImage {
             "the image or its view is null".into()
         } else if self.size.min_element() == 0 {
             "the image is empty".into()
+        } else if self.samples != vk::SampleCountFlags::TYPE_1 {
+            "the image is multisampled".into()
         } else if !self.usage.contains(usage) {
             format!("the image was made without {:?} usage", usage & !self.usage)
         } else if read && self.entry.layout == vk::ImageLayout::UNDEFINED {

@@ -35,12 +35,25 @@ pub struct ImageDesc {
     pub kind: ImageKind,
     /// Levels, counting the full-size one.
     pub mips: u32,
+    /// Samples a texel.
+    pub samples: vk::SampleCountFlags,
+    /// Two queue families that both use it, with no transfer of ownership.
+    pub shared_between: Option<[u32; 2]>,
 }
 
 impl ImageDesc {
     /// One layer and one level.
     pub fn new(name: &'static str, size: UVec2, format: vk::Format, usage: Usage) -> Self {
-        Self { name, size, format, usage, kind: ImageKind::Flat, mips: 1 }
+        Self {
+            name,
+            size,
+            format,
+            usage,
+            kind: ImageKind::Flat,
+            mips: 1,
+            samples: vk::SampleCountFlags::TYPE_1,
+            shared_between: None,
+        }
     }
 
     /// RGBA16F that a compute shader writes and others sample or copy out.
@@ -84,6 +97,10 @@ impl ImageDesc {
         }
         if !(1..=self.with_all_mips().mips).contains(&self.mips) || (self.kind == ImageKind::Cube && size.x != size.y) {
             return Err(Error::misuse(name, "the size does not fit the kind or the number of mips"));
+        }
+        let counts = limits.framebuffer_color_sample_counts & limits.sampled_image_depth_sample_counts;
+        if !counts.contains(self.samples) || !self.samples.as_raw().is_power_of_two() {
+            return Err(Error::Unsupported(format!("{:?} samples, for {name}", self.samples)));
         }
         let needs = [
             (Usage::SAMPLED, Can::SAMPLED_IMAGE),
@@ -131,8 +148,14 @@ impl Image {
             .extent(extent(desc.size))
             .mip_levels(desc.mips)
             .array_layers(desc.layers())
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(desc.samples)
             .usage(desc.usage);
+        let info = match &desc.shared_between {
+            Some(families) if families[0] != families[1] => {
+                info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(families)
+            }
+            _ => info,
+        };
         // SAFETY: `check` held the description against the device's limits.
         let image = unsafe { device.create_image(&info, None) }.map_err(Error::of("vkCreateImage"))?;
         let image = Owned::new(gpu, desc.name, image);
@@ -253,9 +276,9 @@ impl Image {
 
     /// Describes the image as a host would hand it to an effect.
     pub fn as_host(&self, entry: Access, exit: Access) -> HostImage {
-        let ImageDesc { format, size, usage, .. } = self.desc;
+        let ImageDesc { format, size, usage, samples, .. } = self.desc;
         let range = subresources(&self.desc, 0..self.desc.mips);
-        HostImage { range, ..HostImage::new(self.handle(), self.view(), format, size, usage, entry, exit) }
+        HostImage { range, samples, ..HostImage::new(self.handle(), self.view(), format, size, usage, entry, exit) }
     }
 
     pub(super) fn mip_layers(&self, mip: u32) -> vk::ImageSubresourceLayers {

@@ -1,7 +1,7 @@
 //! What Rust believes about a shader's interface, in a form that a test holds against the SPIR-V.
 
 use ash::vk;
-use glam::{IVec2, IVec4, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec4, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// A type as GLSL sees it.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ macro_rules! plain_data {
     )*};
 }
 plain_data!(f32 => "float", u32 => "uint", i32 => "int", Vec2 => "vec2", Vec3 => "vec3", Vec4 => "vec4");
-plain_data!(UVec2 => "uvec2", UVec4 => "uvec4", IVec2 => "ivec2", IVec4 => "ivec4", Mat4 => "mat4");
+plain_data!(UVec2 => "uvec2", UVec3 => "uvec3", UVec4 => "uvec4", IVec2 => "ivec2", IVec4 => "ivec4", Mat4 => "mat4");
 
 impl<T: ShaderData, const N: usize> ShaderData for [T; N]
 where

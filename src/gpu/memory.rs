@@ -34,6 +34,21 @@ pub struct MemoryRequest {
     pub linear: bool,
 }
 
+impl MemoryRequest {
+    pub(super) fn memory_use(&self) -> MemoryUse {
+        MemoryUse { name: self.name, bytes: self.requirements.size }
+    }
+}
+
+/// A line of [`Gpu::memory_report`](super::Gpu::memory_report).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryUse {
+    /// What the memory is for.
+    pub name: &'static str,
+    /// How much is held for that.
+    pub bytes: u64,
+}
+
 /// An [`Allocator`]'s answer.
 #[derive(Debug)]
 pub struct Memory {

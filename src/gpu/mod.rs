@@ -35,7 +35,7 @@ pub use features::Features;
 pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline, Pass, PassKind};
 pub use host_image::HostImage;
 pub use image::{Image, ImageDesc, ImageKind};
-pub use memory::{Allocator, Location, Memory, MemoryRequest, StockAllocator};
+pub use memory::{Allocator, Location, Memory, MemoryRequest, MemoryUse, StockAllocator};
 pub use profiler::{PassFilter, PassTime, Profiler};
 pub use program::Program;
 pub use recorder::Recorder;

@@ -4,26 +4,26 @@ use std::ops::Deref;
 
 use ash::vk;
 
-use super::{Gpu, Memory};
+use super::{Gpu, Memory, MemoryUse};
 
 macro_rules! destroyable {
     ($($type:ident by $destroy:ident,)*) => {
         /// Something that waits to be destroyed.
         pub(super) enum Retired {
             $($type(vk::$type),)*
-            Memory(Memory, u64),
+            Memory(Memory, MemoryUse),
         }
 
         impl Retired {
-            /// Destroys a handle, or gives back memory and its size for the allocator.
+            /// Destroys a handle, or gives back memory for the allocator.
             ///
             /// # Safety
             /// The object was made on `device`, and the GPU has finished with it.
-            pub(super) unsafe fn destroy(self, device: &ash::Device) -> Option<(Memory, u64)> {
+            pub(super) unsafe fn destroy(self, device: &ash::Device) -> Option<(Memory, MemoryUse)> {
                 match self {
                     // SAFETY: the caller's guarantee; `self` is consumed, so this happens once.
                     $(Self::$type(handle) => unsafe { device.$destroy(handle, None) },)*
-                    Self::Memory(memory, size) => return Some((memory, size)),
+                    Self::Memory(memory, used) => return Some((memory, used)),
                 }
                 None
             }
@@ -84,11 +84,11 @@ impl<T: Destroyable> Drop for Owned<T> {
 pub(super) struct OwnedMemory {
     pub(super) gpu: Gpu,
     pub(super) memory: Memory,
-    pub(super) size: u64,
+    pub(super) used: MemoryUse,
 }
 
 impl Drop for OwnedMemory {
     fn drop(&mut self) {
-        self.gpu.retire(Retired::Memory(Memory { ..self.memory }, self.size));
+        self.gpu.retire(Retired::Memory(Memory { ..self.memory }, self.used));
     }
 }

@@ -78,8 +78,13 @@ fn the_transform_agrees_with_rustfft() {
             let agree = |name: &str, layer: usize, channel: usize, expected: &[f32]| {
                 let error =
                     mean(maps[layer].iter().zip(expected).map(|(texel, expected)| (texel[channel] - expected).powi(2)));
-                let share = (error / mean(expected.iter().map(|value| value * value))).sqrt();
-                assert!(share < 2e-3, "{name} of cascade {index} at {resolution:?} is off by {share}");
+                // fp16 keeps 11 bits, and may flush what is under 0.00006 to zero.
+                let allowed = 2e-3 * mean(expected.iter().map(|value| value * value)).sqrt() + 1e-5;
+                assert!(
+                    error.sqrt() < allowed,
+                    "{name} of cascade {index} at {resolution:?} is off by {}",
+                    error.sqrt()
+                );
             };
             agree("height", index, 1, &field(&|_| 1.0.into()));
             agree("sway z", index, 2, &field(&|k| Complex64::I * 0.8 * k.normalize_or_zero().y));

@@ -1,6 +1,9 @@
+use ash::vk::SampleCountFlags;
+use glam::Vec2;
+
 use super::{Daylight, DryVolume, Lake, River, WaterSettings};
 use crate::{
-    Result, choice,
+    Error, Result, choice,
     effects::{
         depth_bake::DepthBake,
         ripples::{Rain, Ripples},
@@ -27,10 +30,15 @@ choice! {
         Normal = "normal",
         /// The surface's offset from the eye in metres with Y up, and 1 in alpha.
         Position = "position",
+        /// No water, but the host's scene as the library understands it: metre cubes, green above
+        /// the sea's level and blue below, on black where nothing was drawn. Cubes that slide or
+        /// stretch as the camera moves mean that the matrices are not those of the depth. Red is
+        /// depth that the projection cannot give, and magenta a NaN or negative colour.
+        Inputs = "inputs",
     }
 }
 
-/// The host's images for one view. All are single-sampled.
+/// The host's images for one view. The scene's two may both have 2, 4 or 8 samples; the rest have one.
 #[derive(Clone, Copy, Debug)]
 pub struct Targets {
     /// The opaque scene in linear light, lit as if there were no water. Sampled.
@@ -45,12 +53,37 @@ pub struct Targets {
     /// Replaces screen-space reflections: what a flat mirror at the sea's level would show at each
     /// pixel, with premultiplied alpha that is 0 where it shows the sky. Sampled, and of any size.
     pub planar_reflection: Option<HostImage>,
+    /// Where there is water, gets its unit normal in the host's axes, and in alpha its perceptual
+    /// roughness. A float storage image.
+    pub output_normal: Option<HostImage>,
+    /// Where there is water, gets the pixels from there to where that water was in the last frame,
+    /// without jitter. A float storage image. The waves need `WaveOptions::motion`.
+    pub output_motion: Option<HostImage>,
+    /// Where there is water, gets from 0.2 to 0.9: how far a temporal upscaler should distrust its
+    /// history. A storage image.
+    pub output_reactive: Option<HostImage>,
+    /// Set by [`Composite::targets`](super::Composite::targets).
+    pub for_composite: bool,
 }
 
 impl Targets {
     /// With nothing optional.
     pub fn new(scene_colour: HostImage, scene_depth: HostImage, output: HostImage) -> Self {
-        Self { scene_colour, scene_depth, output, output_depth: None, planar_reflection: None }
+        Self {
+            scene_colour,
+            scene_depth,
+            output,
+            output_depth: None,
+            planar_reflection: None,
+            output_normal: None,
+            output_motion: None,
+            output_reactive: None,
+            for_composite: false,
+        }
+    }
+
+    pub(super) fn guides(&self) -> [Option<HostImage>; 3] {
+        [self.output_normal, self.output_motion, self.output_reactive]
     }
 }
 
@@ -63,6 +96,10 @@ pub struct WaterFrame<'a> {
     pub waves: &'a Waves,
     /// The camera.
     pub view: View,
+    /// For motion vectors: the last frame's camera, without its jitter. `None` if it has not moved.
+    pub previous_view: Option<View>,
+    /// For motion vectors: how many pixels this frame's jitter shifts the picture.
+    pub jitter: Vec2,
     /// The light.
     pub light: Daylight<'a>,
     /// The images.
@@ -95,6 +132,8 @@ impl<'a> WaterFrame<'a> {
             light,
             targets,
             depth_map: None,
+            previous_view: None,
+            jitter: Vec2::ZERO,
             ripples: None,
             rain: Rain::default(),
             show: WaterShow::Final,
@@ -115,12 +154,15 @@ impl<'a> WaterFrame<'a> {
 
     /// Every host image, with its name and the use that the shading pass makes of it.
     pub(super) fn host_images(&self) -> impl Iterator<Item = (&'static str, HostImage, Access)> + Clone {
-        let Targets { scene_colour, scene_depth, output, output_depth, planar_reflection } = self.targets;
+        let Targets { scene_colour, scene_depth, output, output_depth, planar_reflection, .. } = self.targets;
         [
             Some(("scene_colour", scene_colour, Access::COMPUTE_READ)),
             Some(("scene_depth", scene_depth, Access::COMPUTE_READ)),
             Some(("output", output, Access::COMPUTE_WRITE)),
             output_depth.map(|image| ("output_depth", image, Access::COMPUTE_WRITE)),
+            self.targets.output_normal.map(|image| ("output_normal", image, Access::COMPUTE_WRITE)),
+            self.targets.output_motion.map(|image| ("output_motion", image, Access::COMPUTE_WRITE)),
+            self.targets.output_reactive.map(|image| ("output_reactive", image, Access::COMPUTE_WRITE)),
             planar_reflection.map(|image| ("planar_reflection", image, Access::COMPUTE_READ)),
         ]
         .into_iter()
@@ -129,7 +171,15 @@ impl<'a> WaterFrame<'a> {
     }
 
     pub(super) fn check(&self, gpu: &Gpu, view: &ResolvedView) -> Result<()> {
-        HostImage::require_for_compute(gpu, self.host_images())?;
+        let samples = self.targets.scene_depth.samples;
+        if self.targets.scene_colour.samples != samples || !matches!(samples.as_raw(), 1 | 2 | 4 | 8) {
+            return Err(Error::misuse("scene_colour", "it needs the same samples as scene_depth: 1, 2, 4 or 8"));
+        }
+        // Every other image must have one.
+        let mut single = *self;
+        single.targets.scene_colour.samples = SampleCountFlags::TYPE_1;
+        single.targets.scene_depth.samples = SampleCountFlags::TYPE_1;
+        HostImage::require_for_compute(gpu, single.host_images())?;
         for (name, image, _) in self.host_images().filter(|(name, ..)| !matches!(*name, "shadow" | "planar_reflection"))
         {
             view.require_inside(name, image.size)?;

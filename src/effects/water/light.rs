@@ -54,6 +54,8 @@ pub struct Daylight<'a> {
     pub environment: &'a Environment,
     /// Multiplies the sky, to match the host's units.
     pub environment_intensity: f32,
+    /// Multiplies all the light here, for a host whose colour image already holds its exposure.
+    pub pre_exposure: f32,
     /// The sun, with its direction in the host's axes.
     pub sun: Option<Sun>,
     /// Up to four shadow maps, such as cascades. Water is lit where all that cover it say so.
@@ -67,14 +69,24 @@ pub struct Daylight<'a> {
 impl<'a> Daylight<'a> {
     /// A sky and a sun, with no shadows or fog.
     pub fn new(environment: &'a Environment, sun: Option<Sun>) -> Self {
-        Self { environment, environment_intensity: 1.0, sun, shadows: &[], point_lights: &[], fog: Fog::default() }
+        Self {
+            environment,
+            environment_intensity: 1.0,
+            pre_exposure: 1.0,
+            sun,
+            shadows: &[],
+            point_lights: &[],
+            fog: Fog::default(),
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
         let Daylight { environment_intensity, sun, shadows, fog, .. } = *self;
         let is_light = |light: Vec3| light.is_finite() && light.min_element() >= 0.0;
-        if !is_light(Vec3::splat(environment_intensity)) {
-            return Err(Error::misuse("environment_intensity", "it is negative or not finite"));
+        for (name, scale) in [("environment_intensity", environment_intensity), ("pre_exposure", self.pre_exposure)] {
+            if !is_light(Vec3::splat(scale)) {
+                return Err(Error::misuse(name, "it is negative or not finite"));
+            }
         }
         let shines = |sun: Sun| {
             sun.direction.try_normalize().is_some()

@@ -49,10 +49,10 @@ impl Look {
         for (index, lamp) in light.point_lights.iter().enumerate() {
             let place = frame.view.up.level_from_world() * (frame.view.origin + lamp.position.as_dvec3()) - view.eye;
             (lamp_places[index], lamp_intensities[index]) =
-                (place.as_vec3().extend(lamp.radius), lamp.intensity.extend(0.0));
+                (place.as_vec3().extend(lamp.radius), light.pre_exposure * lamp.intensity.extend(0.0));
         }
         let sun_direction = light.sun.map_or(Vec3::Y, |sun| frame.view.up.level(sun.direction).normalize());
-        let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| sun.irradiance);
+        let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| light.pre_exposure * sun.irradiance);
         let (mut shadow_from_local, mut shadow_signs) = ([Mat4::ZERO; 4], Vec4::ONE);
         for (index, shadow) in light.shadows.iter().enumerate() {
             (shadow_from_local[index], shadow_signs[index]) = shadow_mapping(shadow, frame, view, sun_direction);
@@ -80,7 +80,7 @@ impl Look {
             sun_variance: (0.5 * light.sun.map_or(0.0, |sun| sun.angular_radius).max(0.0047)).powi(2),
             sun_irradiance,
             shadow_signs,
-            fog_colour: light.fog.colour,
+            fog_colour: light.pre_exposure * light.fog.colour,
             fog_density: light.fog.density,
             fog_from_sky: light.fog.from_sky,
             refraction: settings.refraction,
@@ -88,7 +88,7 @@ impl Look {
             crest_glow: settings.crest_glow,
             wave_height: (4.0 * conditions.height_deviation.length()).max(1e-3),
             caustics: settings.caustics,
-            environment_intensity: light.environment_intensity,
+            environment_intensity: light.pre_exposure * light.environment_intensity,
             wet_ground: settings.wet_ground,
             dither: dither(view),
             _padding: [0; 3],

@@ -1,38 +1,45 @@
-//! Draws the sea into a host's picture: one phase shapes the surface, and one finds and shades it.
+//! Draws water into a host's picture: one phase shapes the surface, and one finds and shades it.
 
 mod bodies;
 mod caustics;
+mod composite;
 mod features;
 mod grid;
+mod guides;
 mod inputs;
 mod light;
 mod look;
 mod settings;
+mod shape;
 mod spray;
 
+use ash::vk;
 pub use bodies::{DryShape, DryVolume, Freshwater, Lake, River};
-use glam::{UVec2, UVec3, UVec4, Vec4};
+pub use composite::Composite;
+use glam::{UVec2, UVec4, Vec4};
 pub use inputs::{Targets, WaterFrame, WaterShow};
 pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
 use self::{
     bodies::{Bodies, BodyList},
-    caustics::Caustics,
+    features::Programs,
     grid::SurfaceGrid,
+    guides::Guides,
     look::Look,
+    shape::{Motion, Shaper},
     spray::Spray,
 };
 use super::{
     depth_bake::{DepthBake, DepthMapData},
     foam::foam_texture,
     ripples::{RainData, RippleData},
-    view::ViewData,
+    view::{ResolvedView, ViewData},
     waves::SeaData,
 };
 use crate::{
     Result,
-    gpu::{Access, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform, Variants},
+    gpu::{Access, HostImage, Image, Recorder, Sampled, Sampler, Storage, StorageImage, Transition, Uniform, Variants},
     parameters::Parameters,
     program, shader_struct,
 };
@@ -43,6 +50,7 @@ shader_struct! {
         grid: SurfaceGrid,
         view: ViewData,
         look: Look,
+        guides: Guides,
         depth_map: DepthMapData,
         ripples: RippleData,
         rain: RainData,
@@ -50,22 +58,8 @@ shader_struct! {
 }
 
 program! {
-    const BAKE = ["water/bake.comp"];
-    struct BakeBindings {
-        0 => sea: Uniform<SeaData>,
-        1 => grid: Uniform<SurfaceGrid>,
-        2 => tiles: Storage<u32>,
-        3 => wave_maps: Sampled,
-        4 => surface: StorageImage,
-        5 => shore_maps: Sampled,
-        6 => ripples: Uniform<RippleData>,
-        7 => ripple_maps: Sampled,
-    }
-}
-
-program! {
-    const SHADE = ["water/shade.comp"];
-    const SPRAY = ["water/spray.comp"];
+    const SINGLE_SAMPLED = ["water/single.comp"];
+    const MULTISAMPLED = ["water/multisampled.comp"];
     struct ShadeBindings {
         0 => shading: Uniform<Shading>,
         4 => wave_maps: Sampled,
@@ -75,8 +69,7 @@ program! {
         8 => scene_colour: Sampled,
         9 => scene_depth: Sampled,
         10 => sun_shadows: [Sampled; 4],
-        11 => target: StorageImage,
-        12 => target_depth: StorageImage,
+        11 => targets: [StorageImage; 3],
         13 => shore_maps: Sampled,
         14 => caustics: Sampled,
         15 => planar_reflection: Sampled,
@@ -92,14 +85,11 @@ program! {
 /// Draws water. It keeps nothing from one view to the next, so one serves any number of them, at
 /// any size.
 pub struct Water {
-    bake: Variants<BakeBindings, 1>,
-    shade: Variants<ShadeBindings, 3>,
-    throw_spray: Variants<ShadeBindings, 1>,
+    shaper: Shaper,
+    /// For a single-sampled scene and for a multisampled one.
+    passes: [Variants<ShadeBindings, 3>; 2],
     spray: Option<Image>,
     foam: Image,
-    surface: Option<Image>,
-    caustics: Caustics,
-    tiles: Vec<u32>,
     bodies: Bodies,
 }
 
@@ -107,134 +97,119 @@ impl Water {
     /// Records the upload of the foam texture, which needs a graphics queue.
     pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
         Ok(Self {
-            bake: Variants::new(BAKE),
-            shade: Variants::new(SHADE),
-            throw_spray: Variants::new(SPRAY),
+            shaper: Shaper::new(recorder.gpu())?,
+            passes: [SINGLE_SAMPLED, MULTISAMPLED].map(Variants::new),
             spray: None,
             foam: foam_texture(recorder)?,
-            surface: None,
-            caustics: Caustics::new(recorder.gpu())?,
-            tiles: Vec::new(),
             bodies: Bodies::default(),
         })
     }
 
     /// Draws one view, outside any render pass. The first call with each set of features compiles
-    /// its pipelines. A refused call records nothing.
+    /// its pipelines. A call that is refused for its arguments leaves the host's images untouched.
     pub fn record(
         &mut self,
         recorder: &mut Recorder<'_>,
         settings: &WaterSettings,
         frame: &WaterFrame<'_>,
     ) -> Result<()> {
-        let gpu = recorder.gpu();
         settings.validate()?;
         let view = frame.view.resolve()?;
-        frame.check(gpu, &view)?;
+        frame.check(recorder.gpu(), &view)?;
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
-        let sea = frame.waves.data(frame.sea, view.eye)?;
         let time = frame.waves.time().unwrap_or_default();
-        let reach = frame.sea.reach(time) + frame.ripples.map_or(0.0, |ripples| ripples.settings().highest);
-        let ripples = frame.ripples.map(|ripples| ripples.data(view.eye)).transpose()?.unwrap_or_default();
-
-        let side = settings.grid_resolution.next_multiple_of(2 * grid::TILE.x);
-        let desc = ImageDesc::computed("water surface", UVec2::splat(side));
-        let surface = Image::sized(&mut self.surface, gpu, ImageDesc { kind: ImageKind::Array(grid::LEVELS), ..desc })?;
-        let grid = SurfaceGrid::new(&view, sea.level, reach, side);
-        self.tiles.clear();
-        if frame.draws_sea {
-            grid.list_tiles(&view.data, sea.level, &mut self.tiles);
-        }
-        let bodies = self.bodies.prepare(recorder, frame, &view, time)?;
-        self.caustics.resize(gpu, frame.has_caustics(settings).then_some(settings.caustics_resolution))?;
-
-        let (shadows, features) = (frame.light.shadows, features::needed(settings, frame, &sea));
-        let constants = |submerged: bool| {
-            [features | (u32::from(submerged) * features::SUBMERGED), frame.show as u32, shadows.len() as u32]
-        };
-        // Both sides are compiled at once, so that a first dive does not stall.
-        let submerged =
-            bodies.may_be_submerged || frame.draws_sea && grid::lowest_ray_start(&view.data) < sea.level + reach;
-        self.shade.get(gpu, constants(!submerged))?;
-        let shade = self.shade.get(gpu, constants(submerged))?;
-        let bake = self.bake.get(gpu, [features & features::SHAPING])?;
-
-        let targets = &frame.targets;
-        let look = Look::new(settings, frame, &view, time);
-        let throw_spray = self.throw_spray.get(gpu, [features & features::SHAPING])?;
-        let spray_size = if look.spray.flies() { view.data.size.as_uvec2() } else { UVec2::ONE };
-        let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
-        let shading = recorder.uniform(&Shading {
-            sea,
-            grid,
+        let motion = Motion::new(settings, frame, &view, time)?;
+        let shading = Shading {
+            sea: motion.sea,
+            grid: motion.grid,
             view: view.data,
-            look,
+            look: Look::new(settings, frame, &view, time),
+            guides: Guides::new(frame, &view, recorder.frame())?,
             depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
-            ripples,
+            ripples: motion.ripples,
             rain: frame.rain.data(view.eye, time),
-        })?;
-        let (sea, grid) = (recorder.uniform(&sea)?, recorder.uniform(&grid)?);
-        let wave_maps = frame.waves.maps().sampled(Sampler::LinearRepeat);
-        let shore_maps = frame.waves.shore_maps().sampled(Sampler::LinearClamp);
-        let ripples = recorder.uniform(&ripples)?;
-        let ripple_maps = frame.ripples.map_or(wave_maps, |ripples| ripples.maps().sampled(Sampler::LinearRepeat));
-        let tiles = recorder.storage(&self.tiles)?;
-        let baking =
-            BakeBindings { sea, grid, tiles, wave_maps, surface: surface.storage(0), shore_maps, ripples, ripple_maps };
-        // A binding that the pipeline never reads must still hold something of its type.
-        let unused = self.foam.sampled(Sampler::LinearRepeat);
-        let shading = ShadeBindings {
-            shading,
-            wave_maps,
-            surface: surface.sampled(Sampler::LinearClamp),
-            environment: frame.light.environment.cubemap(),
-            foam_texture: self.foam.sampled(Sampler::LinearRepeat),
-            scene_colour: targets.scene_colour.sampled(Sampler::NearestClamp),
-            scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
-            sun_shadows: [0, 1, 2, 3]
-                .map(|map| shadows.get(map).map_or(unused, |map| map.depth.sampled(Sampler::NearestClamp))),
-            spray: spray.storage(0),
-            depth_values: frame.depth_map.map_or(unused, DepthBake::values),
-            target: targets.output.storage(),
-            target_depth: targets.output_depth.unwrap_or(targets.output).storage(),
-            shore_maps,
-            ripple_maps,
-            caustics: self.caustics.map().map_or(unused, |map| map.sampled(Sampler::LinearRepeat)),
-            planar_reflection: targets.planar_reflection.map_or(unused, |image| image.sampled(Sampler::LinearClamp)),
-            bodies: bodies.list,
-            borders: bodies.borders,
-            flow_cells: bodies.cells,
         };
-        let shaped = || [surface].into_iter().chain(self.caustics.map());
+        let bodies = self.bodies.prepare(recorder, frame, &view, time)?;
+        let features = features::needed(settings, frame, &motion.sea);
+        let mut programs = Programs::new(frame, features, bodies.may_be_submerged || motion.may_be_submerged);
+        for constants in programs.all_that_may_come() {
+            self.passes_for(frame).get(recorder.gpu(), constants)?;
+        }
+        programs.spray.take_if(|_| !shading.look.spray.flies());
+        let spray_size = if programs.spray.is_some() { view.data.size.as_uvec2() } else { UVec2::ONE };
+        let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
+        let (spray, summing) =
+            (spray.storage(0), spray.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE));
+
         recorder.pass(c"water", |recorder| {
-            recorder.pass(c"water/shape", |recorder| {
-                recorder.barrier(
-                    shaped().map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)),
-                );
-                bake.dispatch_groups(recorder, &baking, UVec3::new(self.tiles.len() as u32, 1, 1))?;
-                self.caustics.record(recorder, sea, wave_maps)
+            let surface = recorder.pass(c"water/shape", |recorder| {
+                self.shaper.record(recorder, settings, frame, &view, &motion, features)
             })?;
+            let (targets, foam) = (&frame.targets, self.foam.sampled(Sampler::LinearRepeat));
+            // A binding that the pipeline never reads must still hold something of its type.
+            let or_foam = |image: Option<HostImage>, sampler| image.map_or(foam, |image| image.sampled(sampler));
+            let bindings = ShadeBindings {
+                shading: recorder.uniform(&shading)?,
+                wave_maps: motion.wave_maps,
+                surface,
+                environment: frame.light.environment.cubemap(),
+                foam_texture: foam,
+                scene_colour: targets.scene_colour.sampled(Sampler::NearestClamp),
+                scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
+                sun_shadows: [0, 1, 2, 3]
+                    .map(|map| or_foam(frame.light.shadows.get(map).map(|map| map.depth), Sampler::NearestClamp)),
+                targets: [None, targets.output_depth, None].map(|image| image.unwrap_or(targets.output).storage()),
+                shore_maps: motion.shore_maps,
+                caustics: self.caustics().map_or(foam, |map| map.sampled(Sampler::LinearRepeat)),
+                planar_reflection: or_foam(targets.planar_reflection, Sampler::LinearClamp),
+                spray,
+                depth_values: frame.depth_map.map_or(foam, DepthBake::values),
+                ripple_maps: motion.ripple_maps,
+                bodies: bodies.list,
+                borders: bodies.borders,
+                flow_cells: bodies.cells,
+            };
             recorder.pass(c"water/shade", |recorder| {
                 let acquired = frame.host_images().map(|(_, image, access)| image.acquire(access));
-                recorder.barrier(
-                    acquired.chain(shaped().map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))),
-                );
-                let summing = spray.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE);
-                let mut shaded = Ok(());
-                if look.spray.flies() {
-                    shaded = throw_spray.dispatch(recorder, &shading, Spray::threads(&view));
-                    recorder.barrier([summing]);
-                }
-                shaded = shaded.and_then(|()| shade.dispatch(recorder, &shading, view.data.size.as_uvec2().extend(1)));
+                recorder.barrier(acquired.chain(self.shaper.finished()));
+                // The host gets its images back as it asked, even if a dispatch is refused.
+                let shaded = self.shade(recorder, frame, &view, &programs, &bindings, summing);
                 recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)).chain([summing]));
                 shaded
             })
         })
     }
 
+    fn shade(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        frame: &WaterFrame<'_>,
+        view: &ResolvedView,
+        programs: &Programs,
+        bindings: &ShadeBindings,
+        spray_summed: Transition,
+    ) -> Result<()> {
+        let (gpu, passes, pixels) = (recorder.gpu(), self.passes_for(frame), view.data.size.as_uvec2().extend(1));
+        if let Some(spray) = programs.spray {
+            passes.get(gpu, spray)?.dispatch(recorder, bindings, Spray::threads(view))?;
+            recorder.barrier([spray_summed]);
+        }
+        passes.get(gpu, programs.picture)?.dispatch(recorder, bindings, pixels)?;
+        let wanted = frame.targets.guides();
+        if let Some((guides, any)) = programs.guides.zip(wanted.into_iter().flatten().next()) {
+            let targets = wanted.map(|image| image.unwrap_or(any).storage());
+            passes.get(gpu, guides)?.dispatch(recorder, &ShadeBindings { targets, ..*bindings }, pixels)?;
+        }
+        Ok(())
+    }
+
+    fn passes_for(&mut self, frame: &WaterFrame<'_>) -> &mut Variants<ShadeBindings, 3> {
+        &mut self.passes[usize::from(frame.targets.scene_depth.samples != vk::SampleCountFlags::TYPE_1)]
+    }
+
     /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`], if the last
     /// view had caustics. Sample it with [`Sampler::LinearRepeat`].
     pub fn caustics(&self) -> Option<&Image> {
-        self.caustics.map()
+        self.shaper.caustics()
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 /// Cells along a side of each of the two grids.
 const CELLS: u32 = 128;
 const CELL_SIZES: [f64; 2] = [1.25, 5.0];
-/// As in `shaders/water/spray.comp`.
+/// As in `shaders/water/spray.glsl`.
 const LIFE: f64 = 1.6;
 
 shader_struct! {

@@ -38,7 +38,7 @@ shader_struct! {
         last_level: f32,
         ripple_variance: f32,
         pub(crate) level: f32,
-        _padding: u32,
+        pub(super) first_layer: f32,
     }
 }
 

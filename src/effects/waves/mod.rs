@@ -65,9 +65,20 @@ program! {
     }
 }
 
+/// What [`Waves`] need to know of a host beyond the sea's resolution.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WaveOptions {
+    /// Also keeps the last frame's displacement, which motion vectors are made from.
+    pub motion: bool,
+    /// The family of the compute queue that will run the waves, and that of the queue that draws
+    /// them. The maps are then shared, and the host's semaphores are all that orders their use.
+    pub queue_families: Option<[u32; 2]>,
+}
+
 /// One simulation, which any number of views can draw.
 pub struct Waves {
     resolution: Resolution,
+    options: WaveOptions,
     transform_columns: ComputePipeline<ColumnBindings>,
     transform_rows: ComputePipeline<RowBindings>,
     make_mips: ComputePipeline<MipBindings>,
@@ -76,6 +87,8 @@ pub struct Waves {
     columns: Buffer<UVec4>,
     maps: Image,
     time: Option<f64>,
+    /// The frame of the last recording, and the time of the one before.
+    previous: Option<(u64, f64)>,
 }
 
 impl Waves {
@@ -84,16 +97,23 @@ impl Waves {
 
     /// For seas of one resolution.
     pub fn new(gpu: &Gpu, resolution: Resolution) -> Result<Self> {
+        Self::with_options(gpu, resolution, WaveOptions::default())
+    }
+
+    /// For a host that wants motion vectors, or runs the waves on a queue of their own.
+    pub fn with_options(gpu: &Gpu, resolution: Resolution, options: WaveOptions) -> Result<Self> {
         let size = resolution.texels();
-        let constants = fft_constants(size);
+        let constants = [&fft_constants(size)[..], &[options.motion.into()]].concat();
         let maps = ImageDesc {
-            kind: ImageKind::Array(2 * CASCADES as u32),
+            kind: ImageKind::Array((2 + u32::from(options.motion)) * CASCADES as u32),
+            shared_between: options.queue_families,
             mips: (size / 16).ilog2() + 1,
             ..ImageDesc::computed("wave maps", UVec2::splat(size))
         };
         let stored_points = CASCADES * (size * (size / 2).max(128)) as usize;
         Ok(Self {
             resolution,
+            options,
             transform_columns: ComputePipeline::new(gpu, &COLUMNS, &constants)?,
             transform_rows: ComputePipeline::new(gpu, &ROWS, &constants)?,
             make_mips: ComputePipeline::new(gpu, &MIPS, &[])?,
@@ -102,6 +122,7 @@ impl Waves {
             columns: Buffer::new(gpu, "wave columns", stored_points, Location::Device)?,
             maps: Image::new(gpu, maps)?,
             time: None,
+            previous: None,
         })
     }
 
@@ -128,7 +149,8 @@ impl Waves {
                 self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
             }
             if !self.holds_shore_of(sea) {
-                let upload = |shore: &Arc<Shore>| upload_shore(recorder, shore).map(|maps| (shore.clone(), maps));
+                let upload =
+                    |shore: &Arc<Shore>| upload_shore(recorder, shore, self.options).map(|maps| (shore.clone(), maps));
                 self.shore = sea.shore().map(upload).transpose()?;
             }
             let has_foam = sea.conditions(time).whitecap_cover > 1e-4;
@@ -180,6 +202,7 @@ impl Waves {
             self.maps.transition(working, Self::READY),
             self.columns.transition(Access::COMPUTE_READ, Access::COMPUTE_WRITE),
         ]);
+        self.previous = Some((recorder.frame(), self.time.filter(|_| step.foam_kept > 0.0).unwrap_or(time)));
         self.time = Some(time);
         Ok(())
     }
@@ -209,6 +232,22 @@ impl Waves {
         }
         Ok(SeaData::new(sea, origin, time))
     }
+
+    /// [`Self::data`] for the surface as it was in the frame before `frame`, and how long ago that was.
+    pub(crate) fn previous_data(&self, sea: &Sea, origin: DVec3, frame: u64) -> Result<(SeaData, f32)> {
+        if !self.options.motion {
+            return Err(Error::misuse("waves", "motion vectors need WaveOptions::motion"));
+        }
+        match self.previous.zip(self.time) {
+            Some(((recorded_in, before), now)) if recorded_in == frame => {
+                let mut data = SeaData::new(sea, origin, before);
+                data.first_layer = (2 * CASCADES) as f32;
+                Ok((data, (now - before) as f32))
+            }
+            // Waves that were not recorded in this frame stand still.
+            _ => Ok((self.data(sea, origin)?, 0.0)),
+        }
+    }
 }
 
 /// The specialization constants of `shaders/waves/fft.glsl`, for lines of this length.
@@ -227,9 +266,14 @@ fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> 
     Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)
 }
 
-fn upload_shore(recorder: &mut Recorder<'_>, shore: &Shore) -> Result<Image> {
+fn upload_shore(recorder: &mut Recorder<'_>, shore: &Shore, options: WaveOptions) -> Result<Image> {
     let texels: Vec<_> =
         shore.ground.iter().chain(&shore.waves).map(|texel| texel.to_array().map(f16::from_f32)).collect();
     let desc = ImageDesc::new("shore", shore.size, vk::Format::R16G16B16A16_SFLOAT, vk::ImageUsageFlags::SAMPLED);
-    Image::with_data(recorder, ImageDesc { kind: ImageKind::Array(2), ..desc }, &texels, Waves::READY)
+    Image::with_data(
+        recorder,
+        ImageDesc { kind: ImageKind::Array(2), shared_between: options.queue_families, ..desc },
+        &texels,
+        Waves::READY,
+    )
 }

@@ -19,7 +19,7 @@ shader_struct! {
         loop_fraction: u32,
         weather_progress: f32,
         choppiness: f32,
-        foam_kept: f32,
+        pub(super) foam_kept: f32,
     }
 }
 

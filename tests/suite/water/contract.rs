@@ -24,7 +24,7 @@ use super::rig::{EMPTY, Rig, Shot, difference, floor, upload, wind};
 use crate::harness::{colours, with_host};
 
 const SIZE: [u32; 2] = [48, 32];
-const EYE: Vec3 = Vec3::new(30.0, 8.0, -20.0);
+pub(super) const EYE: Vec3 = Vec3::new(30.0, 8.0, -20.0);
 const FORWARD: Vec3 = Vec3::new(0.3, -0.5, -1.0);
 
 fn reference() -> Shot {
@@ -32,21 +32,23 @@ fn reference() -> Shot {
 }
 
 /// The same camera as [`reference`], or with `orthographic` another, as other hosts would state it.
-fn conventions(orthographic: bool) -> Vec<(&'static str, Shot)> {
+pub(super) fn conventions(orthographic: bool) -> Vec<(&'static str, Shot)> {
     let (angle, forward) = (45_f32.to_radians(), FORWARD.normalize());
     let (standard, reversed, left_handed) = if orthographic {
         let project = |near, far| rh::proj::vulkan::orthographic(-6.0, 6.0, -4.0, 4.0, near, far);
-        (project(0.1, 300.0), project(300.0, 0.1), lh::proj::vulkan::orthographic(-6.0, 6.0, -4.0, 4.0, 0.1, 300.0))
+        (project(0.1, 800.0), project(800.0, 0.1), lh::proj::vulkan::orthographic(-6.0, 6.0, -4.0, 4.0, 0.1, 800.0))
     } else {
         let project = |near, far| rh::proj::vulkan::perspective(angle, 1.5, near, far);
-        (project(0.1, 300.0), reference().view.clip_from_view, lh::proj::vulkan::perspective(angle, 1.5, 0.1, 300.0))
+        (project(0.1, 800.0), reference().view.clip_from_view, lh::proj::vulkan::perspective(angle, 1.5, 0.1, 800.0))
     };
+    let infinite = if orthographic { standard } else { rh::proj::vulkan::perspective_infinite(angle, 1.5, 0.1) };
     let base = View { clip_from_view: reversed, ..reference().view };
     let shot = |view, near_depth| Shot { view, near_depth, ..reference() };
     let y_flipped = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * reversed;
     let z_up = Mat4::from_rotation_x(-90_f32.to_radians());
     vec![
         ("reversed", shot(base, 1.0)),
+        ("standard infinite", shot(View { clip_from_view: infinite, ..base }, 0.0)),
         ("standard", shot(View { clip_from_view: standard, ..base }, 0.0)),
         (
             "left-handed view",

@@ -202,6 +202,23 @@ fn distant_water_is_close_to_a_supersampled_picture() {
 }
 
 #[test]
+fn whitecaps_cover_about_as_much_as_monahan_measured() {
+    with_host(|host| {
+        for wind_speed in [8.0, 18.0] {
+            let mut rig = Rig::new(host, &SeaState { resolution: Resolution::R256, ..wind(wind_speed) });
+            crate::harness::frame(host, |recorder| rig.waves.record_history(recorder, &rig.sea, 6.0, 6.0));
+            rig.show = WaterShow::Foam;
+            let cover = mean(
+                rig.draw(host, &Shot::from_above([128, 128], DVec3::Y * 50.0, 700.0), EMPTY)
+                    .iter()
+                    .map(|texel| texel.x),
+            );
+            assert!((0.5..2.0).contains(&(cover / (3.84e-6 * wind_speed.powf(3.41)))), "{cover} at {wind_speed} m/s");
+        }
+    });
+}
+
+#[test]
 fn no_tile_shows_from_500_m_up() {
     with_host(|host| {
         let mut rig = Rig::new(host, &wind(10.0));

@@ -64,6 +64,25 @@ fn a_planar_reflection_is_laid_over_the_sky_pixel_for_pixel() {
 }
 
 #[test]
+fn a_gale_throws_spray_and_a_breeze_does_not() {
+    with_host(|host| {
+        for (wind_speed, sprays) in [(9.0, false), (28.0, true)] {
+            let mut rig = Rig::new(host, &wind(wind_speed));
+            let shot = Shot::perspective([96, 64], DVec3::Y * 15.0, Vec3::new(0.0, -0.3, -1.0), 50.0);
+            let [with, again, without] = [1.0, 1.0, 0.0].map(|spray| {
+                rig.settings.spray = spray;
+                rig.draw(host, &shot, EMPTY)
+            });
+            assert_eq!(with, again, "one view's spray was left for the next");
+            assert_eq!(
+                with.iter().zip(&without).filter(|(with, without)| with.y > without.y + 0.05).count() > 20,
+                sprays
+            );
+        }
+    });
+}
+
+#[test]
 fn fog_thickens_with_the_distance() {
     with_host(|host| {
         let (mut rig, shot) = black_mirror(host);

@@ -1,9 +1,11 @@
 //! The water pass, measured from its own pictures.
 
 mod bodies;
+mod composite;
 mod contract;
 mod disturbance;
 mod faults;
+mod guides;
 mod light;
 mod optics;
 pub mod rig;

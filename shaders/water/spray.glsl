@@ -1,11 +1,8 @@
-#version 460
 // Throws spray from whitecaps and breaking surf, and adds up how much of each pixel it hides.
 //
 // It keeps no particles. A thread is one puff from one cell of the sea, and where its drops are
 // follows from the time and a hash.
 #include "inputs.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
 
 const uint DROPS = 48, STREAK = 2;
 // Seconds; see Spray in Rust.
@@ -48,7 +45,7 @@ bool is_hidden(vec3 point, vec3 projected, float eye_depth) {
     return false;
 }
 
-void main() {
+void throw_spray() {
     // Two grids of cells: fine ones near the eye, and coarse ones around them.
     uint ring = gl_GlobalInvocationID.z & 1u;
     float cell_size = look.spray.cells[ring].z;

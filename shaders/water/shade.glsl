@@ -1,15 +1,5 @@
-#version 460
-// Finds the water in each pixel and shades it, once. Other pixels keep the host's colour.
+// The colour of a pixel, given where its ray crosses the water.
 #include "inputs.glsl"
-#include "march.glsl"
-#include "find.glsl"
-#include "patch.glsl"
-#include "froth.glsl"
-#include "reflection.glsl"
-#include "above.glsl"
-#include "below.glsl"
-
-layout(local_size_x = 8, local_size_y = 8) in;
 
 vec4 debug_view(Patch here, Foam foam, ScenePoint behind) {
     if (SHOW == SHOW_FOAM) return vec4(vec3(foam.cover), 1.0);
@@ -48,7 +38,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
 
     vec4 colour = vec4(0.0);
     if (SHOW == SHOW_FINAL && film < 1.0) {
-        colour = texelFetch(scene_colour, pixel, 0);
+        colour = host_colour(pixel);
         if (!submerged) {
             colour.rgb = wetted(colour.rgb, behind, direction);
         } else if (behind.eye_depth < TW_NOTHING) {
@@ -74,20 +64,4 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
     }
     if (MAY_BE_SUBMERGED) colour.rgb *= meniscus(crossing, near);
     return colour;
-}
-
-void main() {
-    if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID.xy), view.size))) return;
-    ivec2 pixel = view.corner + ivec2(gl_GlobalInvocationID.xy);
-    TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
-    ScenePoint behind = scene_point(pixel);
-    float near = tw_eye_depth(view, ray, view.near_depth);
-    Crossing crossing = find_water(ray, near, behind.eye_depth);
-    imageStore(target, pixel, shade(pixel, ray, near, crossing, behind));
-    if (WRITES_DEPTH) {
-        float depth = texelFetch(scene_depth, pixel, 0).x;
-        if (crossing.found) depth = tw_project(view, tw_along(ray, crossing.eye_depth)).z;
-        vec2 range = vec2(view.near_depth, view.far_depth);
-        imageStore(target_depth, pixel, vec4(clamp(depth, min(range.x, range.y), max(range.x, range.y))));
-    }
 }
