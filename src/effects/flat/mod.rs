@@ -10,6 +10,7 @@ mod light;
 mod packing;
 mod painting;
 mod shimmer;
+mod sorter;
 mod splash;
 mod sprite;
 mod sprite_draw;

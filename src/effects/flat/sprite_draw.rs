@@ -1,9 +1,10 @@
 use super::{
     Region, Sprite, SpriteEffects, images,
     painting::{Needs, Painting, Paints},
+    sorter::Sorter,
 };
 use crate::{
-    Error, Result,
+    Result,
     gpu::{Access, Blend, Buffer, Gpu, GraphicsDesc, GraphicsPipeline, Pass, Recorder, Sampled, Storage, Uniform},
     program,
 };
@@ -49,10 +50,10 @@ impl SpriteDraw {
 
     /// Sorts, uploads and draws sprites that may differ from frame to frame.
     pub fn draw(&mut self, recorder: &mut Recorder<'_>, effects: &SpriteEffects<'_>, sprites: &[Sprite]) -> Result<()> {
-        let needs = self.sorter.sort(sprites)?;
+        let (order, needs) = self.sorter.sort(sprites)?;
         // Write-combined memory is fast only when written in order, so the sprites go as they are,
         // and the vertex shader follows the sorted indices.
-        let buffers = (recorder.storage(sprites)?, recorder.storage(&self.sorter.order)?);
+        let buffers = (recorder.storage(sprites)?, recorder.storage(order)?);
         self.record(recorder, effects, needs, buffers, sprites.len())
     }
 
@@ -97,42 +98,12 @@ impl KeptSprites {
     /// Records the upload, outside any pass.
     pub fn new(recorder: &mut Recorder<'_>, sprites: &[Sprite]) -> Result<Self> {
         let mut sorter = Sorter::default();
+        let (order, needs) = sorter.sort(sprites)?;
         Ok(Self {
-            needs: sorter.sort(sprites)?,
+            needs,
             sprites: Buffer::with_data(recorder, "sprites", sprites, Access::VERTEX_READ)?,
-            order: Buffer::with_data(recorder, "sprite order", &sorter.order, Access::VERTEX_READ)?,
+            order: Buffer::with_data(recorder, "sprite order", order, Access::VERTEX_READ)?,
             gpu: recorder.gpu().clone(),
         })
-    }
-}
-
-/// A stable counting sort by layer, which keeps its memory.
-#[derive(Default)]
-struct Sorter {
-    /// A copy of each sprite's layer, so that the second pass reads a 32nd of the memory.
-    layers: Vec<u8>,
-    order: Vec<u32>,
-}
-
-impl Sorter {
-    fn sort(&mut self, sprites: &[Sprite]) -> Result<Needs> {
-        if sprites.len() > SpriteDraw::MOST {
-            let (value, max) = (sprites.len() as f64, SpriteDraw::MOST as f64);
-            return Err(Error::OutOfRange { name: "the number of sprites", value, min: 0.0, max });
-        }
-        self.layers.resize(sprites.len(), 0);
-        self.order.resize(sprites.len(), 0);
-        let (mut needs, mut places) = (Needs::default(), [0_u32; 256]);
-        for (sprite, layer) in sprites.iter().zip(&mut self.layers) {
-            (needs, *layer) = (needs.and(sprite), sprite.layer());
-            places[usize::from(*layer)] += 1;
-        }
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        for (index, &layer) in (0..).zip(&self.layers) {
-            let place = &mut places[usize::from(layer)];
-            self.order[*place as usize] = index;
-            *place += 1;
-        }
-        Ok(needs)
     }
 }

@@ -172,7 +172,7 @@ impl Creatures {
     fn at(&mut self, time: f64) -> &[Sprite] {
         self.sprites.clear();
         let mut add = |sprite: Sprite, rotation, height| {
-            let shadow = self.shadowed.cast(&sprite, rotation, height, 0.5);
+            let shadow = self.shadowed.cast(&sprite, rotation, height, 0.55);
             self.sprites.extend([sprite.with_style(Style::LIT).with_layer(1), shadow]);
         };
         for fish in &self.fish {
@@ -189,10 +189,10 @@ impl Creatures {
                 let mut limb = flipper.at(place + Vec2::from_angle(heading).rotate(joint * side), length);
                 limb.size *= side;
                 let rotation = heading + side.y * swing;
-                add(limb.with_rotation(rotation), rotation, 60.0);
+                add(limb.with_rotation(rotation), rotation, 85.0);
             }
         }
-        add(shell.at(place, 250.0).with_rotation(heading).with_wobble(0.3, 0.0), heading, 60.0);
+        add(shell.at(place, 250.0).with_rotation(heading).with_wobble(0.3, 0.0), heading, 85.0);
         &self.sprites
     }
 }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 const RINGS: usize = 250;
-const LAYERS: u8 = 8;
+const LAYERS: u8 = 200;
 
 pub struct Shoal {
     board: Board,
@@ -73,11 +73,15 @@ impl Whirl {
             // Most are deep, small and dim.
             let near = random.f32().powi(4);
             let colour = gold.lerp(coral, ramp(0.06, 0.28, out)).lerp(silver, ramp(0.25, 0.46, out));
-            let tint = (0.3 * blue).lerp(colour, 0.04 + 0.96 * near * near + 0.3 * ramp(0.3, 0.0, out) * (1.0 - near));
+            let tint = (0.3 * blue).lerp(
+                colour,
+                0.03 + 0.4 * near * near + 0.57 * near.powi(24) + 0.3 * ramp(0.3, 0.0, out) * (1.0 - near),
+            );
             let sprite = fish
-                .at(Vec2::ZERO, (9.0 + 8.0 * near + 26.0 * near.powi(24)) * (0.6 + 0.9 * out))
+                .at(Vec2::ZERO, (9.0 + 7.0 * near + 62.0 * near.powi(48)) * (0.5 + 1.2 * out))
                 .with_tint((1.4 * tint).extend(1.0));
-            let sprite = sprite.with_layer((near * f32::from(LAYERS)) as u8).with_wobble(1.0, TAU * random.f32());
+            let sprite =
+                sprite.with_layer((near.powi(3) * f32::from(LAYERS)) as u8).with_wobble(1.0, TAU * random.f32());
             let angle = TAU * random.f32();
             let place =
                 Vec2::from_angle(angle) * (1.0 + (0.05 + 0.3 * ramp(0.15, -0.05, out)) * (random.f32() - random.f32()));

@@ -46,7 +46,7 @@ impl SideView {
         let mut water = water.at(Canvas::STANDARD / 2.0, 1.0).with_wobble(0.25, 0.0);
         water.size = Canvas::STANDARD;
         let schools = [
-            (Species::SARDINE, Circuit::new([900.0, 340.0], [640.0, 26.0], 0.13, 2.0), 34, 46.0, 140.0),
+            (Species::SARDINE, Circuit::new([900.0, 340.0], [640.0, 26.0], 0.13, 2.0), 34, 52.0, 150.0),
             (Species::ANTHIAS, Circuit::new([1450.0, 260.0], [380.0, 24.0], 0.17, 1.5), 9, 54.0, 100.0),
             (Species::TANG, Circuit::new([800.0, 280.0], [520.0, 34.0], 0.11, 4.8), 3, 92.0, 100.0),
             (Species::BUTTERFLY, Circuit::new([1000.0, 170.0], [420.0, 22.0], 0.1, 1.2), 2, 80.0, 150.0),
@@ -132,9 +132,9 @@ fn plant(gallery: &mut Gallery) -> Vec<Sprite> {
             &|| seabed::branching_coral(1, [0xe83860, 0xffc8c0], true),
             &|| seabed::sponge([0x7038a8, 0xd890f0]),
             &|| seabed::branching_coral(2, [0xf08020, 0xfff0a0], true),
-            &|| seabed::tuft(6, [0xc83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2),
+            &|| seabed::tuft(6, [0xc83c88, 0xffd8b8], 150, [0.04, 0.03], 0.2).bedded(),
             &|| seabed::sponge([0xd87818, 0xffd850]),
-            &|| seabed::brain_coral(1, [0x5c8030, 0xe0d868]),
+            &|| seabed::brain_coral(1, [0x5c8030, 0xe0d868]).bedded(),
         ],
     );
     let [shade] = gallery.paint(Lighting::None, [&small::shade]);

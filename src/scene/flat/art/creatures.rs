@@ -75,7 +75,7 @@ impl Species {
 
     /// Pale, for tinting.
     pub const MINNOW: Self =
-        Self { depth: 0.5, fins: 0xc0c0c0, fork: 0.7, skin: |_, up| Vec3::splat(0.8 - 0.3 * ramp(0.5, 1.0, up)) };
+        Self { depth: 0.5, fins: 0xe8e8e8, fork: 0.7, skin: |_, up| Vec3::splat(0.8 - 0.3 * ramp(0.5, 1.0, up)) };
 
     /// The tail's joint lies this share of the body picture's width behind its middle.
     pub const JOINT: f32 = 0.41;

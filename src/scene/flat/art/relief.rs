@@ -84,6 +84,20 @@ impl Relief {
         }
     }
 
+    /// Sunk by a quarter of the picture, so that a round thing stands on its bottom edge as a dome.
+    pub fn bedded(mut self) -> Self {
+        let sunk = (self.size.y / 4 * self.size.x) as usize;
+        self.heights.rotate_right(sunk);
+        self.colours.rotate_right(sunk);
+        self.colours[..sunk].fill(Vec4::ZERO);
+        // The foot fades into the ground, higher at the sides.
+        for (index, colour) in (0..).zip(&mut self.colours) {
+            let uv = IVec2::new(index % self.size.x, index / self.size.x).as_vec2() / self.size.as_vec2();
+            colour.w *= (25.0 * (1.0 - uv.y - 0.4 * (uv.x - 0.5).powi(2))).clamp(0.0, 1.0);
+        }
+        self
+    }
+
     pub(super) fn flatten(&self, lighting: Lighting) -> Art {
         let size = (self.size / SAMPLES).as_uvec2();
         let first_sample = |x: u32, y: u32| SAMPLES * UVec2::new(x, y).as_ivec2();

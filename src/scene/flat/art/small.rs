@@ -15,7 +15,7 @@ pub fn water() -> Relief {
         let shaft = ramp(-0.1, 0.55, noise.fractal(vec2(bearing, 0.3), 0.085, 2))
             * ramp(-0.95, 0.1, point.y)
             * ramp(2.2, 0.2, bearing);
-        let alpha = 0.06 + 0.26 * ramp(-0.3, 0.05, point.y) + 0.2 * shaft;
+        let alpha = 0.02 + 0.28 * ramp(-0.4, 0.05, point.y) + 0.2 * shaft;
         Some((0.0, tint.lerp(sunlit, shaft).extend(alpha)))
     });
     relief
