@@ -71,8 +71,8 @@ pub fn shimmer_noise(recorder: &mut Recorder<'_>) -> Result<Image> {
     let texel = |index| {
         let uv = (UVec2::new(index % SIZE, index / SIZE).as_vec2() + 0.5) / SIZE as f32;
         let bent = uv + 0.07 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv));
-        let net = (cells.cell_wall(bent) * (1.15 + 0.5 * Tile::fractal(&patches, uv))).powi(4);
-        (255.0 * (0.1 + 0.9 * net / (net + 0.35))) as u8
+        let net = (cells.cell_wall(bent) * (0.9 + 0.15 * Tile::fractal(&patches, uv))).powi(10);
+        (255.0 * (0.17 + 0.83 * net / (net + 0.35))) as u8
     };
     let texels: Vec<_> = (0..SIZE * SIZE).map(texel).collect();
     let desc = ImageDesc::new("shimmer noise", UVec2::splat(SIZE), vk::Format::R8_UNORM, vk::ImageUsageFlags::SAMPLED);

@@ -99,7 +99,9 @@ impl Drawer for Reef {
         })?;
 
         let noise = self.noise.as_host(PICTURE_READ, PICTURE_READ);
-        let inputs = ShimmerInputs { shimmer: &scene.shimmer, noise, canvas: effects.canvas, time: frame.time };
+        // At its own time 0 the shimmer's two copies coincide, and it is much brighter than usual.
+        let time = frame.time + 9.0;
+        let inputs = ShimmerInputs { shimmer: &scene.shimmer, noise, canvas: effects.canvas, time };
         self.shimmer.record_in_place(
             recorder,
             &inputs,

@@ -75,7 +75,7 @@ impl Whirl {
             let colour = gold.lerp(coral, ramp(0.06, 0.28, out)).lerp(silver, ramp(0.25, 0.46, out));
             let tint = (0.3 * blue).lerp(
                 colour,
-                0.03 + 0.4 * near * near + 0.57 * near.powi(24) + 0.3 * ramp(0.3, 0.0, out) * (1.0 - near),
+                0.03 + 0.4 * near * near + 0.57 * near.powi(24) + 0.55 * ramp(0.35, 0.0, out) * (1.0 - near),
             );
             let sprite = fish
                 .at(Vec2::ZERO, (9.0 + 7.0 * near + 62.0 * near.powi(48)) * (0.5 + 1.2 * out))
