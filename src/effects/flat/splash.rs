@@ -22,11 +22,12 @@ parameters! {
 #[derive(Clone, Debug)]
 pub struct Splash {
     springs: Springs,
-    /// The step that `depths` and `speeds` are at: the first that is after the time last asked for.
+    /// The step that `levels` and `speeds` are at: the first that is after the time last asked for.
     step: i64,
-    depths: Vec<f32>,
+    levels: Vec<f32>,
     speeds: Vec<f32>,
-    shown: Vec<f32>,
+    /// The levels at the time last asked for.
+    depths: Vec<f32>,
 }
 
 impl Splash {
@@ -44,7 +45,7 @@ impl Splash {
             return Err(Error::OutOfRange { name: "spread", value: springs.spread.into(), min: 0.0, max: most });
         }
         let still = vec![0.0; springs.columns as usize];
-        let mut splash = Self { springs, step: 0, depths: still.clone(), speeds: still.clone(), shown: still };
+        let mut splash = Self { springs, step: 0, levels: still.clone(), speeds: still.clone(), depths: still };
         splash.reset(time)?;
         Ok(splash)
     }
@@ -52,7 +53,7 @@ impl Splash {
     /// Stills the water, and sets its clock.
     pub fn reset(&mut self, time: f64) -> Result<()> {
         self.step = Self::step_after(time)?;
-        [&mut self.depths, &mut self.speeds, &mut self.shown].into_iter().for_each(|values| values.fill(0.0));
+        [&mut self.levels, &mut self.speeds, &mut self.depths].into_iter().for_each(|values| values.fill(0.0));
         Ok(())
     }
 
@@ -64,12 +65,12 @@ impl Splash {
         (0..taken).for_each(|_| self.take_step());
         if due > taken {
             let calm = (-0.5 * f64::from(self.springs.damping) * (due - taken) as f64 / Self::RATE).exp() as f32;
-            self.depths.iter_mut().chain(&mut self.speeds).for_each(|value| *value *= calm);
+            self.levels.iter_mut().chain(&mut self.speeds).for_each(|value| *value *= calm);
         }
         self.step = step;
         // A step moves each column at its new speed, so this goes back exactly along the last one.
         let early = (step as f64 / Self::RATE - time) as f32;
-        for ((shown, depth), speed) in self.shown.iter_mut().zip(&self.depths).zip(&self.speeds) {
+        for ((shown, depth), speed) in self.depths.iter_mut().zip(&self.levels).zip(&self.speeds) {
             *shown = depth - early * speed;
         }
         Ok(())
@@ -96,14 +97,14 @@ impl Splash {
 
     /// How far each column is below rest, in v, from left to right.
     pub fn depths(&self) -> &[f32] {
-        &self.shown
+        &self.depths
     }
 
     /// How far the surface is below rest at `u`, in v.
     pub fn depth(&self, u: f32) -> f32 {
-        let along = u.clamp(0.0, 1.0) * (self.shown.len() - 1) as f32;
-        let column = (along as usize).min(self.shown.len() - 2);
-        self.shown[column] + (self.shown[column + 1] - self.shown[column]) * (along - column as f32)
+        let along = u.clamp(0.0, 1.0) * (self.depths.len() - 1) as f32;
+        let column = (along as usize).min(self.depths.len() - 2);
+        self.depths[column] + (self.depths[column + 1] - self.depths[column]) * (along - column as f32)
     }
 
     fn step_after(time: f64) -> Result<i64> {
@@ -114,16 +115,16 @@ impl Splash {
     /// Semi-implicit Euler. The ends reflect, like the walls of a pool.
     fn take_step(&mut self) {
         let Springs { stiffness, damping, spread, .. } = self.springs;
-        let (seconds, last) = (Self::RATE.recip() as f32, self.depths.len() - 1);
+        let (seconds, last) = (Self::RATE.recip() as f32, self.levels.len() - 1);
         let (tension, kept) = ((spread * last as f32).powi(2), (-damping * seconds).exp());
         // Arithmetic on subnormal numbers is slow, and dying waves would reach them.
         let flushed = |value: f32| if value.abs() < 1e-20 { 0.0 } else { value };
         for (column, speed) in self.speeds.iter_mut().enumerate() {
-            let depth = self.depths[column];
-            let bend = self.depths[column.saturating_sub(1)] + self.depths[(column + 1).min(last)] - 2.0 * depth;
+            let depth = self.levels[column];
+            let bend = self.levels[column.saturating_sub(1)] + self.levels[(column + 1).min(last)] - 2.0 * depth;
             *speed = flushed(kept * (*speed + seconds * (tension * bend - stiffness * depth)));
         }
-        for (depth, speed) in self.depths.iter_mut().zip(&self.speeds) {
+        for (depth, speed) in self.levels.iter_mut().zip(&self.speeds) {
             *depth += seconds * speed;
         }
     }

@@ -140,8 +140,8 @@ fn grow(gallery: &mut Gallery) -> Vec<(Sprite, f32)> {
     let mut all = Vec::new();
     for (centre, radius) in OUTCROPS {
         // How much ground each takes, how far out they stand, their sizes and how much they sway.
-        let beds: [(&[Drawing], f32, [f32; 2], [f32; 2], f32); 6] = [
-            (&rocks, 1300.0, [0.9, 1.7], [8.0, 34.0], 0.0),
+        let beds = [
+            (&rocks[..], 1300.0, [0.9, 1.7], [8.0, 34.0], 0.0),
             (&[starfish, urchin], 30_000.0, [1.25, 1.7], [50.0, 75.0], 0.0),
             (&[grass], 5000.0, [0.95, 1.25], [90.0, 160.0], 1.0),
             (&rocks, 7000.0, [0.0, 0.85], [150.0, 260.0], 0.0),
