@@ -93,9 +93,13 @@ vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width,
     return tw_sea_displacement(maps, sea, point - sway, warp, filter_width, weights);
 }
 
+TwSurf tw_sea_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
+    return sea.has_shore != 0 ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+}
+
 // The surface's height above the origin at a point, with the shore's waves too.
 float tw_sea_height(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, vec2 point) {
-    TwSurf surf = sea.has_shore != 0 ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
+    TwSurf surf = tw_sea_surf(shore_maps, sea, point);
     return sea.level + tw_sea_over(maps, sea, point, 0.0, surf.weights).y + tw_surf_height(surf, surf.age, 0.0);
 }
 

@@ -3,6 +3,7 @@
 //! Positions here are metres with Y up. A direction in degrees is where something travels to: 0 is
 //! +X and 90 is +Z.
 
+mod buoyancy;
 mod cascades;
 mod depth_map;
 pub mod dispersion;
@@ -12,9 +13,11 @@ mod shore;
 mod spectrum;
 mod state;
 mod turns;
+mod up;
 mod warp;
 mod weather;
 
+pub use buoyancy::{Body, Buoyancy, Forces, Hull};
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
 pub use depth_map::DepthMap;
 pub use inland::{Bend, Course, Current, Flow, FlowMap, Outline, Station};
@@ -23,5 +26,6 @@ pub(crate) use shore::SurfMoment;
 pub use shore::{Shore, Surf};
 pub use spectrum::Spectrum;
 pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};
+pub use up::Up;
 pub(crate) use warp::Warp;
 pub use weather::{Conditions, Sea};

@@ -1,33 +1,60 @@
-//! Angles as 32-bit fractions of a turn, which wrap exactly, and sines that are taken four at a time.
+//! Angles in turns, which wrap exactly, and their functions four at a time.
+//!
+//! Rounding is done by adding a number so large that it has no fraction: the baseline x86-64 has no
+//! instruction for it, and a call to the maths library costs more than the rest of a query.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-const WHOLE: f64 = 4_294_967_296.0;
+/// The low bits of an f32 that has had this added are the nearest whole number.
+const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
-/// The fraction of a number of turns, which must be under 2³¹.
+/// What is left of some turns when the whole ones are taken away, from −½ to ½.
 #[inline]
-pub(super) fn wrapped(turns: f64) -> u32 {
-    (turns * WHOLE) as i64 as u32
+pub(super) fn wrapped(turns: f64) -> f32 {
+    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+    (turns - ((turns + ROUNDER) - ROUNDER)) as f32
 }
 
-/// A fraction as turns, from −½ to ½.
+/// [`wrapped`], for four small numbers.
 #[inline]
-pub(super) fn signed(fraction: u32) -> f32 {
-    fraction as i32 as f32 * (1.0 / WHOLE as f32)
+pub(super) fn all_wrapped(turns: Vec4) -> Vec4 {
+    turns - ((turns + ROUNDER) - ROUNDER)
 }
 
-/// The sines of four angles in turns, to within 4e-6.
+/// Splits four small numbers into whole parts, of which only the low 16 bits count, and what is left, from 0 to 1.
+#[inline]
+pub(super) fn split(numbers: Vec4) -> ([u32; 4], Vec4) {
+    let whole = (numbers - 0.5) + ROUNDER;
+    (whole.to_array().map(f32::to_bits), numbers - (whole - ROUNDER))
+}
+
+/// The sines of four angles, to within 4e-6.
 #[inline]
 pub(super) fn sines(turns: Vec4) -> Vec4 {
-    // An f32 this large has no fraction, so adding it rounds.
-    const ROUNDER: f32 = 12_582_912.0;
-    let near = turns - ((turns + ROUNDER) - ROUNDER);
-    let angle = TAU * near.min(0.5 - near).max(-0.5 - near);
-    let square = angle * angle;
-    angle
-        * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0 + square * (1.0 / 362_880.0)))))
+    let near = all_wrapped(turns);
+    odd_series(
+        TAU * near.min(0.5 - near).max(-0.5 - near),
+        [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0],
+    )
+}
+
+/// The angles of four vectors, from −½ to ½ and to within 3e-6.
+#[inline]
+pub(super) fn angles(x: Vec4, y: Vec4) -> Vec4 {
+    // The tangent of the angle from the diagonal. The guard is for a vector of no length.
+    let tangent = (y.abs() - x.abs()) / (y.abs() + x.abs() + 1e-30);
+    // Abramowitz and Stegun, 4.4.47.
+    let first_quarter =
+        0.125 + odd_series(tangent, [0.999_866, -0.330_299_5, 0.180_141, -0.085_133, 0.020_835_1]) * TAU.recip();
+    (0.25 + (first_quarter - 0.25) * Vec4::ONE.copysign(x)).copysign(y)
+}
+
+#[inline]
+fn odd_series(x: Vec4, [a, b, c, d, e]: [f32; 5]) -> Vec4 {
+    let square = x * x;
+    x * (a + square * (b + square * (c + square * (d + square * e))))
 }
 
 /// The cosine and sine of an angle in turns.
@@ -41,11 +68,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sines_are_true_after_a_million_turns() {
+    fn sines_and_angles_are_true_after_a_million_turns() {
         for step in -500..500 {
             let turns = 1e6 + f64::from(step) * 0.003_7;
             let expected = glam::DVec2::from_angle(std::f64::consts::TAU * turns);
-            assert!(direction(signed(wrapped(turns))).as_dvec2().abs_diff_eq(expected, 5e-6), "{turns}");
+            assert!(direction(wrapped(turns)).as_dvec2().abs_diff_eq(expected, 5e-6), "{turns}");
+            let angle = angles(Vec4::splat(expected.x as f32), Vec4::splat(expected.y as f32));
+            assert!(all_wrapped(angle - wrapped(turns)).x.abs() < 3e-6, "{turns}");
         }
     }
 }

@@ -32,6 +32,6 @@ impl Warp {
     fn turns(point: DVec2) -> Vec4 {
         let phases = Self::RATES[0].as_dvec4() * point.x + Self::RATES[1].as_dvec4() * point.y;
         let all = (phases + DVec4::new(0.3, 1.9, 4.1, 5.3)) * TAU.recip();
-        Vec4::from(all.to_array().map(|all| turns::signed(turns::wrapped(all))))
+        Vec4::from(all.to_array().map(turns::wrapped))
     }
 }

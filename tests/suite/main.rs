@@ -11,6 +11,7 @@ mod flat;
 mod harness;
 mod metal;
 mod placement;
+mod queries;
 mod ripples;
 mod scene_files;
 mod shore_foam;

@@ -4,6 +4,7 @@ mod bake_depth;
 mod bench;
 mod options;
 mod output;
+mod probe;
 mod render;
 mod report;
 mod scenes;
@@ -37,6 +38,8 @@ enum Command {
     Bench(bench::Bench),
     /// Bake how deep a mesh or a heightmap lies into a PNG file
     BakeDepth(bake_depth::BakeDepth),
+    /// Print the sea's height at each "x z" line of standard input, with no GPU
+    Probe(probe::Probe),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +57,7 @@ fn run(Arguments { command, options }: Arguments) -> anyhow::Result<()> {
         Some(Command::Render(render)) => render.run(&options),
         Some(Command::Bench(bench)) => bench.run(&options),
         Some(Command::BakeDepth(bake)) => bake.run(&options),
+        Some(Command::Probe(probe)) => probe.run(&options),
         None => show_the_island(&options),
     }
 }

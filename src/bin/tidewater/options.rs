@@ -31,7 +31,7 @@ pub struct Options {
     pub size: Option<UVec2>,
     /// Seconds on the scene's clock, at the first frame
     #[arg(long, global = true, value_name = "S", default_value_t = 0.0, value_parser = parse_time, allow_negative_numbers = true)]
-    time: f64,
+    pub time: f64,
     /// The finished picture or a debug view
     #[arg(long, global = true, value_name = "VIEW", default_value = "final", value_parser = choice::<Show>())]
     show: Show,

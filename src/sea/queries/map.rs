@@ -5,13 +5,17 @@ use std::{
     f32::consts::{PI, TAU},
 };
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::fourier::{Complex, Fourier, LONGEST};
 use crate::sea::{Sea, turns};
 
 /// The fields are real, so only the columns of modes with x ≥ 0 are transformed.
 const COLUMNS: usize = crate::sea::cascades::BAND_END as usize;
+const REACH: usize = COLUMNS - 1;
+/// The modes in a column.
+const WIDTH: usize = 2 * REACH + 1;
+const CONJUGATE: Vec4 = Vec4::new(1.0, -1.0, 1.0, -1.0);
 
 /// What a map's texels hold. All are indexed by where the water rests.
 #[derive(Clone, Copy, Debug)]
@@ -27,15 +31,18 @@ pub(super) enum Field {
 #[derive(Clone, Debug)]
 pub(super) struct Map {
     cascade: usize,
-    size: usize,
+    size: u16,
     /// Of a mode, by its number along one axis.
     gains: [f32; COLUMNS],
     fourier: Box<Fourier>,
     /// Column by column, already transformed along z.
     columns: Vec<Complex>,
-    texels: Vec<Vec4>,
+    /// Room for the largest map, so that no 16-bit index needs checking.
+    texels: Box<[Vec4; LONGEST * LONGEST]>,
     /// Which pairs of rows have been transformed along x.
-    has_rows: [bool; LONGEST / 2],
+    has_pair: [bool; LONGEST / 2],
+    /// Which rows are there together with the next.
+    can_filter: [bool; LONGEST],
 }
 
 impl Map {
@@ -45,75 +52,121 @@ impl Map {
         let size = if cascade == 0 { drawn_size.min(LONGEST) } else { LONGEST / 2 };
         Self {
             cascade,
-            size,
+            size: size as u16,
             gains: array::from_fn(|mode| gain(mode as f32, size as f32, drawn_size as f32)),
             fourier: Fourier::new(),
             columns: vec![Complex::default(); COLUMNS * column_stride(size)],
-            texels: vec![Vec4::ZERO; size * size],
-            has_rows: [false; LONGEST / 2],
+            texels: bytemuck::zeroed_slice_box(LONGEST * LONGEST).try_into().expect("the lengths agree"),
+            has_pair: [false; LONGEST / 2],
+            can_filter: [false; LONGEST],
         }
     }
 
     /// Turns every mode to `time` and transforms along z, as `shaders/waves/columns.comp` does.
     pub(super) fn advance(&mut self, field: Field, sea: &Sea, time: f64) {
         let (before, after) = (&sea.cascades_before()[self.cascade], &sea.cascades()[self.cascade]);
-        let (progress, clock, choppiness) =
-            (sea.progress(time), sea.loop_fraction(time), sea.conditions(time).choppiness);
-        let (spacing, frequency_step) = (TAU / after.tile_size as f32, TAU / sea.state().loop_period);
-        let (centre, size) = (after.turns.len() / 2, self.size);
-        let amplitude = |index: usize| before.amplitudes[index].lerp(after.amplitudes[index], progress);
-
-        for (x, column) in self.columns.chunks_exact_mut(column_stride(size)).enumerate() {
-            let middle = centre + x * (2 * COLUMNS - 1);
+        let (progress, choppiness) = (sea.progress(time), sea.conditions(time).choppiness);
+        let (size, spacing) = (usize::from(self.size), TAU / after.tile_size as f32);
+        for x in 0..COLUMNS {
+            let in_band = ((COLUMNS * COLUMNS - 1 - x * x).isqrt() + 1).min(COLUMNS);
+            let [along, against] = [REACH + x, REACH - x]
+                .map(|column| [before, after].map(|cascade| &cascade.amplitudes.as_chunks::<WIDTH>().0[column]));
+            let [cosines, sines] = self.phases(field, sea, time, x);
             let line = self.fourier.inverse(size, |modes| {
-                for z in 0..=(COLUMNS * COLUMNS - 1 - x * x).isqrt() {
-                    let count = after.turns[middle + z];
-                    let gain = self.gains[x] * self.gains[z];
-                    // e^{iωt}, or its rate.
-                    let mut phase = gain * turns::direction(turns::signed(count.wrapping_mul(clock)));
-                    if let Field::Velocity = field {
-                        phase = count as f32 * frequency_step * phase.perp();
-                    }
-                    let vector = spacing * Vec2::new(x as f32, z as f32);
-                    // The guard is for the constant mode, which is empty.
-                    let sway = vector * (choppiness / vector.length().max(1e-6));
-                    let mode = |index: usize, side: f32| {
-                        let (along, against) = (amplitude(index), amplitude(2 * centre - index));
-                        let (sum, difference) = (along + against, along - against);
-                        let height = Vec2::new(sum.dot(phase), phase.perp_dot(difference));
-                        let side = Vec2::new(1.0, side);
-                        Complex::splat(height).times(factors(field, side * vector, side * sway))
+                for z in 0..in_band {
+                    // The modes at z and −z turn together, so they share a vector.
+                    let both = |[before, after]: [&[Vec2; WIDTH]; 2]| {
+                        let pair = |column: &[Vec2; WIDTH]| Vec4::from((column[REACH + z], column[REACH - z]));
+                        pair(before).lerp(pair(after), progress)
                     };
-                    modes[z] = mode(middle + z, 1.0);
-                    modes[(size - z) & (size - 1)] = mode(middle - z, -1.0);
+                    let (along, against) = (both(along), both(against).zwxy() * CONJUGATE);
+                    let heights = cosines[z] * (along + against) + sines[z] * CONJUGATE * (along - against).yxwz();
+                    let vector = spacing * Vec2::new(x as f32, z as u8 as f32);
+                    // The guard is for the constant mode, which is empty.
+                    let sway = vector * (choppiness / (vector.length_squared() + 1e-12).sqrt());
+                    let mirror = CONJUGATE.xy();
+                    modes[z] = Complex::splat(heights.xy()).times(factors(field, vector, sway));
+                    modes[(size - z) & (size - 1)] =
+                        Complex::splat(heights.zw()).times(factors(field, mirror * vector, mirror * sway));
                 }
             });
-            column[..size].copy_from_slice(line);
+            self.columns[x * column_stride(size)..][..size].copy_from_slice(line);
         }
-        self.has_rows.fill(false);
+        self.has_pair.fill(false);
+        self.can_filter.fill(false);
     }
 
-    /// Filters the map at a 32-bit fraction of its tile.
-    #[inline]
-    pub(super) fn sample(&mut self, place: UVec2) -> Vec4 {
-        let (size, bits) = (self.size, self.size.trailing_zeros());
-        let (x, z) = ((place.x >> (32 - bits)) as usize, (place.y >> (32 - bits)) as usize);
-        let (next_x, next_z) = ((x + 1) & (size - 1), (z + 1) & (size - 1));
-        for pair in [z / 2, next_z / 2] {
-            if !self.has_rows[pair % (LONGEST / 2)] {
+    /// The cosine and sine of ωt, or their rates, for the modes of one column with z ≥ 0, times their gains.
+    fn phases(&self, field: Field, sea: &Sea, time: f64, x: usize) -> [[f32; COLUMNS]; 2] {
+        let counts = &sea.cascades()[self.cascade].turns[(REACH + x) * WIDTH + REACH..][..COLUMNS];
+        let (clock, frequency_step) = (sea.loop_fraction(time), TAU / sea.state().loop_period);
+        let mut phases = [[0.0; COLUMNS]; 2];
+        for (index, counts) in counts.as_chunks::<4>().0.iter().enumerate() {
+            // The product wraps to the phase.
+            let mut phase = Vec4::from(counts.map(|count| count.wrapping_mul(clock) as i32 as f32)) / 4_294_967_296.0;
+            let mut gain = self.gains[x] * Vec4::from_slice(&self.gains[4 * index..]);
+            if let Field::Velocity = field {
+                (phase, gain) =
+                    (phase + 0.25, gain * frequency_step * Vec4::from(counts.map(|count| count as i32 as f32)));
+            }
+            (gain * turns::sines(phase + 0.25)).write_to_slice(&mut phases[0][4 * index..]);
+            (gain * turns::sines(phase)).write_to_slice(&mut phases[1][4 * index..]);
+        }
+        phases
+    }
+
+    /// Texels along a side.
+    pub(super) fn size(&self) -> f32 {
+        self.size.into()
+    }
+
+    /// Filters between texel (x, z), which wraps, and the next ones. Every lane of a share is the same.
+    #[inline(always)]
+    pub(super) fn filter(&mut self, [x, z]: [u32; 2], [share_x, share_z]: [Vec4; 2]) -> Vec4 {
+        self.need_row(z);
+        let row = |z: u32| {
+            let (from, to) = (self.texel(x, z), self.texel(x.wrapping_add(1), z));
+            from + (to - from) * share_x
+        };
+        let (from, to) = (row(z), row(z.wrapping_add(1)));
+        from + (to - from) * share_z
+    }
+
+    /// The texel nearest to the x and y of a fraction of the tile.
+    #[inline(always)]
+    pub(super) fn nearest(&mut self, place: Vec4) -> Vec4 {
+        let ([x, z, ..], _) = turns::split(place * self.size() + 0.5);
+        self.need_row(z);
+        *self.texel(x, z)
+    }
+
+    #[inline(always)]
+    fn need_row(&mut self, z: u32) {
+        let wrapped = z as u8 & (self.size - 1) as u8;
+        if !self.can_filter[usize::from(wrapped)] {
+            self.prepare_row(wrapped.into());
+        }
+    }
+
+    #[inline(always)]
+    fn texel(&self, x: u32, z: u32) -> &Vec4 {
+        let size = u32::from(self.size);
+        &self.texels[usize::from(((z & (size - 1)) * size + (x & (size - 1))) as u16)]
+    }
+
+    #[cold]
+    fn prepare_row(&mut self, z: usize) {
+        for pair in [z / 2, (z + 1) % usize::from(self.size) / 2] {
+            if !self.has_pair[pair] {
                 self.transform_rows(pair);
             }
         }
-        let blend = |place: u32| turns::signed(place << bits >> 1) * 2.0;
-        let mix = |from: Vec4, to: Vec4, share: f32| from + (to - from) * share;
-        let row = |z: usize| mix(self.texels[z * size + x], self.texels[z * size + next_x], blend(place.x));
-        mix(row(z), row(next_z), blend(place.y))
+        self.can_filter[z] = true;
     }
 
     /// Two real rows travel as one complex line.
-    #[cold]
     fn transform_rows(&mut self, pair: usize) {
-        let size = self.size;
+        let size = usize::from(self.size);
         let line = self.fourier.inverse(size, |modes| {
             for (x, column) in self.columns.chunks_exact(column_stride(size)).enumerate() {
                 let [along, against] = column[2 * pair].plus_and_minus_i(column[2 * pair + 1]);
@@ -125,7 +178,7 @@ impl Map {
         for ((first, second), value) in first.iter_mut().zip(second).zip(line) {
             (*first, *second) = (value.real, value.imaginary);
         }
-        self.has_rows[pair] = true;
+        self.has_pair[pair] = true;
     }
 }
 

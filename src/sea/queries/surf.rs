@@ -1,117 +1,146 @@
-//! The surf at a point: the CPU's form of `tw_surf` and `tw_surf_height` in `shaders/include/shore.glsl`.
+//! The CPU's form of `tw_surf` and `tw_surf_height` in `shaders/include/shore.glsl`. It works on four
+//! points at once, one in each lane, and its angles are in turns.
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Vec2, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, Mat4, Vec2, Vec4};
 
 use crate::sea::{Shore, SurfMoment, shore::WAVES_IN_A_SET, turns};
 
 /// `TW_BREAKING`.
 const BREAKING: f32 = 0.78;
+/// The cascades' weights at four points that no shore affects.
+pub(super) const OPEN_WATER: Mat4 = Mat4::from_cols_array(&[1.0; 16]);
 
-/// The train of surf that passes one point.
+/// The train of surf that passes each of four points.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Breaker {
-    depth: f32,
-    wave_vector: Vec2,
+pub(super) struct Breakers {
+    depth: Vec4,
+    wave_vector: [Vec4; 2],
     frequency: f32,
-    age: f32,
-    height: f32,
-    steepness: f32,
-    run_up: f32,
+    age: Vec4,
+    height: Vec4,
+    steepness: Vec4,
+    run_up: Vec4,
 }
 
-/// What the shore leaves of each cascade at a point, and the surf there, if any.
-#[inline]
-pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, point: DVec2) -> (Vec4, Option<Breaker>) {
-    let place = (point - shore.min).as_vec2();
-    let uv = place / (shore.max - shore.min).as_vec2();
-    let inside = smoothstep(0.0, 0.08, 0.5 - (uv - 0.5).abs().max_element());
-    if inside <= 0.0 {
-        return (Vec4::ONE, None);
+/// What the shore leaves of each cascade, as a column for each point, and the surf if there is any.
+pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) -> (Mat4, Option<Breakers>) {
+    let (places, extent) = (points.map(|point| (point - shore.min).as_vec2()), (shore.max - shore.min).as_vec2());
+    let (x, z) = (Vec4::from(places.map(|place| place.x)), Vec4::from(places.map(|place| place.y)));
+    let (u, v) = (x / extent.x, z / extent.y);
+    let inside = smoothstep(0.0, 0.08, 0.5 - (u - 0.5).abs().max((v - 0.5).abs()));
+    if inside == Vec4::ZERO {
+        return (OPEN_WATER, None);
     }
-    let [ground, waves] = filtered(shore, uv);
-    let (depth, exposure) = (ground.x, ground.y);
+    let [[depth, exposure, cosine, sine], [vector_x, vector_z, shoaling, shallowest]] = filtered(shore, u, v);
     let handed_over = 1.0 - smoothstep(0.3, 1.0, depth / shore.handover_depth);
-    let kept = Vec4::new((1.0 - handed_over).sqrt(), (1.0 - 0.5 * handed_over).sqrt(), 1.0, 1.0)
-        * (exposure + (1.0 - exposure) * Vec4::new(0.0, 0.25, 0.55, 0.75));
-    let borne =
-        0.08 * Vec4::new(waves.w, waves.w, depth + 0.1, depth + 0.05) / moment.deviations.max(Vec4::splat(1e-6));
-    let weights = Vec4::ONE.lerp(kept.min(borne.max(Vec4::new(0.0, 0.0, 0.12, 0.25))), inside);
+    let bearing = 0.08 / moment.deviations.max(Vec4::splat(1e-6));
+    let weight = |kept: Vec4, unsheltered: f32, borne: Vec4, least: f32| {
+        let left = (kept * (exposure + (1.0 - exposure) * unsheltered)).min(borne.max(Vec4::splat(least)));
+        1.0 + (left - 1.0) * inside
+    };
+    let weights = Mat4::from_cols(
+        weight((1.0 - handed_over).sqrt(), 0.0, bearing.x * shallowest, 0.0),
+        weight((1.0 - 0.5 * handed_over).sqrt(), 0.25, bearing.y * shallowest, 0.0),
+        weight(Vec4::ONE, 0.55, bearing.z * (depth + 0.1), 0.12),
+        // No query reads the last cascade.
+        Vec4::ZERO,
+    )
+    .transpose();
     let on_beach = 1.0 - smoothstep(0.0, 1.0, depth / (moment.height + 1e-6));
-    if handed_over == 0.0 && on_beach == 0.0 {
+    if handed_over + on_beach == Vec4::ZERO {
         return (weights, None);
     }
 
-    let eighth = ground.w.atan2(ground.z + 1e-6);
-    let sine = |angle: f32| turns::sines(Vec4::splat(angle * TAU.recip())).x;
-    let beats = Vec2::new(
-        eighth + place.dot(Vec2::new(0.017, -0.021)),
-        3.0 * eighth + 2.0 * sine(place.dot(Vec2::new(0.037, 0.031))),
-    ) - moment.clocks.yz();
-    let sets = Vec2::new(0.3, 0.25).dot(turns::sines(beats.extend(0.0).extend(0.0) * TAU.recip()).xy());
-    let strength = inside * exposure * (1.0 + shore.surf.irregularity * sets);
-    let height = (moment.height * strength * waves.z * handed_over.sqrt()).min(BREAKING * waves.w);
-    let breaker = Breaker {
-        depth,
-        wave_vector: waves.xy(),
-        frequency: shore.frequency as f32,
-        age: (moment.clocks.x - eighth) * (WAVES_IN_A_SET as f32 / TAU),
-        height,
-        steepness: smoothstep(0.15, 1.0, height / (BREAKING * depth.max(0.01))),
-        run_up: moment.run_up * strength * waves.z.clamp(0.0, 1.0) * on_beach,
+    let (eighth, clocks) = (turns::angles(cosine + 1e-6, sine), moment.clocks * TAU.recip());
+    // Beyond the map nothing is left of the surf, and a phase may be too large to wrap.
+    let across = |rate_x: f32, rate_z: f32| {
+        saturate(u) * (extent.x * rate_x * TAU.recip()) + saturate(v) * (extent.y * rate_z * TAU.recip())
     };
-    (weights, Some(breaker))
+    let sets = 0.3 * turns::sines(eighth - clocks.y + across(0.017, -0.021))
+        + 0.25 * turns::sines(3.0 * eighth - clocks.z + 2.0 / TAU * turns::sines(across(0.037, 0.031)));
+    let strength = inside * exposure * (1.0 + shore.surf.irregularity * sets);
+    let height = (moment.height * strength * shoaling * handed_over.sqrt()).min(BREAKING * shallowest);
+    let breakers = Breakers {
+        depth,
+        wave_vector: [vector_x, vector_z],
+        frequency: shore.frequency as f32,
+        age: (clocks.x - eighth) * WAVES_IN_A_SET as f32,
+        height,
+        steepness: smoothstep(0.15, 1.0, height / (BREAKING * depth.max(Vec4::splat(0.01)))),
+        run_up: moment.run_up * strength * saturate(shoaling) * on_beach,
+    };
+    (weights, Some(breakers))
 }
 
-impl Breaker {
-    /// Its height over the still level, `later` periods from now.
+impl Breakers {
+    /// Their heights over the still level, `later` periods from now.
     #[inline]
-    pub(super) fn rise(&self, later: f32) -> f32 {
+    pub(super) fn rise(&self, later: Vec4) -> Vec4 {
         let face = 0.5 + (0.09 - 0.5) * self.steepness;
         let age = fraction(self.age + later);
         let from_crest = (age / (1.0 - face)).min((1.0 - age) / face);
-        let hump = 0.5 + 0.5 * turns::direction(0.5 * from_crest).x;
+        let hump = 0.5 + 0.5 * turns::sines(0.25 + 0.5 * from_crest);
         let shape = (hump - 0.5) * (1.0 - self.steepness) + (hump * hump * hump - 0.3125) * self.steepness;
         let since_face = fraction(age + 0.09);
         let swash = smoothstep(0.0, 0.25, since_face) * (1.0 - smoothstep(0.2, 1.0, since_face));
         self.height * shape + self.run_up * (swash - 0.15)
     }
 
-    /// Its slope, how fast it rises, and the level flow under it; as `tw_surf_slope` and `tw_surf_flow`.
+    /// Where all four points are one: the slope there, how fast it rises, and the level flow under it.
+    /// See `tw_surf_slope` and `tw_surf_flow`.
     pub(super) fn motion(&self) -> (Vec2, f32, Vec2) {
         const STEP: f32 = 0.01;
-        let rise_a_radian = (self.rise(STEP) - self.rise(-STEP)) / (2.0 * STEP * TAU);
-        let (wavenumber, rise) = (self.wave_vector.length().max(1e-4), self.rise(0.0));
+        let [before, rise, after, _] = self.rise(Vec4::new(-STEP, 0.0, STEP, 0.0)).to_array();
+        let rise_a_radian = (after - before) / (2.0 * STEP * TAU);
+        let vector = Vec2::from(self.wave_vector.map(|lanes| lanes.x));
+        let wavenumber = vector.length().max(1e-4);
         // Linear theory's orbit, as a share of the crest's speed, which the water never outruns.
-        let share = wavenumber * rise / (wavenumber * (self.depth + rise).max(0.1)).min(5.0).tanh();
-        let flow = self.wave_vector * (share.clamp(-1.0, 1.0) * self.frequency / (wavenumber * wavenumber));
-        (-rise_a_radian * self.wave_vector, rise_a_radian * self.frequency, flow)
+        let share = wavenumber * rise / (wavenumber * (self.depth.x + rise).max(0.1)).tanh();
+        let flow = vector * (share.clamp(-1.0, 1.0) * self.frequency / (wavenumber * wavenumber));
+        (-rise_a_radian * vector, rise_a_radian * self.frequency, flow)
     }
 }
 
-/// Both of the shore's maps, as a clamping linear sampler reads them.
+/// Each channel of both of the shore's maps, as a clamping linear sampler reads them.
 #[inline]
-fn filtered(shore: &Shore, uv: Vec2) -> [Vec4; 2] {
-    let size = shore.size.as_vec2();
-    let place = (uv * size - 0.5).clamp(Vec2::ZERO, size - 1.0);
-    let first = place.as_uvec2().min(shore.size - 2);
-    let (blend, width) = (place - first.as_vec2(), shore.size.x as usize);
-    let start = first.y as usize * width + first.x as usize;
-    let filter = |texels: &[Vec4]| {
-        let row = |start: usize| texels[start].lerp(texels[start + 1], blend.x);
-        row(start).lerp(row(start + width), blend.y)
+fn filtered(shore: &Shore, u: Vec4, v: Vec4) -> [[Vec4; 4]; 2] {
+    // Stopping just inside the outer texels leaves one on either side.
+    let texels = |place: Vec4, size: f32| {
+        turns::split((place * size - 0.5).max(Vec4::splat(1e-3)).min(Vec4::splat(size - 1.001)))
     };
-    [filter(&shore.ground), filter(&shore.waves)]
+    let ((x, share_x), (z, share_z)) = (texels(u, shore.size.x as f32), texels(v, shore.size.y as f32));
+    let width = shore.size.x as usize;
+    // A point that is NaN may leave any bits.
+    let index = |bits: u32, size: u32| (bits & 0xffff).min(size - 2) as usize;
+    let mut both = [[Vec4::ZERO; 4]; 2];
+    for lane in 0..4 {
+        let start = index(z[lane], shore.size.y) * width + index(x[lane], shore.size.x);
+        for (found, map) in both.iter_mut().zip([&shore.ground, &shore.waves]) {
+            let row = |texels: &[Vec4]| texels[0] + (texels[1] - texels[0]) * share_x[lane];
+            let (from, to) = (row(&map[start..start + 2]), row(&map[start + width..start + width + 2]));
+            found[lane] = from + (to - from) * share_z[lane];
+        }
+    }
+    both.map(|[a, b, c, d]| {
+        let channels = Mat4::from_cols(a, b, c, d).transpose();
+        [channels.x_axis, channels.y_axis, channels.z_axis, channels.w_axis]
+    })
 }
 
 #[inline]
-fn fraction(periods: f32) -> f32 {
-    turns::signed(turns::wrapped(periods.into()) >> 1) * 2.0
+fn fraction(periods: Vec4) -> Vec4 {
+    turns::all_wrapped(periods - 0.5) + 0.5
 }
 
 #[inline]
-fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
-    let share = ((x - from) * (to - from).recip()).clamp(0.0, 1.0);
+fn saturate(x: Vec4) -> Vec4 {
+    x.max(Vec4::ZERO).min(Vec4::ONE)
+}
+
+#[inline]
+fn smoothstep(from: f32, to: f32, x: Vec4) -> Vec4 {
+    let share = saturate((x - from) * (to - from).recip());
     share * share * (3.0 - 2.0 * share)
 }

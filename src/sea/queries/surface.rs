@@ -1,16 +1,17 @@
 use std::{array, f64::consts::TAU};
 
-use glam::{DVec2, UVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
-    Queries,
+    Detail, Queries,
     map::{Field, Map},
-    surf::{Breaker, surf_at},
+    surf::{Breakers, OPEN_WATER, surf_at},
 };
-use crate::sea::{Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, weather::WaveTrain};
+use crate::sea::{Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, weather::WaveTrain};
 
 /// Each step of a point's search waits for the last one's fetch, so this many points take their steps in turn.
 const BATCH: usize = 16;
+const TILES_A_METRE: [f64; 3] = [TILE_SIZES[0].recip(), TILE_SIZES[1].recip(), TILE_SIZES[2].recip()];
 
 /// The water at one point of the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,17 +33,19 @@ pub struct Surface<'a> {
     time: f64,
     shore: Option<(&'a Shore, SurfMoment)>,
     trains: [Option<WaveTrain>; Sea::MOST_GERSTNER_WAVES],
+    /// Whether a rough guess can replace the search's first two steps, for an error of some millimetres.
+    is_gentle: bool,
 }
 
 /// What is worked out once for a point, and what has been found there so far.
 #[derive(Clone, Copy, Default)]
 struct Site {
     point: DVec2,
-    /// In each cascade's tile.
-    places: [UVec2; 3],
+    /// As fractions of the tiles of the first two cascades, and of the third.
+    places: [Vec4; 2],
     weights: Vec4,
-    /// How far the water that is over the point has come from its rest.
-    sway: Vec2,
+    /// How far the water that is over the point has come from its rest: x, z, x, z.
+    sway: Vec4,
     /// [`Field::Displacement`] there.
     moved: Vec4,
     surf_height: f32,
@@ -52,7 +55,13 @@ impl<'a> Surface<'a> {
     pub(super) fn new(queries: &'a mut Queries, sea: &'a Sea, time: f64) -> Self {
         let mut trains = sea.wave_trains(DVec2::ZERO, time).fuse();
         let shore = sea.shore().map(|shore| (&**shore, shore.moment(sea, time)));
-        Self { queries, sea, time, shore, trains: array::from_fn(|_| trains.next()) }
+        let trains: [_; Sea::MOST_GERSTNER_WAVES] = array::from_fn(|_| trains.next());
+        // The sway, and the share of its error that each step leaves, both grow with the choppiness.
+        let Conditions { height_deviation, choppiness, .. } = sea.conditions(time);
+        let is_gentle = queries.detail == Detail::Waves
+            && trains[0].is_none()
+            && height_deviation.length() * choppiness.powi(3) < 0.9;
+        Self { queries, sea, time, shore, trains, is_gentle }
     }
 
     /// The sea that this is the surface of.
@@ -75,7 +84,9 @@ impl<'a> Surface<'a> {
         let mut sites = [Site::default(); BATCH];
         for (points, heights) in points.chunks(BATCH).zip(heights.chunks_mut(BATCH)) {
             let sites = &mut sites[..points.len()];
-            sites.iter_mut().zip(points).for_each(|(site, &point)| *site = self.site(point).0);
+            for (sites, points) in sites.chunks_mut(4).zip(points.chunks(4)) {
+                self.place(sites, points);
+            }
             self.search(sites);
             heights.iter_mut().zip(sites).for_each(|(height, site)| *height = self.height_of(site));
         }
@@ -89,50 +100,94 @@ impl<'a> Surface<'a> {
     /// The height, normal and velocity over a point.
     pub fn at(&mut self, point: DVec2) -> SurfacePoint {
         let (site, breaker) = self.find(point);
-        let [slopes, rates] =
-            [Field::Slope, Field::Velocity].map(|field| site.sum(self.queries.maps(field, self.sea, self.time)));
-        let (mut gradient, mut velocity) = (slopes.xy(), rates.xyz());
-        // The Jacobian of the sideways motion: xx, zz and xz.
-        let mut stretch = (1.0 + slopes.zw()).extend(site.moved.w);
+        let normal = (-self.slope(&site, breaker.as_ref())).extend(1.0).xzy().normalize();
+        SurfacePoint { height: self.height_of(&site), normal, velocity: self.velocity(&site, breaker.as_ref()) }
+    }
+
+    /// [`Self::at`] without the normal, whose maps are then not made.
+    pub fn height_and_velocity(&mut self, point: DVec2) -> (f64, Vec3) {
+        let (site, breaker) = self.find(point);
+        (self.height_of(&site), self.velocity(&site, breaker.as_ref()))
+    }
+
+    /// The waves' mean wavenumber, weighted by their variance. Their motion dies away with depth at this rate.
+    pub(crate) fn mean_wavenumber(&self) -> f32 {
+        let Conditions { height_deviation, slope_deviation, .. } = self.sea.conditions(self.time);
+        let spectral = Vec2::new(height_deviation.dot(slope_deviation), height_deviation.length_squared());
+        let authored = self.trains.iter().flatten();
+        let authored =
+            authored.map(|train| 0.5 * train.amplitude.powi(2) * Vec2::new(train.vector.length() as f32, 1.0));
+        let sums = spectral + authored.sum::<Vec2>();
+        // The floors are for a flat sea.
+        (sums.x / sums.y.max(1e-12)).max(1e-3)
+    }
+
+    fn slope(&mut self, site: &Site, breaker: Option<&Breakers>) -> Vec2 {
+        let slopes = site.sum(self.queries.maps(Field::Slope, self.sea, self.time));
+        // The Jacobian of the sideways motion is held as xx, zz and xz.
+        let (mut gradient, mut stretch) = (slopes.xy(), (1.0 + slopes.zw()).extend(site.moved.w));
         for train in self.trains.iter().map_while(Option::as_ref) {
             let (vector, sway, phase) = site.meet(train);
             gradient -= train.amplitude * phase.y * vector;
             stretch -= phase.x * sway.xyx() * vector.xyy();
-            velocity += train.frequency as f32 * (phase.x * sway).extend(train.amplitude * phase.y).xzy();
         }
         // Bunched water is steeper. The floor keeps the slope finite in a fold.
         let determinant = (stretch.x * stretch.y - stretch.z * stretch.z).max(0.35);
-        let mut slope = (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant;
-        if let Some((surf_slope, rate, flow)) = breaker.as_ref().map(Breaker::motion) {
-            slope += surf_slope;
-            // Water on the surface stays on it, so it climbs whatever slope it is carried along.
-            velocity += flow.extend(rate + velocity.xz().dot(surf_slope) + flow.dot(slope)).xzy();
+        let surf = breaker.map_or(Vec2::ZERO, |breaker| breaker.motion().0);
+        (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant + surf
+    }
+
+    fn velocity(&mut self, site: &Site, breaker: Option<&Breakers>) -> Vec3 {
+        let mut velocity = site.sum(self.queries.maps(Field::Velocity, self.sea, self.time)).xyz();
+        for train in self.trains.iter().map_while(Option::as_ref) {
+            let (_, sway, phase) = site.meet(train);
+            velocity += train.frequency as f32 * (phase.x * sway).extend(train.amplitude * phase.y).xzy();
         }
-        SurfacePoint { height: self.height_of(&site), normal: (-slope).extend(1.0).xzy().normalize(), velocity }
+        if let Some((surf_slope, rate, flow)) = breaker.map(Breakers::motion) {
+            // Water on the surface stays on it, so it climbs whatever slope it is carried along.
+            velocity += flow.extend(rate + velocity.xz().dot(surf_slope) + flow.dot(self.slope(site, breaker))).xzy();
+        }
+        velocity
     }
 
-    fn find(&mut self, point: DVec2) -> (Site, Option<Breaker>) {
-        let (mut site, breaker) = self.site(point);
-        self.search(std::slice::from_mut(&mut site));
-        (site, breaker)
+    fn find(&mut self, point: DVec2) -> (Site, Option<Breakers>) {
+        let mut site = [Site::default()];
+        let breaker = self.place(&mut site, &[point]);
+        self.search(&mut site);
+        (site[0], breaker)
     }
 
+    /// Starts the sites of up to four points.
     #[inline]
-    fn site(&self, point: DVec2) -> (Site, Option<Breaker>) {
-        let (weights, breaker) =
-            self.shore.as_ref().map_or((Vec4::ONE, None), |(shore, moment)| surf_at(shore, moment, point));
-        let warped = point + Warp::shift(point).as_dvec2();
-        let places = [in_tile(0, point), in_tile(1, warped), in_tile(2, warped)];
-        let surf_height = breaker.map_or(0.0, |breaker| breaker.rise(0.0));
-        (Site { point, places, weights, surf_height, ..Site::default() }, breaker)
+    fn place(&self, sites: &mut [Site], points: &[DVec2]) -> Option<Breakers> {
+        let (weights, breakers) = self.shore.as_ref().map_or((OPEN_WATER, None), |(shore, moment)| {
+            surf_at(shore, moment, array::from_fn(|lane| points[lane.min(points.len() - 1)]))
+        });
+        let surf_heights = breakers.as_ref().map_or(Vec4::ZERO, |breakers| breakers.rise(Vec4::ZERO));
+        for (lane, (site, &point)) in sites.iter_mut().zip(points).enumerate() {
+            let in_tile = |cascade: usize| (point * TILES_A_METRE[cascade]).to_array().map(turns::wrapped).into();
+            let [first, second, third]: [Vec2; 3] = array::from_fn(in_tile);
+            let shift = Warp::shift(point).xyxy();
+            let places = [
+                Vec4::from((first, second)) + shift * Vec2::new(0.0, TILES_A_METRE[1] as f32).xxyy(),
+                third.xyxy() + shift * TILES_A_METRE[2] as f32,
+            ];
+            *site =
+                Site { point, places, weights: weights.col(lane), surf_height: surf_heights[lane], ..Site::default() };
+        }
+        breakers
     }
 
-    /// Undoes the sideways motion by the same steps as `tw_sea_over`.
+    /// Undoes the sideways motion by the same steps as `tw_sea_over`, or by fewer if that is enough.
     fn search(&mut self, sites: &mut [Site]) {
         let maps = self.queries.maps(Field::Displacement, self.sea, self.time);
-        for cascades in [2, 2, maps.len(), maps.len()] {
+        let steps = [2, 2, maps.len(), maps.len()];
+        if self.is_gentle {
+            sites.iter_mut().for_each(|site| site.moved = site.weights.x * maps[0].nearest(site.places[0]));
+        }
+        for &cascades in &steps[if self.is_gentle { 2 } else { 0 }..] {
             for site in &mut *sites {
-                site.sway = site.moved.xz();
+                site.sway = site.moved.xzxz();
                 site.moved = site.sum(&mut maps[..cascades]);
             }
             for train in self.trains.iter().map_while(Option::as_ref) {
@@ -153,11 +208,17 @@ impl<'a> Surface<'a> {
 
 impl Site {
     /// The cascades' weighted sum where the water rests.
-    #[inline]
+    #[inline(always)]
     fn sum(&self, maps: &mut [Map]) -> Vec4 {
-        let mut sum = Vec4::ZERO;
-        for (cascade, (map, place)) in maps.iter_mut().zip(self.places).enumerate() {
-            sum += self.weights[cascade] * map.sample(place.wrapping_sub(in_tile(cascade, self.sway.as_dvec2())));
+        let [first, second, third @ ..] = maps else { unreachable!("every detail has two cascades") };
+        let rest = self.places[0] - self.sway * Vec2::new(TILES_A_METRE[0] as f32, TILES_A_METRE[1] as f32).xxyy();
+        let ([x, z, second_x, second_z], shares) = turns::split(rest * Vec2::new(first.size(), second.size()).xxyy());
+        let mut sum = self.weights.xxxx() * first.filter([x, z], [shares.xxxx(), shares.yyyy()])
+            + self.weights.yyyy() * second.filter([second_x, second_z], [shares.zzzz(), shares.wwww()]);
+        if let [third] = third {
+            let ([x, z, ..], shares) =
+                turns::split((self.places[1] - self.sway * TILES_A_METRE[2] as f32) * third.size());
+            sum += self.weights.zzzz() * third.filter([x, z], [shares.xxxx(), shares.yyyy()]);
         }
         sum
     }
@@ -165,20 +226,8 @@ impl Site {
     /// An authored wave's vector, its sway, and the weighted cosine and sine of its phase where the water rests.
     #[inline]
     fn meet(&self, train: &WaveTrain) -> (Vec2, Vec2, Vec2) {
-        let phase = (train.vector.dot(self.point - self.sway.as_dvec2()) + train.phase) * TAU.recip();
+        let phase = (train.vector.dot(self.point - self.sway.xy().as_dvec2()) + train.phase) * TAU.recip();
         let vector = train.vector.as_vec2();
-        (
-            vector,
-            train.sway * vector.normalize(),
-            self.weights.x * turns::direction(turns::signed(turns::wrapped(phase))),
-        )
+        (vector, train.sway * vector.normalize(), self.weights.x * turns::direction(turns::wrapped(phase)))
     }
-}
-
-/// A point as 32-bit fractions of a cascade's tile.
-#[inline]
-fn in_tile(cascade: usize, point: DVec2) -> UVec2 {
-    const TILES_A_METRE: [f64; 3] = [TILE_SIZES[0].recip(), TILE_SIZES[1].recip(), TILE_SIZES[2].recip()];
-    let tiles = point * TILES_A_METRE[cascade];
-    UVec2::new(turns::wrapped(tiles.x), turns::wrapped(tiles.y))
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod errors;
 mod output;
+mod probe;
 mod render;
 #[cfg(target_os = "linux")]
 mod window;

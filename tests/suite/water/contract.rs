@@ -185,7 +185,7 @@ fn misuse_is_refused_by_name() {
 }
 
 thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    pub static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
 struct Counting;

@@ -3,6 +3,7 @@
 mod bodies;
 mod composite;
 mod contract;
+pub mod contract;
 mod disturbance;
 mod faults;
 mod guides;

@@ -1,0 +1,48 @@
+// The normal and the velocity of the surface over a point, to go with tw_sea_height in waves.glsl.
+#ifndef TW_QUERIES_GLSL
+#define TW_QUERIES_GLSL
+#include "waves.glsl"
+
+// The slope of the water that rests at `rest` and is now over `point`.
+vec2 tw_surface_slope(sampler2DArray maps, TwSea sea, TwSurf surf, vec2 point, vec2 rest, float filter_width) {
+    // The floor keeps the mip level finite.
+    float width = max(filter_width, 1e-4);
+    return tw_sea_slope(maps, sea, rest, tw_sea_warp(sea, point), width, vec2(0.0), surf.weights).mean
+         + tw_surf_slope(surf, filter_width);
+}
+
+// The unit normal, without waves shorter than `filter_width`: pass the size of the thing that floats.
+vec3 tw_sea_normal(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, vec2 point, float filter_width) {
+    TwSurf surf = tw_sea_surf(shore_maps, sea, point);
+    vec2 rest = point - tw_sea_over(maps, sea, point, filter_width, surf.weights).xz;
+    return normalize(vec3(-tw_surface_slope(maps, sea, surf, point, rest, filter_width), 1.0).xzy);
+}
+
+// The level flow under the surf: linear theory's orbit, which never outruns the crest.
+vec2 tw_surf_flow(TwSurf surf, float frequency) {
+    float wavenumber = max(length(surf.wave_vector), 1e-4), rise = tw_surf_height(surf, surf.age, 0.0);
+    float share = wavenumber * rise / tanh(min(wavenumber * max(surf.depth + rise, 0.1), 5.0));
+    return surf.wave_vector * (clamp(share, -1.0, 1.0) * frequency / (wavenumber * wavenumber));
+}
+
+// The water's velocity. The maps hold none, so it takes those of a second Waves, recorded `interval`
+// seconds earlier, and that one's data for the same origin. 1/60 to 1/20 s suits the maps' precision.
+vec3 tw_sea_velocity(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, vec2 point,
+                     sampler2DArray earlier_maps, TwSea earlier, float interval) {
+    TwSurf surf = tw_sea_surf(shore_maps, sea, point);
+    vec2 rest = point - tw_sea_over(maps, sea, point, 0.0, surf.weights).xz, warp = tw_sea_warp(sea, point);
+    vec3 velocity = (tw_sea_displacement(maps, sea, rest, warp, 0.0, surf.weights)
+                   - tw_sea_displacement(earlier_maps, earlier, rest, warp, 0.0, surf.weights)) / interval;
+    if (surf.height + surf.run_up > 0.0) {
+        float frequency = TW_TAU / sea.shore.period;
+        vec2 flow = tw_surf_flow(surf, frequency);
+        vec2 crest_velocity = surf.wave_vector * (frequency / max(dot(surf.wave_vector, surf.wave_vector), 1e-8));
+        // Water on the surface stays on it, so it climbs whatever slope it is carried along.
+        velocity.y += dot(velocity.xz - crest_velocity, tw_surf_slope(surf, 0.0))
+                    + dot(flow, tw_surface_slope(maps, sea, surf, point, rest, 0.0));
+        velocity.xz += flow;
+    }
+    return velocity;
+}
+
+#endif
