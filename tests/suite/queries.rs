@@ -137,7 +137,7 @@ fn swell_authored_waves_surf_and_a_change_of_weather_agree_with_the_shader_s() {
     });
 }
 
-/// Distant water is drawn with less detail, so there it is held to a pixel.
+/// Beyond 200 m the water is drawn with too little detail for that, and is held to a pixel.
 #[test]
 fn the_drawn_surface_is_within_three_centimetres_or_a_pixel_in_deep_water_and_in_surf() {
     // Radians, as at 1920×1080 with a field of view of 60°.
@@ -158,7 +158,7 @@ fn the_drawn_surface_is_within_three_centimetres_or_a_pixel_in_deep_water_and_in
                 let mut surface = queries.surface(&rig.sea, MONTH).unwrap();
                 let error = rms(drawn.iter().map(|point| (surface.height(point.xz()) - point.y) as f32));
                 println!("In surf: {in_surf}. From {distance} m: {error} m");
-                worst = worst.max(error / f32::max(0.03, PIXEL * distance));
+                worst = worst.max(error / if distance <= 200.0 { 0.03 } else { PIXEL * distance });
             }
         }
         assert!(worst < 1.0, "{worst} times the limit");
