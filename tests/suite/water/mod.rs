@@ -2,7 +2,6 @@
 
 mod bodies;
 mod composite;
-mod contract;
 pub mod contract;
 mod disturbance;
 mod faults;
