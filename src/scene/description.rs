@@ -57,6 +57,14 @@ parameters! {
         model: super::stage::Model = Default::default();
         /// The metal buoy.
         buoy: super::stage::Buoy = Default::default();
+        /// Wooden crates adrift.
+        crates: Vec<super::stage::Crate> = Vec::new(), "", 0.0..=100.0;
+        /// Quays and jetties, with their lamps.
+        quays: Vec<super::stage::Quay> = Vec::new(), "", 0.0..=4.0;
+        /// The ripples and wakes of all that floats.
+        ripples: super::SceneRipples = Default::default();
+        /// The rain.
+        rain: crate::effects::ripples::Rain = Default::default();
         /// The waves.
         sea: crate::sea::SeaState = Default::default();
         /// How they meet the shore.

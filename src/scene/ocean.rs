@@ -3,13 +3,16 @@
 use super::{
     Frame, Result, Scene,
     ground_map::depth_map_of,
+    floater::Floater,
+    rainfall::Rainfall,
     sky::Lighting,
-    stage::{Drawn, Grid},
+    stage::{Drawn, Grid, Quay},
+    wakes::Wakes,
 };
 use crate::{
     effects::{
         depth_bake::DepthBake,
-        water::{Daylight, DryVolume, Fog, Lake, River, SunShadow, Targets, Water, WaterFrame},
+        water::{Daylight, DryVolume, Fog, Lake, PointLight, River, SunShadow, Targets, Water, WaterFrame},
         waves::Waves,
     },
     gpu::{Access, Image, ImageDesc, Recorder},
@@ -29,6 +32,10 @@ pub struct Ocean {
     /// Where water is kept out of the next frame.
     pub dry_volume: Option<DryVolume>,
     depth_map: Option<DepthBake>,
+    wakes: Option<Wakes>,
+    rainfall: Option<Rainfall>,
+    /// Placed from the eye.
+    lamps: Vec<PointLight>,
     output: Option<Image>,
 }
 
@@ -40,7 +47,8 @@ fn coast<'a>(scene: &Scene, ground: Option<&'a Grid>) -> Option<&'a Grid> {
 /// A scene's sea, with the shore that its ground makes.
 pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     let mut sea = Sea::new(&scene.sea)?;
-    let map = coast(scene, ground).and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
+    let built_on = Quay::on_ground(&scene.quays, ground);
+    let map = coast(scene, built_on.as_ref().or(ground)).and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
     sea.set_shore(map.as_ref(), &scene.surf)?;
     Ok(sea)
 }
@@ -56,6 +64,9 @@ impl Ocean {
             rivers: scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>()?,
             dry_volume: None,
             depth_map: scene.depth_map.bake(recorder, coast(scene, ground), scene.sea.level)?,
+            wakes: Wakes::new(recorder.gpu(), &scene.ripples)?,
+            rainfall: (scene.rain.rate > 0.0).then(|| Rainfall::new(recorder.gpu())).transpose()?,
+            lamps: Vec::new(),
             output: None,
         })
     }
@@ -75,6 +86,12 @@ impl Ocean {
         Ok(())
     }
 
+    /// Brings the ripples to a time, if the scene has them. The waves go first.
+    pub fn stir(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, floaters: &[Floater], time: f64) -> Result<()> {
+        let sea = (&self.sea, &self.waves);
+        self.wakes.as_mut().map_or(Ok(()), |wakes| wakes.simulate(recorder, sea, scene, floaters, time))
+    }
+
     /// Puts the water over what the stage drew, and returns the result in [`Access::COMPUTE_READ`].
     pub fn draw(
         &mut self,
@@ -91,7 +108,12 @@ impl Ocean {
             depth: map.image.as_host(READ, READ),
             clip_from_world: map.clip_from_local(view.origin),
         });
+        let from_eye =
+            |lamp: PointLight| PointLight { position: (lamp.position.as_dvec3() - view.origin).as_vec3(), ..lamp };
+        self.lamps.clear();
+        self.lamps.extend(scene.quays.iter().flat_map(Quay::lights).map(from_eye));
         let light = Daylight {
+            point_lights: &self.lamps,
             shadows: if drawn.shadows.iter().any(|map| map.image.size().x > 1) { &shadows } else { &[] },
             fog: Fog { density: scene.sky.haze / 14_000.0, ..Fog::default() },
             ..Daylight::new(&lighting.environment, Some(lighting.sun))
@@ -101,16 +123,21 @@ impl Ocean {
             drawn.depth.as_host(READ, READ),
             output.as_host(READ.discarded(), READ),
         );
-        let frame = WaterFrame {
+        let water = WaterFrame {
             show: frame.show.into(),
             depth_map: self.depth_map.as_ref(),
+ripples: self.wakes.as_ref().map(|wakes| &wakes.ripples),
+rain: scene.rain,
             draws_sea: !scene.terrain.valley,
             lakes: &self.lakes,
             rivers: &self.rivers,
             dry_volumes: self.dry_volume.as_slice(),
             ..WaterFrame::new(&self.sea, &self.waves, view, light, targets)
         };
-        self.water.record(recorder, &scene.water, &frame)?;
+        self.water.record(recorder, &scene.water, &water)?;
+        if let Some(rainfall) = &self.rainfall {
+            rainfall.record(recorder, scene, frame, (lighting, &self.lamps), [drawn.depth, output])?;
+        }
         Ok(output)
     }
 }

@@ -2,6 +2,7 @@ use glam::Mat4;
 
 use super::{
     Drawer, Frame, Result, Scene, afloat,
+    floater::Floater,
     ocean::Ocean,
     sky::Lighting,
     stage::{Set, Stage},
@@ -18,8 +19,7 @@ pub struct Seascape {
     stage: Stage,
     ocean: Ocean,
     queries: Queries,
-    /// Where each of the stage's objects lies in calm water.
-    moorings: Vec<Mat4>,
+    floaters: Vec<Floater>,
     mesh_from_dry_shape: Option<Mat4>,
 }
 
@@ -27,7 +27,7 @@ impl Seascape {
     /// Reads and uploads what the scene needs.
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
         let set = Set::of_scene(scene)?;
-        let moorings = set.objects.iter().map(|object| object.world_from_mesh).collect();
+        let floaters = Floater::all(scene, &set);
         let mesh_from_dry_shape = set.mesh_from_dry_shape;
         let stage = Stage::new(recorder, set)?;
         let ocean = Ocean::new(recorder, scene, stage.ground())?;
@@ -36,17 +36,18 @@ impl Seascape {
             stage,
             ocean,
             queries: Queries::default(),
-            moorings,
+            floaters,
             mesh_from_dry_shape,
         })
     }
 
     fn float_objects(&mut self, time: f64) -> Result<()> {
         let mut surface = self.queries.surface(self.ocean.sea(), time)?;
-        for (index, &calm) in self.moorings.iter().enumerate() {
+        for (index, floater) in self.floaters.iter().enumerate() {
             let mesh = self.stage.objects()[index].mesh;
             if let Some(bounds) = self.stage.mesh_bounds(mesh) {
-                self.stage.objects()[index].world_from_mesh = afloat(&mut surface, calm, bounds);
+                self.stage.objects()[index].world_from_mesh =
+                    afloat(&mut surface, floater.world_from_mesh(time), bounds);
             }
         }
         Ok(())
@@ -56,6 +57,7 @@ impl Seascape {
 impl Drawer for Seascape {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         self.ocean.simulate(recorder, frame.time)?;
+        self.ocean.stir(recorder, scene, &self.floaters, frame.time)?;
         self.float_objects(frame.time)?;
         self.ocean.dry_volume = self.mesh_from_dry_shape.map(|placed| {
             // The camera is its view's origin.

@@ -19,6 +19,7 @@ macro_rules! embed {
 impl BuiltIn {
     /// Every built-in scene.
     pub const ALL: &[Self] = embed! {
+        "harbour",
         "island",
         "open-sea",
         "river",

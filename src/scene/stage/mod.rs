@@ -19,7 +19,7 @@ use std::ops::Range;
 use ash::vk;
 use glam::{DMat4, Mat4, UVec2, Vec3};
 pub use land::{Berth, Grid, Land, Terrain};
-pub use props::{Buoy, Model};
+pub use props::{Build, Buoy, Course, Crate, Model, Quay, Vessel};
 pub use set::{Finish, Object, Set};
 pub use shadow::ShadowMap;
 

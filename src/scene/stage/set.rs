@@ -1,6 +1,6 @@
 use glam::Mat4;
 
-use super::{Buoy, Land};
+use super::{Buoy, Crate, Land};
 use crate::{
     assets::{Mesh, load_heightmap, load_mesh},
     effects::metal::Metal,
@@ -44,13 +44,13 @@ pub struct Set {
 }
 
 impl Set {
-    /// Reads or generates a scene's `terrain`, `model` and `buoy`. The model is the first object and the buoy the last,
-    /// and each has its origin on its waterline.
+    /// Reads or generates a scene's `terrain`, and its `model`, `buoy`, `crates` and `quays` as objects in that
+    /// order. Each has its origin on its waterline.
     pub fn of_scene(scene: &Scene) -> Result<Self> {
         scene.validate()?;
         let Scene { terrain, model, buoy, .. } = scene;
         let (mut set, mut berths) = (Self::default(), Vec::new());
-        if model.enabled || model.mesh.is_some() {
+        if model.is_present() {
             let mesh = model.launch(model.mesh.as_deref().map(load_mesh).transpose()?);
             berths.push(model.berth(&mesh));
             set.mesh_from_dry_shape = model.mesh_from_dry_shape(&mesh);
@@ -60,6 +60,12 @@ impl Set {
             berths.push(buoy.berth());
             set.add(Buoy::mesh(), buoy.world_from_mesh(), Finish::Metal(buoy.metal.clone()));
         }
+        if !scene.crates.is_empty() {
+            let (mesh, places) = (set.meshes.len(), scene.crates.iter().map(Crate::world_from_mesh));
+            set.objects.extend(places.map(|world_from_mesh| Object { mesh, world_from_mesh, finish: Finish::Own }));
+            set.meshes.push(Crate::mesh());
+        }
+        scene.quays.iter().for_each(|quay| set.add(quay.mesh(), quay.world_from_mesh(), Finish::Own));
         if terrain.valley {
             let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
             set.land = Some(Land::valley(terrain, &courses, &scene.lakes()?)?);

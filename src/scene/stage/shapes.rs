@@ -59,6 +59,36 @@ impl Shapes {
         self.tube(UVec2::new(if radius < 0.02 { 4 } else { 10 }, 1), |along| from.lerp(to, along), |_| radius);
     }
 
+    /// A squared timber. Its `section` is its thickness towards `out`, then its width. Textures' u runs along it.
+    pub fn beam(&mut self, from: Vec3, to: Vec3, out: Vec3, section: Vec2) {
+        let (middle, along) = (from.midpoint(to), 0.5 * (to - from));
+        let across = along.cross(out).normalize_or(Vec3::X);
+        let (out, across) = (0.5 * section.x * across.cross(along).normalize_or(Vec3::Y), 0.5 * section.y * across);
+        for [face, u, v] in [[across, along, out], [-out, along, across], [along, out, across]] {
+            for side in [1.0, -1.0] {
+                self.sheet(UVec2::ONE, |uv| {
+                    middle + side * face + (2.0 * uv.x - 1.0) * u + side * (2.0 * uv.y - 1.0) * v
+                });
+            }
+        }
+    }
+
+    /// A hoop round `axis`, of a tube whose own radius is `thickness`.
+    pub fn ring(&mut self, centre: Vec3, axis: Vec3, radius: f32, thickness: f32) {
+        let (across, over) = axis.any_orthonormal_pair();
+        self.sheet(UVec2::new(16, 6), |uv| {
+            let (around, tube) = (Vec2::from_angle(TAU * uv.x), thickness * Vec2::from_angle(TAU * uv.y));
+            centre + (across * around.x + over * around.y) * (radius + tube.x) + axis * tube.y
+        });
+    }
+
+    /// Gives the surfaces of `add` the texture coordinates `map(position, uv)`.
+    pub fn mapped(&mut self, map: impl Fn(Vec3, Vec2) -> Vec2, add: impl FnOnce(&mut Self)) {
+        let first = self.0.vertices.len();
+        add(self);
+        self.0.vertices[first..].iter_mut().for_each(|vertex| vertex.uv = map(vertex.position, vertex.uv));
+    }
+
     /// The surface swept about the Y axis by `profile(0..=1)`: a radius and a height, from the top down.
     pub fn lathe(&mut self, cells: UVec2, profile: impl Fn(f32) -> Vec2) {
         self.sheet(cells, |uv| {

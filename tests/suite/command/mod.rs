@@ -29,6 +29,8 @@ pub const CHEAP: &[&str] = &[
     "surf.resolution=32",
     "depth_map.resolution=64",
     "school.count=2000",
+    "ripples.window.resolution=128",
+    "ripples.history=1",
 ];
 
 /// An empty folder to run the program in, with no display.

@@ -15,7 +15,7 @@ const BOWSPRIT_END: Vec3 = Vec3::new(9.9, 2.05, 0.0);
 const HEEL: f32 = -0.1;
 
 /// A point of the hull's +Z side: `along` runs from stern to stem, and `up` from the keel to the rail.
-fn hull(along: f32, up: f32) -> Vec3 {
+pub(super) fn hull(along: f32, up: f32) -> Vec3 {
     let sheer = 1.15 + 1.9 * (along - 0.3).powi(2);
     let keel = 0.4 - 1.5 * (PI * along.powf(1.25)).sin().max(0.0) - 0.1 * along;
     let half_beam = 2.15 * (PI * (0.16 + 0.84 * along)).sin().max(0.0).powf(0.75);
@@ -26,7 +26,7 @@ fn hull(along: f32, up: f32) -> Vec3 {
 }
 
 /// A point of the deck, `across` from −1 to 1.
-fn deck(along: f32, across: f32) -> Vec3 {
+pub(super) fn deck(along: f32, across: f32) -> Vec3 {
     let rail = hull(along, 1.0);
     Vec3::new(rail.x, rail.y - 0.1 + 0.06 * rail.z * (1.0 - across * across), rail.z * across)
 }
@@ -39,7 +39,7 @@ fn up_at(along: f32, height: f32) -> f32 {
 
 pub(super) fn mesh() -> Mesh {
     let mut shapes = Shapes::default();
-    add_hull(&mut shapes);
+    add_hull(&mut shapes, [paint(0.2, 0.03, 0.02, 0.6), paint(0.01, 0.025, 0.07, 0.2), paint(0.8, 0.79, 0.75, 0.25)]);
     add_cabin(&mut shapes);
     add_rig(&mut shapes);
     let mut mesh = Mesh { textures: vec![stripes(22, 0.8), stripes(14, 0.95)], ..shapes.finish() };
@@ -54,10 +54,15 @@ fn varnish() -> Material {
     paint(0.26, 0.095, 0.028, 0.3)
 }
 
-fn add_hull(shapes: &mut Shapes) {
-    let (red, white, navy) = (paint(0.2, 0.03, 0.02, 0.6), paint(0.8, 0.79, 0.75, 0.25), paint(0.01, 0.025, 0.07, 0.2));
+pub(super) fn add_hull(shapes: &mut Shapes, [antifouling, stripe, topsides]: [Material; 3]) {
     // Each strake's paint, and its top as a height plus a share of the rail's height.
-    let strakes = [(red, 0.12, 0.0), (navy, 0.3, 0.0), (white, -0.27, 1.0), (navy, -0.21, 1.0), (white, 0.0, 1.0)];
+    let strakes = [
+        (antifouling, 0.12, 0.0),
+        (stripe, 0.3, 0.0),
+        (topsides, -0.27, 1.0),
+        (stripe, -0.21, 1.0),
+        (topsides, 0.0, 1.0),
+    ];
     let mut bottom = (-9.0, 0.0);
     for (material, height, share) in strakes {
         shapes.part(material);
@@ -70,7 +75,7 @@ fn add_hull(shapes: &mut Shapes) {
         }
         bottom = (height, share);
     }
-    shapes.part(red);
+    shapes.part(antifouling);
     shapes.sheet(UVec2::new(8, 1), |uv| {
         let root = hull(0.25 + 0.4 * uv.x, 0.0);
         root.lerp(Vec3::new(0.6 * root.x - 1.0, -1.9, 0.0), uv.y)
@@ -162,7 +167,7 @@ fn add_sail(shapes: &mut Shapes, [tack, head, clew]: [Vec3; 3], roach: f32) {
 }
 
 /// Planks or sailcloth: white bands of slightly different shades, with darker seams.
-fn stripes(count: u32, seam: f32) -> Picture {
+pub(super) fn stripes(count: u32, seam: f32) -> Picture {
     const SIDE: u32 = 128;
     let texel = |index: u32| {
         let band = (index / SIDE * count) as f32 / SIDE as f32;

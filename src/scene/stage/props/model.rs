@@ -2,14 +2,27 @@
 
 use glam::{DVec2, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::{assets::Mesh, parameters, scene::stage::Berth};
+use super::Course;
+use crate::{assets::Mesh, choice, parameters, scene::stage::Berth};
+
+choice! {
+    /// The boats that can be generated.
+    pub enum Vessel {
+        /// A yacht under sail.
+        Cutter = "cutter",
+        /// A fishing boat under power.
+        Trawler = "trawler",
+    }
+}
 
 parameters! {
     /// The vessel.
     pub struct Model {
         /// Whether there is one. Naming a mesh also gives one.
         enabled: bool = false;
-        /// A mesh to use in place of the generated sailing boat.
+        /// Which boat to generate.
+        generated: Vessel = Vessel::Cutter;
+        /// A mesh to use in its place.
         mesh: Option<std::path::PathBuf> = None;
         /// Its x and z.
         position: Vec2 = Vec2::new(0.0, -60.0), "m", -1e5..=1e5;
@@ -21,14 +34,24 @@ parameters! {
         draught: f32 = 0.0, "m", 0.0..=100.0;
         /// Whether water is kept out of its hull. Turn this off for a raft or a catamaran.
         dry: bool = true;
+        /// Where it goes from there.
+        course: Course = Course::default();
     }
 }
 
 impl Model {
+    /// Whether the scene has one.
+    pub fn is_present(&self) -> bool {
+        self.enabled || self.mesh.is_some()
+    }
+
     /// `mesh`, or the generated boat if there is none, at its size and afloat at the origin with its bow towards +X.
     pub fn launch(&self, mesh: Option<Mesh>) -> Mesh {
         let generated = mesh.is_none();
-        let mut mesh = mesh.unwrap_or_else(super::boat::mesh);
+        let mut mesh = mesh.unwrap_or_else(match self.generated {
+            Vessel::Cutter => super::boat::mesh,
+            Vessel::Trawler => super::trawler::mesh,
+        });
         let (low, high) = bounds(&mesh);
         // Within a unit cube, no square below overflows or vanishes.
         let span = (0.5 * high - 0.5 * low).max_element().max(1e-30);
@@ -72,7 +95,12 @@ impl Model {
     /// The water that a launched mesh needs, with room under its keel for the waves.
     pub fn berth(&self, mesh: &Mesh) -> Berth {
         let (low, high) = bounds(mesh);
-        Berth { centre: self.position, radius: high.xz().length(), depth: 1.5 - low.y }
+        let (centre, circle) = if self.course.speed > 0.0 {
+            (self.course.centre(self.world_from_mesh()).xz(), self.course.radius)
+        } else {
+            (self.position, 0.0)
+        };
+        Berth { centre, radius: circle + high.xz().length(), depth: 1.5 - low.y }
     }
 }
 
