@@ -19,9 +19,9 @@ struct TwRain {
     float fine_variance;
 };
 
-// The slope at a point in xy, and in z the mean square slope that the footprint hides. The footprint is `width` across
-// and reaches from -along / 2 to along / 2.
-vec3 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
+// The slope at a point in xy, in z the mean square slope that the footprint hides, and in w the share of it that
+// splashes whiten. The footprint is `width` across and reaches from -along / 2 to along / 2.
+vec4 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
     // In cells: how far a ring gets, and radians a cell of its leading ripples and of the swell behind them.
     const float REACH = 0.38;
     const vec2 WAVENUMBERS = vec2(78.0, 27.0);
@@ -29,9 +29,12 @@ vec3 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
     along *= rain.cells_a_metre;
     float presence = tw_sat(2.0 - 12.0 * width);
     float sharpness = exp(-0.06 * WAVENUMBERS.x * WAVENUMBERS.x * width * max(width, length(along)));
-    vec3 rings = vec3(0.0, 0.0, rain.fine_variance + rain.ring_variance * (1.0 - sharpness));
+    vec4 rings = vec4(0.0, 0.0, rain.fine_variance + rain.ring_variance * (1.0 - sharpness), 0.0);
     if (presence == 0.0) return rings;
 
+    const float CROWN = 0.02;
+    float speck = CROWN * CROWN + 0.5 * width * width;
+    float foreshortening = min(dot(along, along) / max(dot(along, along) + width * width, 1e-12), 0.96) / max(dot(along, along), 1e-12);
     for (uint layer = 0; float(layer) < rain.layers; layer++) {
         vec2 place = rain.origin + point * rain.cells_a_metre + float(layer) * vec2(0.755, 0.57);
         // Rows are shifted at random, so that no columns show.
@@ -48,8 +51,11 @@ vec3 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
         float behind = front - radius;
         float envelope = tw_sat(30.0 * behind) * tw_sat(1.0 - behind / (0.05 + 0.4 * front)) * tw_sat(40.0 * radius);
         vec2 seen = exp(-0.06 * WAVENUMBERS * WAVENUMBERS * (width * width + tw_square(dot(along, outward))));
-        vec2 waves = sin(WAVENUMBERS * behind + vec2(9.0 * age, 0.0)) * vec2(0.75, 0.5 - 0.4 * age);
+        vec2 waves = sin(WAVENUMBERS * behind + vec2(9.0 * age, 0.0)) * vec2(0.9, 0.75 - 0.45 * age);
         rings.xy += outward * (presence * size * tw_square(1.0 - age) * envelope * dot(seen, waves));
+        // The crown of a splash stands up, so a slanting view sees it as a round speck.
+        float across = radius * radius - tw_square(dot(offset, along)) * foreshortening;
+        rings.w += presence * tw_sat(1.0 - 12.0 * age) * size * tw_sat(1.0 - across / speck) * CROWN * CROWN / speck;
     }
     return rings;
 }

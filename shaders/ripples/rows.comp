@@ -39,7 +39,7 @@ vec2 eddies(ivec2 texel) {
 
 // Foam is carried by the eddies of the trail that it lies in, and spreads.
 vec2 drifted_foam(ivec2 texel, float trail) {
-    const float SWIRL = 0.3, SPREAD = 0.035;
+    const float SWIRL = 0.4, SPREAD = 0.06;
     float cells = ripples.seconds / ripples.window.cell;
     vec2 from = vec2(texel) + 0.5 - eddies(texel) * (SWIRL * cells * sqrt(tw_sat(0.1 + trail)));
     // Filtered taps this far to each side diffuse at SPREAD m²/s.

@@ -29,8 +29,8 @@ float streak_cover(vec3 direction, float distance, float pixel_angle) {
     // A drop's width, and how far it falls while a shutter is open.
     const vec2 STREAK = vec2(0.0022, 0.16);
     float level = max(length(direction.xz), 0.05), turns = atan(direction.z, direction.x + 1e-9) / TW_TAU + 0.5;
-    float cover = 0.0, radius = 2.0;
-    for (uint layer = 0; layer < 5 && radius < distance * level; layer++, radius *= 1.7) {
+    float cover = 0.0, radius = 3.0;
+    for (uint layer = 0; layer < 5 && radius < distance * level; layer++, radius *= 1.6) {
         float columns = round(radius * 260.0), column_width = TW_TAU * radius / columns;
         float height = radius * direction.y / level;
         // The wind slants it.
@@ -41,7 +41,7 @@ float streak_cover(vec3 direction, float distance, float pixel_angle) {
         float blur = STREAK.x + radius * pixel_angle;
         vec2 offset = vec2((fract(across) - 0.3 - 0.4 * drop.x) * column_width, fract(up) - 0.2 - 0.6 * drop.y);
         float shape = tw_sat(1.0 - abs(offset.x) / blur) * tw_sat(1.0 - tw_square(2.0 * offset.y / STREAK.y));
-        if (drop.z < rain.streaks) cover += shape * STREAK.x / blur * (0.1 + 0.4 * drop.w * drop.w);
+        if (drop.z < rain.streaks) cover += shape * STREAK.x / blur * (0.12 + 0.4 * drop.w * drop.w);
     }
     // Overhead and underfoot, drops are seen end on.
     return cover * level * level;
@@ -66,7 +66,7 @@ void main() {
         float share = tw_sat(along) * tw_sat(1.0 + 0.5 * (distance - along));
         halo += rain.lamp_intensities[i].rgb * share / (miss + 3.0 * tw_square(rain.lamp_places[i].w));
     }
-    halo *= 0.5 * rain.density;
+    halo *= 2.0 * rain.density;
     // A drop is a lens that shows most of the sky.
     vec3 drop = 1.2 * tw_ambient(environment, vec3(0.0, 1.0, 0.0)) + 12.0 * halo;
     float cover = streak_cover(direction, distance, length(rain.view.ray_direction[1].xyz));

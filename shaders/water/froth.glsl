@@ -55,7 +55,7 @@ float whitecap_density(float whitecap, vec4 streaks) {
 
 Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
-    if (mask + here.surf.breaking + here.whitecap + here.wake_foam + gale() + river_foam() < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
+    if (mask + here.surf.breaking + here.whitecap + gale() + river_foam() < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
 
     float broad_level, other_level;
     vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
@@ -66,7 +66,6 @@ Foam foam_on(Patch here, float shore_depth) {
     float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
     float density = max(0.7 * bands, 0.8 * rim) + 0.22 * mask;
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
-    if (HAS_RIPPLES) density = max(density, here.wake_foam);
     if (flowing()) density = max(density, 1.25 * body.foam);
     float of_whitecaps = whitecap_density(here.whitecap, streaks);
     // What a whitecap leaves behind is a film, not a heap.

@@ -4,6 +4,7 @@
 #include "find.glsl"
 #include "patch.glsl"
 #include "froth.glsl"
+#include "wash.glsl"
 #include "reflection.glsl"
 #include "above.glsl"
 #include "below.glsl"

@@ -22,8 +22,8 @@ struct Patch {
     // Whitecap history, from 0 to about 1.
     float whitecap;
     TwSurf surf;
-    // The foam of wakes and splashes, likewise.
-    float wake_foam;
+    // As in Disturbance.
+    vec3 wash;
     // What the shore and the gusts leave of each cascade.
     vec4 weights;
     // The height of the waves about here, from trough to crest.
@@ -72,7 +72,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     }
     slope.mean += stirred.slope;
     slope.variance += stirred.variance;
-    here.wake_foam = stirred.foam;
+    here.wash = stirred.wash;
     // Close up, the ripples that the maps are too coarse for are drawn instead of being roughness.
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * sea.cascades[3].w);
     if (closeness > 0.0) {

@@ -49,6 +49,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
     if (crossing.found) {
         Patch here = patch_at(ray, crossing.eye_depth, crossing.water, submerged);
         Foam foam = foam_on(here, submerged ? 1e4 : foaming_depth(shore_depth(here, pixel, behind)));
+        foam = with_wash(foam, here);
         if (SHOW != SHOW_FINAL) return debug_view(here, foam, behind);
         vec3 water = submerged ? underside(here, foam, pixel, behind, skylight_in_water(ambient) + sunlight_in_water())
                                : through_air(shade_from_above(here, foam, pixel, behind, ambient, jitter), direction, distance);

@@ -35,9 +35,9 @@ impl Floater {
             let extent = (high - low) * start.x_axis.length();
             let course = if is_vessel { scene.model.course } else { Course::default() };
             // What reaches deeper than this is a keel, which displaces little.
-            let draught = extent.y.min(if is_vessel { 0.14 } else { 0.5 } * extent.z).min(50.0);
+            let draught = extent.y.min(if is_vessel { 0.17 } else { 0.5 } * extent.z).min(50.0);
             let at_rest = Hull { size: extent.xz(), draught, churn: (0.3 * course.speed).min(1.0), ..Hull::default() };
-            let bobbing = (if is_vessel { 0.0 } else { 0.022 * extent.x.min(1.5) }, 2.4 * index as f64);
+            let bobbing = (if is_vessel { 0.0 } else { 0.035 * extent.x.min(1.5) }, 2.4 * index as f64);
             Self { start, course, bobbing, middle: low.midpoint(high).with_y(0.0), at_rest }
         });
         floaters.collect()

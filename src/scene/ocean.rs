@@ -2,8 +2,8 @@
 
 use super::{
     Frame, Result, Scene,
-    ground_map::depth_map_of,
     floater::Floater,
+    ground_map::depth_map_of,
     rainfall::Rainfall,
     sky::Lighting,
     stage::{Drawn, Grid, Quay},
@@ -48,7 +48,8 @@ fn coast<'a>(scene: &Scene, ground: Option<&'a Grid>) -> Option<&'a Grid> {
 pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     let mut sea = Sea::new(&scene.sea)?;
     let built_on = Quay::on_ground(&scene.quays, ground);
-    let map = coast(scene, built_on.as_ref().or(ground)).and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
+    let map = coast(scene, built_on.as_ref().or(ground))
+        .and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
     sea.set_shore(map.as_ref(), &scene.surf)?;
     Ok(sea)
 }
@@ -126,8 +127,8 @@ impl Ocean {
         let water = WaterFrame {
             show: frame.show.into(),
             depth_map: self.depth_map.as_ref(),
-ripples: self.wakes.as_ref().map(|wakes| &wakes.ripples),
-rain: scene.rain,
+            ripples: self.wakes.as_ref().map(|wakes| &wakes.ripples),
+            rain: scene.rain,
             draws_sea: !scene.terrain.valley,
             lakes: &self.lakes,
             rivers: &self.rivers,

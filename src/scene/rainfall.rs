@@ -62,7 +62,7 @@ impl Rainfall {
             lamp_count: lamps.len() as u32,
             height,
             // The drops, and the mist that comes with them.
-            density: 7e-4 * rate.powf(0.63),
+            density: 2.5e-4 * rate.powf(0.63),
             streaks: rate / (rate + 15.0),
             fallen: (FALL_SPEED * frame.time).rem_euclid(WRAP) as f32,
             ..Default::default()

@@ -27,17 +27,17 @@ shader_struct! {
 impl Rain {
     /// For shaders, at positions measured from `origin`, which has Y up, and a time in seconds.
     pub fn data(&self, origin: DVec3, time: f64) -> RainData {
-        const CELL: f64 = 0.8;
+        const CELL: f64 = 1.0;
         const RING_LIFE: f64 = 1.1;
         const WRAP: f64 = 256.0;
         // Beyond eight layers, more rings only add roughness.
-        let layers = (1.6 * self.rate.powf(0.6)).min(8.0);
+        let layers = (2.0 * self.rate.powf(0.6)).min(8.0);
         RainData {
             origin: (origin.xz() / CELL).rem_euclid(DVec2::splat(WRAP)).as_vec2(),
             cells_a_metre: CELL.recip() as f32,
             clock: (time / RING_LIFE).rem_euclid(WRAP) as f32,
             layers,
-            ring_variance: 1.8e-4 * layers,
+            ring_variance: 2.7e-4 * layers,
             fine_variance: 1.5e-4 * self.rate,
             _padding: 0,
         }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use crate::{Error, Result, parameters, parameters::Parameters};
 
 parameters! {
-    /// Anything that floats or wades, as an elliptical footprint that is deepest in its middle. Only its motion makes
+    /// Anything that floats or wades, as a rounded footprint that is deepest in its middle. Only its motion makes
     /// waves, so it may be listed, dropped or moved to another place at any time without a splash.
     #[derive(Copy)]
     pub struct Hull {

@@ -76,7 +76,7 @@ fn of_hull(window: &Window, hull: &Hull, offsets: [f32; 2]) -> Stamp {
         shrink: radii.recip(),
         draughts: thinning * (hull.draught + hull.sinking * Vec2::from(offsets)).max(Vec2::ZERO),
         // Foam lies a little outside the footprint.
-        reach: 1.4 * radii.max_element() + speed * (offsets[1] - offsets[0]),
+        reach: (radii * Vec2::new(1.35, 2.35)).length() + speed * (offsets[1] - offsets[0]),
         // A bow wave starts to break at walking pace.
         foam: (0.4 * (speed - 1.2)).clamp(0.0, 1.0) * (10.0 * thinning * hull.draught).min(1.0),
         churn: hull.churn,
