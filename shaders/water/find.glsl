@@ -80,13 +80,13 @@ void enter_river(int index, RiverPoint river, vec2 point, float level, float kep
     body.slope = (1.0 - kept) * river.slope;
     body.foam = (1.0 - kept) * river.foam;
     // Fast water is rough in any wind. These are the slopes that its eddies give the last two cascades.
-    vec2 churn = min(length(river.velocity), 4.0) * vec2(0.06, 0.02) + river.foam * vec2(0.22, 0.12);
+    vec2 churn = min(length(river.velocity), 4.0) * vec2(0.06, 0.02) + river.foam * vec2(0.4, 0.2);
     body.weights.zw = sqrt(body.weights.zw * body.weights.zw + churn * churn / max(sea.slope_variance.zw, 1e-5));
     body.weights = mix(body.weights, other_weights, kept);
     body.medium.extinction = mix(body.medium.extinction, other.extinction, kept);
     body.medium.scattering = mix(body.medium.scattering, other.scattering, kept);
     // Each place keeps its own time, so that the whole river never changes copies at once.
-    body.clock = bodies.clock + 0.5 * textureLod(foam_texture, pattern_uv(COARSE_FOAM, point), 3.0).g;
+    body.clock = bodies.clock + 0.4 * textureLod(foam_texture, pattern_uv(COARSE_FOAM, point), 6.0).g;
 }
 
 void cross_rivers(TwRay ray, float near, float far, inout Crossing crossing) {

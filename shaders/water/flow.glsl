@@ -46,18 +46,18 @@ vec2 body_ripples(vec2 rest, float size) {
 }
 
 // The foam texture on a river: finer than on the sea, and drawn out along the flow. `uv` is the
-// point's own coordinate, and `mapping` the change in that a metre, as a complex number.
-vec4 flowing_pattern(vec2 uv, vec2 mapping, inout float level) {
-    // A whole number, so that the texture's wrapping stays unseen.
-    const float FINER = 4.0;
-    mat2 uv_from_metres = FINER * mat2(mapping.x, mapping.y, -mapping.y, mapping.x);
+// point's own coordinate, and `mapping` the change in that a metre, as a complex number. `finer` is a
+// whole number, so that the texture's wrapping stays unseen.
+vec4 flowing_pattern(vec2 uv, vec2 mapping, float finer, inout float level) {
+    mat2 uv_from_metres = finer * mat2(mapping.x, mapping.y, -mapping.y, mapping.x);
     vec2 smear = uv_from_metres * body.velocity * 0.006;
-    level += log2(FINER);
+    // Foam in motion is seen as spatter, so it is kept a level sharper than a still one could be.
+    level += log2(finer) - 1.0;
     vec4 sum = vec4(0.5);
     [[unroll]] for (int copy = 0; copy < 2; copy++) {
         // Each turn shows another part of the texture.
         float turn = mod(floor(body.clock + 0.5 * float(copy)), FLOW_CYCLES) + FLOW_CYCLES * float(copy);
-        vec2 at = FINER * uv + uv_from_metres * upstream(vec2(0.0), copy) + fract(turn * vec2(0.7549, 0.5698));
+        vec2 at = finer * uv + uv_from_metres * upstream(vec2(0.0), copy) + fract(turn * vec2(0.7549, 0.5698));
         vec4 taps = textureLod(foam_texture, at - smear, level) + textureLod(foam_texture, at + smear, level);
         sum += flow_weights(0.0)[copy] * 0.58 * (taps - 1.0);
     }

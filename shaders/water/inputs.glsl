@@ -154,7 +154,7 @@ vec4 pattern(int index, vec2 point, float width, out float level) {
     vec4 mapping = look.patterns[index];
     vec2 uv = pattern_uv(index, point);
     level = log2(width * length(mapping.zw) * float(textureSize(foam_texture, 0).x));
-    return index <= FINE_FOAM && flowing() ? flowing_pattern(uv, mapping.zw, level) : textureLod(foam_texture, uv, level);
+    return index <= FINE_FOAM && flowing() ? flowing_pattern(uv, mapping.zw, index == COARSE_FOAM ? 3.0 : 2.0, level) : textureLod(foam_texture, uv, level);
 }
 
 #endif

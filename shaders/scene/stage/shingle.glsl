@@ -36,18 +36,18 @@ Surface shingle(vec3 point, vec3 normal, float drowned, float footprint) {
     for (float size = 0.055; size < 0.5; size *= 2.6) {
         surface = stones(surface, point.xz + 31.0 * size, normal, size, 1.05 - size * (1.5 - patches), footprint);
     }
-    surface.colour *= (1.0 + 0.15 * patches) * mix(vec3(1.0), vec3(0.95, 0.82, 0.52), drowned);
+    surface.colour *= (1.0 + 0.15 * patches) * mix(vec3(1.0), vec3(0.78, 0.66, 0.4), drowned);
     return surface;
 }
 
 // Granite that the river has worn smooth, with lichen on it and moss in places on top.
 Surface worn_rock(vec3 point, vec3 normal, float footprint) {
     vec4 grain = vec4(0.0);
-    for (float size = 0.9, weight = 1.0; size > 0.03; size *= 0.36, weight *= 0.8) {
+    for (float size = 0.9, weight = 1.0; size > 0.02; size *= 0.36, weight *= 0.95) {
         grain += weight * resolved(size, footprint) * noise(point / size);
     }
-    vec3 colour = mix(vec3(0.2, 0.205, 0.205), vec3(0.3, 0.265, 0.21), tw_sat(0.5 + noise(point.xz / 1.3, 5u).z));
-    float moss = tw_sat(3.0 * (noise(point.xz / 2.1, 6u).z + 0.4 * grain.w + normal.y - 1.15));
-    colour = mix(colour * (1.0 + 0.3 * grain.w), vec3(0.06, 0.085, 0.02), moss);
-    return matt(colour, normalize(normal - 0.16 * (grain.xyz - normal * dot(normal, grain.xyz))), 0.7);
+    vec3 colour = mix(vec3(0.15, 0.145, 0.13), vec3(0.27, 0.225, 0.16), tw_sat(0.5 + noise(point.xz / 1.3, 5u).z));
+    float moss = tw_sat(3.0 * (noise(point.xz / 2.1, 6u).z + 0.4 * grain.w + normal.y - 1.05));
+    colour = mix(colour * exp2(0.6 * grain.w), vec3(0.06, 0.085, 0.02), moss);
+    return matt(colour, normalize(normal - 0.2 * (grain.xyz - normal * dot(normal, grain.xyz))), 0.7);
 }

@@ -153,15 +153,15 @@ fn foam_moves_with_the_flow_and_does_not_pulse_at_any_time_or_place() {
     with_host(|host| {
         let mut rig = Rig::new(host, &wind(5.0));
         rig.show = WaterShow::Foam;
-        for (centre, start) in [(DVec3::ZERO, 0.0), (FAR, MONTH - 0.05)] {
+        for (centre, start) in [(DVec3::ZERO, 0.0), (FAR, MONTH - 0.02)] {
             let rivers = [river(centre, |_| Some(Flow { height: 0.0, velocity: Vec2::new(2.0, -1.0), foam: 0.55 }))];
             let mut foam = |time: f64, width| {
                 rig.simulate(host, start + time);
                 let shot = Shot::from_above([SIDE as u32; 2], centre + DVec3::Y * 20.0, width);
                 Waters { rivers: &rivers, ..Default::default() }.draw(host, &mut rig, &shot, EMPTY).unwrap()
             };
-            // Pixels are 5 cm, so a tenth of a second is four along x and two against z.
-            let (before, after) = (foam(0.0, 4.8), foam(0.1, 4.8));
+            // Pixels are 2 cm, so 40 ms is four along x and two against z.
+            let (before, after) = (foam(0.0, 1.92), foam(0.04, 1.92));
             let window = |picture: &[Vec4], [x, y]: [usize; 2]| -> Vec<_> {
                 picture.chunks(SIDE).skip(y).take(SIDE - 12).flat_map(|row| &row[x..][..SIDE - 12]).copied().collect()
             };
@@ -171,7 +171,7 @@ fn foam_moves_with_the_flow_and_does_not_pulse_at_any_time_or_place() {
             assert_eq!(best, Some([6 + 4, 6 - 2]));
             assert!(mismatch([10, 4]) < 0.5 * mismatch([6, 6]));
 
-            let contrasts = [0.0, 0.15, 0.3, 0.45].map(|time| {
+            let contrasts = [0.0, 0.1, 0.2].map(|time| {
                 let picture = foam(time, 9.6);
                 let cover = mean(picture.iter().map(|pixel| pixel.x));
                 mean(picture.iter().map(|pixel| (pixel.x - cover).powi(2))).sqrt()

@@ -34,9 +34,12 @@ pub(super) fn plant(site: &Site, distance: &Grid, density: f32, random: &mut Rng
         let from_water = distance.at(foot.xz());
         if random.f32() < ramp(16.0, 5.0, from_water) && site.shingle.at(foot.xz()) < 0.4 * random.f32() {
             let patches = site.noise.fractal(foot.xz(), 3.5, 2);
-            let size = between(random, 0.25, 0.45) + 0.6 * ramp(0.0, 0.6, patches);
+            let size = between(random, 0.25, 0.45) + 0.5 * ramp(0.0, 0.6, patches) + 0.02 * from_water;
             let colour = Vec3::new(0.125, 0.16, 0.035).lerp(Vec3::new(0.055, 0.105, 0.025), ramp(-0.4, 0.4, patches));
-            let centre = foot + Vec3::Y * size * between(random, 0.1, 1.1);
+            let centre = foot
+                + Vec3::Y
+                    * size
+                    * between(random, 0.1, 1.1 + 2.0 * ramp(4.0, 10.0, from_water) * ramp(-0.2, 0.4, patches));
             add(centre, size, colour, 0.85, direction(random, 0.3), random);
         }
     }

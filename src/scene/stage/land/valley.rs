@@ -39,7 +39,7 @@ impl Waters {
             let rivers = courses.iter().map(|course| {
                 let station = course.station(course.locate(place.as_dvec2()).y);
                 let distance = station.centre.distance(place.as_dvec2()) - 0.5 * station.width;
-                [distance, station.level, 0.09 * station.width.min(30.0) / (1.0 + 8.0 * station.fall), station.fall]
+                [distance, station.level, 0.12 * station.width.min(30.0) / (1.0 + 8.0 * station.fall), station.fall]
             });
             let lakes =
                 lakes.iter().map(|lake| [lake.outline.distance(place.as_dvec2()) + LAKE_MARGIN, lake.level, 2.2, 0.0]);
@@ -84,7 +84,7 @@ impl Waters {
             let heaped = ramp(-0.3, 0.4, site.noise.fractal(place.xz(), 7.0, 2));
             let ashore = ramp(-1.6, -0.2, distance);
             let size = match random.f32() {
-                chance if chance < 0.002 + 0.03 * steep + 0.035 * ashore * heaped => 0.42 + 0.7 * random.f32().powi(3),
+                chance if chance < 0.002 + 0.045 * steep + 0.035 * ashore * heaped => 0.42 + 0.7 * random.f32().powi(3),
                 chance if chance < 0.07 + 0.45 * ashore * heaped => 0.13 + 0.22 * random.f32().powi(2),
                 _ => return None,
             };
@@ -123,6 +123,8 @@ impl Land {
         let site = Site { rockiness: Grid::from_fn(2, 1.0, |_| 0.0), shingle, ground, noise };
         let mut land = Self::on(&site, terrain, surface, |site, density, random| waters.strew(site, density, random));
         let mut random = Rng::with_seed(terrain.seed.into());
+        // Seen from the water, crowns any nearer would show how coarse their leaves are.
+        land.clumps.retain(|clump| waters.distance.at(clump.centre.xz()) > 9.0);
         land.clumps.extend(thicket::plant(&site, &waters.distance, terrain.scatter, &mut random));
         raise_to(&mut land.ground, &land.boulders);
         Ok(land)
