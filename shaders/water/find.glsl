@@ -85,8 +85,9 @@ void enter_river(int index, RiverPoint river, vec2 point, float level, float kep
     body.weights = mix(body.weights, other_weights, kept);
     body.medium.extinction = mix(body.medium.extinction, other.extinction, kept);
     body.medium.scattering = mix(body.medium.scattering, other.scattering, kept);
-    // Each place keeps its own time, so that the whole river never changes copies at once.
-    body.clock = bodies.clock + 0.4 * textureLod(foam_texture, pattern_uv(COARSE_FOAM, point), 6.0).g;
+    // Each place keeps its own time, so that the whole river never changes copies at once. It
+    // varies over tens of metres: any faster, and it would stretch the patterns and change their speed.
+    body.clock = bodies.clock + 0.5 * textureLod(foam_texture, 3.0 * pattern_uv(GUSTS, point), 4.0).g;
 }
 
 void cross_rivers(TwRay ray, float near, float far, inout Crossing crossing) {

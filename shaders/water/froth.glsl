@@ -66,11 +66,12 @@ Foam foam_on(Patch here, float shore_depth) {
     float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
     float density = max(0.7 * bands, 0.8 * rim) + 0.22 * mask;
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
-    if (flowing()) density = max(density, 1.25 * body.foam);
+    if (flowing()) density = max(density, 1.35 * body.foam);
     float of_whitecaps = whitecap_density(here.whitecap, streaks);
     // What a whitecap leaves behind is a film, not a heap.
     float filmy = tw_sat(8.0 * (of_whitecaps - density)) * (1.0 - tw_smoothstep(0.3, 1.0, here.whitecap));
     density = max(density, of_whitecaps);
+    if (flowing()) filmy = 1.0 - tw_smoothstep(0.1, 0.6, body.foam);
     density *= 0.55 + 0.5 * broad.a + 0.4 * broad.g;
 
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten

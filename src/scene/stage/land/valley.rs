@@ -84,7 +84,9 @@ impl Waters {
             let heaped = ramp(-0.3, 0.4, site.noise.fractal(place.xz(), 7.0, 2));
             let ashore = ramp(-1.6, -0.2, distance);
             let size = match random.f32() {
-                chance if chance < 0.002 + 0.045 * steep + 0.035 * ashore * heaped => 0.42 + 0.7 * random.f32().powi(3),
+                chance if chance < 0.002 + 0.04 * steep + 0.035 * ashore * heaped => {
+                    0.42 + 0.7 * random.f32().powi(3) + 0.25 * steep * (1.0 - ashore)
+                }
                 chance if chance < 0.07 + 0.45 * ashore * heaped => 0.13 + 0.22 * random.f32().powi(2),
                 _ => return None,
             };
