@@ -16,7 +16,7 @@ use crate::{
 pub enum Ground<'a> {
     /// The host's own depth image, sampled, from an orthographic view that looks straight down.
     /// Its near plane must lie above all the ground.
-    DepthImage(HostImage, View),
+    DepthImage(&'a HostImage, &'a View),
     /// The host's meshes, and its world's up axis. It needs a graphics queue and dynamic rendering.
     Meshes(&'a [HostMesh], Up),
     /// A map of any size and bounds. It is uploaded, which allocates.
@@ -49,7 +49,7 @@ impl Ground<'_> {
     ) -> Result<Source> {
         const READ: Access = Access::COMPUTE_READ;
         match self {
-            Self::DepthImage(image, view) => of_depth_image(image, &view, area),
+            Self::DepthImage(image, view) => of_depth_image(*image, view, area),
             Self::Meshes(meshes, up) => Ok(Source {
                 image: rasteriser.draw(recorder, meshes, up, area, region)?.as_host(Access::DEPTH_ATTACHMENT, READ),
                 source_from_map: DMat4::from_translation(-DVec3::from((region.start.as_dvec2(), 0.0))),

@@ -94,7 +94,7 @@ fn mistakes_are_named_and_the_old_file_kept() {
 fn a_file_keeps_its_bounds_exactly_and_a_foreign_one_is_explained() {
     let folder = Folder::new();
     let bounds = [DVec2::new(1e7 + 0.1, -1.0 / 3.0), DVec2::new(1e7 + 9.7, 2e-3)];
-    let map = DepthMap::from_heights(AREA.size, bounds, -999.9, -1002.0, |_| -1001.999_999);
+    let map = DepthMap::from_heights(AREA.size, bounds, -999.9, -1002.0, |_| -1_001.999_999);
     for layout in [DepthLayout::Grey16, DepthLayout::Alpha8] {
         folder.write("map.png", encode_depth_map(&map, layout).unwrap());
         assert_eq!(BakeArea::of(&load_depth_map(&folder.path("map.png")).unwrap()), BakeArea::of(&map));

@@ -164,12 +164,12 @@ fn a_hosts_depth_image_bakes_in_any_convention() {
             let desc = ImageDesc::new("depth", UVec2::splat(40), vk::Format::D32_SFLOAT, vk::ImageUsageFlags::SAMPLED);
             let image = frame(host, |recorder| Image::with_data(recorder, desc, &depths, Access::FRAGMENT_READ));
             let lent = image.as_host(Access::FRAGMENT_READ, Access::FRAGMENT_READ);
-            frame(host, |recorder| bake.bake(recorder, Ground::DepthImage(lent, view)));
+            frame(host, |recorder| bake.bake(recorder, Ground::DepthImage(&lent, &view)));
             ramp().check(&read(host, &bake), 2e-4);
 
             let tilted = View { view_from_world: Mat4::from_rotation_x(0.1) * view.view_from_world, ..view };
             let refusal =
-                try_frame(host, |recorder| bake.bake(recorder, Ground::DepthImage(lent, tilted))).unwrap_err();
+                try_frame(host, |recorder| bake.bake(recorder, Ground::DepthImage(&lent, &tilted))).unwrap_err();
             assert!(refusal.to_string().contains("straight down"), "{refusal}");
         }
     });
