@@ -25,14 +25,14 @@ vec2 tw_surf_flow(TwSurf surf, float frequency) {
     return surf.wave_vector * (clamp(share, -1.0, 1.0) * frequency / (wavenumber * wavenumber));
 }
 
-// The water's velocity. The maps hold none, so it takes those of a second Waves, recorded `interval`
-// seconds earlier, and that one's data for the same origin. 1/60 to 1/20 s suits the maps' precision.
-vec3 tw_sea_velocity(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, vec2 point,
-                     sampler2DArray earlier_maps, TwSea earlier, float interval) {
+// The water's velocity. It needs WaveOptions::motion; `earlier` and `interval` are from
+// Waves::previous_data, for the same origin. With no interval, the waves stand still.
+vec3 tw_sea_velocity(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, TwSea earlier, float interval, vec2 point) {
+    if (interval <= 0.0) return vec3(0.0);
     TwSurf surf = tw_sea_surf(shore_maps, sea, point);
     vec2 rest = point - tw_sea_over(maps, sea, point, 0.0, surf.weights).xz, warp = tw_sea_warp(sea, point);
     vec3 velocity = (tw_sea_displacement(maps, sea, rest, warp, 0.0, surf.weights)
-                   - tw_sea_displacement(earlier_maps, earlier, rest, warp, 0.0, surf.weights)) / interval;
+                   - tw_sea_displacement(maps, earlier, rest, warp, 0.0, surf.weights)) / interval;
     if (surf.height + surf.run_up > 0.0) {
         float frequency = TW_TAU / sea.shore.period;
         vec2 flow = tw_surf_flow(surf, frequency);

@@ -7,11 +7,10 @@ layout(local_size_x = 64) in;
 layout(binding = 0) uniform Sea { TwSea sea; };
 layout(binding = 1) uniform Earlier { TwSea earlier; };
 layout(binding = 2) uniform sampler2DArray maps;
-layout(binding = 3) uniform sampler2DArray earlier_maps;
-layout(binding = 4) uniform sampler2DArray shore_maps;
+layout(binding = 3) uniform sampler2DArray shore_maps;
 // x, z, and the time between the two seas.
-layout(binding = 5) readonly buffer Points { vec4 points[]; };
-layout(binding = 6) writeonly buffer Answers { vec4 answers[]; };
+layout(binding = 4) readonly buffer Points { vec4 points[]; };
+layout(binding = 5) writeonly buffer Answers { vec4 answers[]; };
 
 void main() {
     int i = int(gl_GlobalInvocationID.x);
@@ -19,5 +18,5 @@ void main() {
     vec2 point = points[i].xy;
     answers[3 * i] = vec4(tw_sea_height(maps, shore_maps, sea, point));
     answers[3 * i + 1] = vec4(tw_sea_normal(maps, shore_maps, sea, point, 0.0), 0.0);
-    answers[3 * i + 2] = vec4(tw_sea_velocity(maps, shore_maps, sea, point, earlier_maps, earlier, points[i].z), 0.0);
+    answers[3 * i + 2] = vec4(tw_sea_velocity(maps, shore_maps, sea, earlier, points[i].z, point), 0.0);
 }

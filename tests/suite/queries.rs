@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
 use tidewater::{
-    effects::waves::{SeaData, Waves},
+    effects::waves::{SeaData, WaveOptions, Waves},
     gpu::{ComputePipeline, Sampled, Sampler, Storage, Uniform},
     program,
     scene::host::Host,
@@ -14,7 +14,7 @@ use tidewater::{
 
 use crate::{
     environment::answers,
-    harness::with_host,
+    harness::{frame, with_host},
     water::{
         contract::ALLOCATIONS,
         rig::{Rig, Shot, mean},
@@ -27,10 +27,9 @@ program! {
         0 => sea: Uniform<SeaData>,
         1 => earlier: Uniform<SeaData>,
         2 => maps: Sampled,
-        3 => earlier_maps: Sampled,
-        4 => shore_maps: Sampled,
-        5 => points: Storage<Vec4>,
-        6 => answers: Storage<Vec4>,
+        3 => shore_maps: Sampled,
+        4 => points: Storage<Vec4>,
+        5 => answers: Storage<Vec4>,
     }
 }
 
@@ -60,16 +59,17 @@ fn differences(host: &mut Host, sea: &Sea, detail: Detail, reach: f64, time: f64
     const INTERVAL: f64 = 1.0 / 60.0;
     let mut random = fastrand::Rng::with_seed(2);
     let offsets: Vec<_> = (0..2000).map(|_| reach * (2.0 * DVec2::new(random.f64(), random.f64()) - 1.0)).collect();
-    let points: Vec<_> = offsets.iter().map(|offset| offset.extend(INTERVAL).extend(0.0).as_vec4()).collect();
-    let [mut waves, mut earlier] = [(); 2].map(|()| Waves::new(host.gpu(), sea.state().resolution).unwrap());
-    let found = answers(host, 3 * points.len(), |recorder, answers| {
+    let options = WaveOptions { motion: true, ..Default::default() };
+    let mut waves = Waves::with_options(host.gpu(), sea.state().resolution, options).unwrap();
+    frame(host, |recorder| waves.record(recorder, sea, time - INTERVAL));
+    let found = answers(host, 3 * offsets.len(), |recorder, answers| {
         waves.record(recorder, sea, time)?;
-        earlier.record(recorder, sea, time - INTERVAL)?;
+        let (earlier, interval) = waves.previous_data(sea, FAR, recorder.frame())?;
+        let points: Vec<_> = offsets.iter().map(|offset| offset.as_vec2().extend(interval).extend(0.0)).collect();
         let bindings = AskBindings {
             sea: recorder.uniform(&waves.data(sea, FAR)?)?,
-            earlier: recorder.uniform(&earlier.data(sea, FAR)?)?,
+            earlier: recorder.uniform(&earlier)?,
             maps: waves.maps().sampled(Sampler::LinearRepeat),
-            earlier_maps: earlier.maps().sampled(Sampler::LinearRepeat),
             shore_maps: waves.shore_maps().sampled(Sampler::LinearClamp),
             points: recorder.storage(&points)?,
             answers,

@@ -234,7 +234,7 @@ impl Waves {
     }
 
     /// [`Self::data`] for the surface as it was in the frame before `frame`, and how long ago that was.
-    pub(crate) fn previous_data(&self, sea: &Sea, origin: DVec3, frame: u64) -> Result<(SeaData, f32)> {
+    pub fn previous_data(&self, sea: &Sea, origin: DVec3, frame: u64) -> Result<(SeaData, f32)> {
         if !self.options.motion {
             return Err(Error::misuse("waves", "motion vectors need WaveOptions::motion"));
         }
