@@ -64,7 +64,16 @@ vec3 upwelling(Patch here, ivec2 pixel, ScenePoint straight, vec3 ambient, float
     // Roughness blurs the view of the bed, and the deeper the more.
     float blur = 0.5 * sqrt(here.variance) * bed.depth;
     float gain = FROM_BED * caustic_gain(bed.position, bed.depth, here.footprint + blur, here.weights, ambient);
-    vec3 colour = tw_underwater_fog(medium(), gain * borrowed_colour(bed.pixel), LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
+    vec3 on_bed = gain * borrowed_colour(bed.pixel);
+    if (HAS_SHORE) {
+        // A bed that falls away more steeply than the straight ray is not in the host's picture, though
+        // the refracted ray would meet it. The shore's map still knows how deep it lies.
+        float beneath = max(here.surf.depth + here.height, 0.0);
+        float hidden = tw_smoothstep(0.6, 3.0, bed.depth - 1.25 * beneath) * (1.0 - tw_smoothstep(20.0, 35.0, beneath));
+        on_bed = mix(on_bed, FROM_BED / TW_PI * look.hidden_bed * irradiance * tw_sat((30.0 - beneath) / 22.0), hidden);
+        bed.depth = 1.0 / mix(1.0 / max(bed.depth, 1e-3), 1.0 / max(1.25 * beneath + 0.6, 1e-3), hidden);
+    }
+    vec3 colour = tw_underwater_fog(medium(), on_bed, LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
     vec3 milky = 0.36 / TW_PI * irradiance * exp(-2.2 * medium().extinction);
     return mix(colour, milky, bubbles) + crest_glow(here, look.sun_irradiance * sunlit, ambient) * tw_sat(0.7 * bed.depth);
 }

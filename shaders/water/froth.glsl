@@ -57,10 +57,11 @@ Foam foam_on(Patch here, float shore_depth) {
     float mask = tw_shore_foam_mask(look.shore_foam, shore_depth);
     if (mask + here.surf.breaking + here.whitecap + gale() + river_foam() < 0.01) return Foam(0.0, 0.0, 0.0, 0.0);
 
-    float broad_level, other_level;
-    vec4 broad = pattern(COARSE_FOAM, here.rest, here.footprint, broad_level);
-    vec4 fine = pattern(FINE_FOAM, here.rest, here.footprint, other_level);
-    vec4 streaks = pattern(STREAKS, here.rest, here.footprint, other_level);
+    // Sharper than the footprint, which is far longer than it is wide.
+    float broad_level, other_level, width = 0.6 * here.footprint;
+    vec4 broad = pattern(COARSE_FOAM, here.rest, width, broad_level);
+    vec4 fine = pattern(FINE_FOAM, here.rest, width, other_level);
+    vec4 streaks = pattern(STREAKS, here.rest, width, other_level);
     float bands = tw_shore_foam(look.shore_foam, shore_depth, broad.g);
     // The last few centimetres always hold some, which hides the line where water meets land.
     float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
@@ -87,8 +88,8 @@ Foam foam_on(Patch here, float shore_depth) {
 
     // Fresh foam is heaped up. Comparing its height with that a little towards the sun lights the heaps.
     vec2 sunward = here.rest + 0.12 * look.sun_direction.xz;
-    float rise = 1.6 * (pattern(COARSE_FOAM, sunward, here.footprint, other_level).a - broad.a)
-               + 0.6 * (pattern(FINE_FOAM, sunward, here.footprint, other_level).a - fine.a);
+    float rise = 1.6 * (pattern(COARSE_FOAM, sunward, width, other_level).a - broad.a)
+               + 0.6 * (pattern(FINE_FOAM, sunward, width, other_level).a - fine.a);
     float heaped = tw_sat(1.5 * density - 0.6);
     float hollow = heaped * (1.0 - 0.6 * broad.a - 0.4 * fine.a);
     return Foam(cover, 0.92 - 0.3 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), 0.5 * tw_sat(density) * tw_sat(1.5 * shore_depth));

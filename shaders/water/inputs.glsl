@@ -56,6 +56,7 @@ struct Look {
     float caustics;
     float wet_ground;
     uint lamp_count;
+    vec3 hidden_bed;
     float dither;
 };
 

@@ -36,8 +36,8 @@ shader_struct! {
         caustics: f32,
         wet_ground: f32,
         lamp_count: u32,
+        hidden_bed: Vec3,
         dither: f32,
-        _padding: [u32; 3],
     }
 }
 
@@ -91,7 +91,7 @@ impl Look {
             environment_intensity: light.pre_exposure * light.environment_intensity,
             wet_ground: settings.wet_ground,
             dither: dither(view),
-            _padding: [0; 3],
+            hidden_bed: settings.hidden_bed,
             lamp_count: light.point_lights.len() as u32,
         }
     }
