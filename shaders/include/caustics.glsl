@@ -1,4 +1,5 @@
-// The net of light that waves focus on whatever lies under them. `map` is Water::caustics().
+// The net of light that waves focus on whatever lies under them. `map` is Water::caustics(),
+// and `map_side` its width in texels.
 //
 // It holds the sunlight's strength, with a mean of 1: in red and green that of the third cascade at
 // two depths, and in blue that of the fourth, whose ripples focus in the first metre.
@@ -10,10 +11,10 @@ const vec3 TW_CAUSTIC_DEPTHS = vec3(2.0, 5.5, 0.7);
 
 // What sunlight is multiplied by at `depth`, where it entered the water at `entry`, averaged over a
 // footprint of this width. `weights` scales each cascade, as for tw_sea_displacement.
-float tw_caustics(sampler2D map, TwSea sea, vec2 entry, float depth, float footprint, vec4 weights) {
+float tw_caustics(sampler2D map, float map_side, TwSea sea, vec2 entry, float depth, float footprint, vec4 weights) {
     vec2 warp = tw_sea_warp(sea, entry);
     // The sun's own width blurs the net as it sinks.
-    float texels = (footprint + 0.004 * depth) * float(textureSize(map, 0).x);
+    float texels = (footprint + 0.004 * depth) * map_side;
     vec2 levels = log2(max(texels * vec2(sea.cascades[2].z, sea.cascades[3].z), 1e-3));
     vec2 broad = textureLod(map, tw_cascade_uv(sea.cascades[2], 2, entry, warp), levels.x).rg - 1.0;
     float fine = textureLod(map, tw_cascade_uv(sea.cascades[3], 3, entry, warp), levels.y).b - 1.0;

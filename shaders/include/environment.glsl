@@ -8,9 +8,13 @@ float tw_environment_depth(float roughness) { return 1.5 * roughness / (roughnes
 float tw_environment_roughness(float depth) { return 0.5 * depth / (1.5 - depth); }
 
 // The radiance that a GGX lobe about `direction` gathers.
+vec3 tw_environment(samplerCube environment, float last_level, vec3 direction, float roughness) {
+    return textureLod(environment, direction, last_level * tw_environment_depth(roughness)).rgb;
+}
+
+// The same, at the cost of asking the cubemap for its levels.
 vec3 tw_environment(samplerCube environment, vec3 direction, float roughness) {
-    float last = float(textureQueryLevels(environment) - 1);
-    return textureLod(environment, direction, last * tw_environment_depth(roughness)).rgb;
+    return tw_environment(environment, float(textureQueryLevels(environment) - 1), direction, roughness);
 }
 
 // Irradiance / pi: what a white matt surface sends back. At roughness 1 the lobe is exactly a cosine.

@@ -127,24 +127,23 @@ struct TwSlope {
 // The footprint is `width` across and reaches from -along / 2 to along / 2. Its taps are placed by
 // hand, because anisotropic filtering is optional, and differs between devices.
 TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float width, vec2 along, vec4 weights) {
-    const float MOST_TAPS = 4.0;
+    const float TAPS = 4.0;
     TwSlope slope = TwSlope(vec2(0.0), sea.ripple_variance * weights.w * weights.w, vec4(0.0));
     float span = length(along);
-    width = max(width, span / (2.0 * MOST_TAPS + 1.0));
+    width = max(width, span / (2.0 * TAPS + 1.0));
     float width_level = log2(width);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
         float level = width_level + log2(sea.cascades[i].w);
         float presence = tw_cascade_presence(sea.last_level, i, level);
         float hidden = sea.slope_variance[i];
         if (presence > 0.0) {
-            float taps = clamp(round(span / max(width, 2.0 / sea.cascades[i].w)), 1.0, MOST_TAPS);
-            vec2 stride = along * (sea.cascades[i].z / taps);
-            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp) - 0.5 * (taps - 1.0) * stride;
+            // Always all of them: fetches that wait together are faster than fewer in a loop.
+            vec2 stride = along * (sea.cascades[i].z / TAPS);
+            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp) - 0.5 * (TAPS - 1.0) * stride;
             vec4 mean = vec4(0.0);
-            for (float tap = 0.0; tap < taps; tap++) {
-                mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level);
+            [[unroll]] for (float tap = 0.0; tap < TAPS; tap++) {
+                mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level) / TAPS;
             }
-            mean /= taps;
             slope.mean += weights[i] * presence * mean.xy;
             slope.foam[i] = presence * mean.w;
             // Magnified, this difference would only show the texel grid.

@@ -31,8 +31,8 @@ const float SPRAY_UNIT = 4096.0;
 struct Look {
     // To shadow-map coordinates and a depth that grows away from the sun.
     mat4 shadow_from_local[4];
-    // What a map's depth is multiplied by to grow that way.
-    vec4 shadow_signs;
+    // Each map's size, and what its depth is multiplied by to grow that way.
+    vec4 shadow_shapes[4];
     // Each maps a point to the foam texture: an offset, then a turn and scale as a complex number.
     vec4 patterns[4];
     // Position and radius.
@@ -58,6 +58,10 @@ struct Look {
     uint lamp_count;
     vec3 hidden_bed;
     float dither;
+    // Asking an image for its size is as slow as reading it.
+    float environment_last_level;
+    float caustics_side;
+    float foam_side;
 };
 
 struct Guides {
@@ -154,7 +158,7 @@ vec2 pattern_uv(int index, vec2 point) {
 vec4 pattern(int index, vec2 point, float width, out float level) {
     vec4 mapping = look.patterns[index];
     vec2 uv = pattern_uv(index, point);
-    level = log2(width * length(mapping.zw) * float(textureSize(foam_texture, 0).x));
+    level = log2(width * length(mapping.zw) * look.foam_side);
     return index <= FINE_FOAM && flowing() ? flowing_pattern(uv, mapping.zw, index == COARSE_FOAM ? 3.0 : 2.0, level) : textureLod(foam_texture, uv, level);
 }
 

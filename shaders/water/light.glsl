@@ -5,23 +5,24 @@
 #include "inputs.glsl"
 
 vec3 sky(vec3 direction, float roughness) {
-    return look.environment_intensity * tw_environment(environment, direction, roughness);
+    return look.environment_intensity * tw_environment(environment, look.environment_last_level, direction, roughness);
 }
 
 // The share of the sun that one of the host's shadow maps lets through, filtered over four texels.
-float unshadowed(sampler2D map, mat4 map_from_local, float depth_sign, vec3 point) {
+float unshadowed(sampler2D map, mat4 map_from_local, vec4 shape, vec3 point) {
+    float depth_sign = shape.z;
     vec3 mapped = (map_from_local * vec4(point, 1.0)).xyz;
     if (any(greaterThan(abs(mapped.xy - 0.5), vec2(0.5)))) return 1.0;
     // Water beyond the map's far plane is still shaded by what the map holds, but not by its clear value.
     vec4 lit = step(min(mapped.z, max(depth_sign, 0.0)), depth_sign * textureGather(map, mapped.xy));
-    vec2 blend = fract(mapped.xy * vec2(textureSize(map, 0)) - 0.5);
+    vec2 blend = fract(mapped.xy * shape.xy - 0.5);
     return mix(mix(lit.w, lit.z, blend.x), mix(lit.x, lit.y, blend.x), blend.y);
 }
 
 float sun_visibility(vec3 point) {
     float lit = 1.0;
 #define SHADE_WITH(i) \
-    if (i < SHADOW_MAPS) lit = min(lit, unshadowed(sun_shadows[i], look.shadow_from_local[i], look.shadow_signs[i], point));
+    if (i < SHADOW_MAPS) lit = min(lit, unshadowed(sun_shadows[i], look.shadow_from_local[i], look.shadow_shapes[i], point));
     SHADE_WITH(0) SHADE_WITH(1) SHADE_WITH(2) SHADE_WITH(3)
     return lit;
 }
@@ -55,9 +56,9 @@ float sun_visibility_under_water(vec3 point, float depth) {
 // What the waves do to the sunlight that reaches a point under them; 1 on average.
 float focused_sunlight(vec3 point, float depth, float footprint, vec4 weights) {
     vec2 entry = sunbeam_entry(point, depth);
-    float light = tw_caustics(caustics, sea, flowing() ? upstream(entry, 0) : entry, depth, footprint, weights);
+    float light = tw_caustics(caustics, look.caustics_side, sea, flowing() ? upstream(entry, 0) : entry, depth, footprint, weights);
     if (flowing()) {
-        light = 1.0 + dot(wave_weights(), vec2(light, tw_caustics(caustics, sea, upstream(entry, 1), depth, footprint, weights)) - 1.0);
+        light = 1.0 + dot(wave_weights(), vec2(light, tw_caustics(caustics, look.caustics_side, sea, upstream(entry, 1), depth, footprint, weights)) - 1.0);
     }
     return mix(1.0, light, look.caustics);
 }

@@ -14,7 +14,7 @@
 #include "check.glsl"
 #include "spray.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 
 // Finds the water in a pixel and shades it, once. Other pixels keep the host's colour.
 void draw_pixel(ivec2 pixel) {

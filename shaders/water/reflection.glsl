@@ -1,6 +1,18 @@
 // What the surface mirrors: the host's scene where the screen shows it, and otherwise the sky.
 #include "light.glsl"
 
+// Steps crowd towards the ray's start, where what it meets is largest on the screen.
+float crowded(float along) {
+    return along * (0.3 + 0.7 * along);
+}
+
+// Whatever stands nearer than the ray's start only hides its path, so that does not count.
+bool is_behind_scene(vec3 first, vec3 span, float along) {
+    vec3 point = first + along * span;
+    float depth = host_depth(ivec2(point.xy));
+    return (point.z - depth) * (depth - first.z) > 0.0;
+}
+
 // Follows a ray across the screen. Returns the colour that it meets, and in w how far to trust it.
 vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
     const float STEPS = 14.0, RANGE = 2000.0;
@@ -13,33 +25,27 @@ vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
     vec2 edge = vec2(view.corner) + 0.5 + step(0.0, span.xy) * vec2(view.size - 1);
     vec2 room = abs(edge - first.xy) / max(abs(span.xy), 1e-6);
     span *= min(min(room.x, room.y), 1.0);
-    float deeper = sign(view.far_depth - view.near_depth);
+    // Every step now lies in the viewport, unless rounding has spoilt a very distant ray.
+    vec2 middle = vec2(view.corner) + 0.5 * vec2(view.size);
+    if (!all(lessThan(max(abs(first.xy - middle), abs(first.xy + span.xy - middle)), 0.5 * vec2(view.size)))) return vec4(0.0);
 
-    float before = 0.0, after = -1.0;
-    for (float i = 0.0; i < STEPS; i++) {
-        float along = (i + jitter) / STEPS;
-        along *= 0.3 + 0.7 * along;
-        vec3 point = first + along * span;
-        float depth = host_depth(tw_clamp_pixel(view, ivec2(point.xy)));
-        // Whatever stands nearer than the ray's start only hides its path.
-        if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0 && depth != view.far_depth) {
-            after = along;
-            break;
-        }
-        before = along;
+    // Every step is taken, from far to near, so that no fetch waits for another.
+    float first_met = -1.0;
+    [[unroll]] for (float i = STEPS - 1.0; i >= 0.0; i--) {
+        if (is_behind_scene(first, span, crowded((i + jitter) / STEPS))) first_met = i + jitter;
     }
-    if (after < 0.0) return vec4(0.0);
+    if (first_met < 0.0) return vec4(0.0);
+    float before = crowded(max(first_met - 1.0, 0.0) / STEPS), after = crowded(first_met / STEPS);
 
     for (int i = 0; i < 3; i++) {
         float along = 0.5 * (before + after);
-        vec3 point = first + along * span;
-        float depth = host_depth(tw_clamp_pixel(view, ivec2(point.xy)));
-        if (deeper * (point.z - depth) > 0.0 && deeper * (depth - first.z) > 0.0) after = along; else before = along;
+        if (is_behind_scene(first, span, along)) after = along; else before = along;
     }
     vec3 point = first + after * span;
     ivec2 pixel = tw_clamp_pixel(view, ivec2(point.xy));
     TwRay ray = tw_ray(view, point.xy);
     float met = scene_point(pixel).eye_depth;
+    if (met == TW_NOTHING) return vec4(0.0);
     // The depth buffer has no thickness: a ray far behind a surface has passed it, not hit it.
     float behind = tw_eye_depth(view, ray, point.z - 0.125 * (after - before) * span.z) - met;
     float trust = tw_sat(2.0 - behind / (0.5 * abs(met - start_depth) + 0.02 * abs(met) + 0.5));

@@ -4,7 +4,10 @@ use glam::{DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS, spray::Spray};
 use crate::{
-    effects::{foam::ShoreFoamData, view::ResolvedView},
+    effects::{
+        foam::{FOAM_SIDE, ShoreFoamData},
+        view::ResolvedView,
+    },
     shader_struct,
 };
 
@@ -15,7 +18,7 @@ shader_struct! {
     /// See `shaders/water/inputs.glsl`.
     pub(super) struct Look {
         shadow_from_local: [Mat4; 4],
-        shadow_signs: Vec4,
+        shadow_shapes: [Vec4; 4],
         patterns: [Vec4; 4],
         lamp_places: [Vec4; MOST_POINT_LIGHTS],
         lamp_intensities: [Vec4; MOST_POINT_LIGHTS],
@@ -38,6 +41,10 @@ shader_struct! {
         lamp_count: u32,
         hidden_bed: Vec3,
         dither: f32,
+        environment_last_level: f32,
+        caustics_side: f32,
+        foam_side: f32,
+        _padding: u32,
     }
 }
 
@@ -53,9 +60,9 @@ impl Look {
         }
         let sun_direction = light.sun.map_or(Vec3::Y, |sun| frame.view.up.level(sun.direction).normalize());
         let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| light.pre_exposure * sun.irradiance);
-        let (mut shadow_from_local, mut shadow_signs) = ([Mat4::ZERO; 4], Vec4::ONE);
+        let (mut shadow_from_local, mut shadow_shapes) = ([Mat4::ZERO; 4], [Vec4::ZERO; 4]);
         for (index, shadow) in light.shadows.iter().enumerate() {
-            (shadow_from_local[index], shadow_signs[index]) = shadow_mapping(shadow, frame, view, sun_direction);
+            (shadow_from_local[index], shadow_shapes[index]) = shadow_mapping(shadow, frame, view, sun_direction);
         }
         // (tile size, turn, squeeze along the turned x, drift in m/s): coarse and fine foam, gusts, and
         // streaks. Foam is fixed to the water, and barely drifts. Streaks lie along the wind.
@@ -79,7 +86,7 @@ impl Look {
             // A facet turns light by twice its tilt. No sun is taken as smaller than ours.
             sun_variance: (0.5 * light.sun.map_or(0.0, |sun| sun.angular_radius).max(0.0047)).powi(2),
             sun_irradiance,
-            shadow_signs,
+            shadow_shapes,
             fog_colour: light.pre_exposure * light.fog.colour,
             fog_density: light.fog.density,
             fog_from_sky: light.fog.from_sky,
@@ -91,6 +98,10 @@ impl Look {
             environment_intensity: light.pre_exposure * light.environment_intensity,
             wet_ground: settings.wet_ground,
             dither: dither(view),
+            environment_last_level: (light.environment.image().desc().mips - 1) as f32,
+            caustics_side: settings.caustics_resolution as f32,
+            foam_side: FOAM_SIDE as f32,
+            _padding: 0,
             hidden_bed: settings.hidden_bed,
             lamp_count: light.point_lights.len() as u32,
         }
@@ -104,9 +115,14 @@ fn dither(view: &ResolvedView) -> f32 {
     (6.0 * x.dot(w) + 10.0 * y.dot(w)).rem_euclid(1.0)
 }
 
-/// From local space to the shadow map's coordinates, with its depth multiplied by the returned sign
-/// so that it grows away from the sun.
-fn shadow_mapping(shadow: &SunShadow, frame: &WaterFrame<'_>, view: &ResolvedView, sun_direction: Vec3) -> (Mat4, f32) {
+/// From local space to the shadow map's coordinates, with a depth that grows away from the sun.
+/// Then the map's size, and the sign that makes its own depth grow that way.
+fn shadow_mapping(
+    shadow: &SunShadow,
+    frame: &WaterFrame<'_>,
+    view: &ResolvedView,
+    sun_direction: Vec3,
+) -> (Mat4, Vec4) {
     let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
     let world_from_local =
         DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
@@ -114,5 +130,5 @@ fn shadow_mapping(shadow: &SunShadow, frame: &WaterFrame<'_>, view: &ResolvedVie
     let sign = -clip_from_local.row(2).xyz().dot(sun_direction.as_dvec3()).signum();
     let map_from_clip =
         DMat4::from_translation(DVec3::new(0.5, 0.5, 0.0)) * DMat4::from_scale(DVec3::new(0.5, 0.5, sign));
-    ((map_from_clip * clip_from_local).as_mat4(), sign as f32)
+    ((map_from_clip * clip_from_local).as_mat4(), shadow.depth.size.as_vec2().extend(sign as f32).extend(0.0))
 }
