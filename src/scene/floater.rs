@@ -59,11 +59,13 @@ impl Floater {
         let velocity =
             (after.transform_point3(self.middle) - before.transform_point3(self.middle)) / (2.0 * MOMENT as f32);
         let bow = |pose: Mat4| Vec2::new(pose.x_axis.x, pose.x_axis.z);
+        // `angle_to` goes by the cosine, which is too coarse for so small a turn.
+        let turn = bow(before).perp_dot(bow(after)).atan2(bow(before).dot(bow(after)));
         Hull {
             position: now.transform_point3(self.middle).xz().as_dvec2(),
             velocity: velocity.xz(),
             heading: bow(now).to_angle().to_degrees(),
-            turning: bow(before).angle_to(bow(after)).to_degrees() / (2.0 * MOMENT as f32),
+            turning: turn.to_degrees() / (2.0 * MOMENT as f32),
             sinking: -velocity.y,
             ..self.at_rest
         }
