@@ -78,7 +78,8 @@ Foam foam_on(Patch here, float shore_depth) {
     // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten
     // it the threshold softens, and the mean stays.
     float lace = 0.5 + 0.8 * (broad.r - 0.5) + 0.55 * (fine.r - 0.5);
-    float softness = clamp(0.08 + 0.07 * broad_level, 0.08, 0.5);
+    // Rapids are aerated right through, so their foam has no sharp holes.
+    float softness = clamp(0.08 + 0.07 * broad_level, flowing() ? 0.27 : 0.08, 0.5);
     float excess = lace - 1.0 + density;
     float thickness = tw_square(clamp(excess + softness, 0.0, 2.0 * softness)) / (4.0 * softness) + max(excess - softness, 0.0);
     // A single layer of bubbles is mostly clear; it takes several to be white.
@@ -92,5 +93,5 @@ Foam foam_on(Patch here, float shore_depth) {
                + 0.6 * (pattern(FINE_FOAM, sunward, width, other_level).a - fine.a);
     float heaped = tw_sat(1.5 * density - 0.6);
     float hollow = heaped * (1.0 - 0.6 * broad.a - 0.4 * fine.a);
-    return Foam(cover, 0.92 - 0.3 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), 0.5 * tw_sat(density) * tw_sat(1.5 * shore_depth));
+    return Foam(cover, 0.92 - 0.3 * hollow, clamp(1.0 - 1.6 * heaped * rise, 0.25, 1.25), (0.5 + 0.4 * river_foam()) * tw_sat(density) * tw_sat(1.5 * shore_depth));
 }

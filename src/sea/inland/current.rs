@@ -163,7 +163,9 @@ impl Strip {
                 let foam = left + (1.0 - left) * (current.white_water * violence * breaking).min(1.0);
                 let heaped = 0.3 * (1.0 - relative.length_squared()).max(-1.0) * (1.0 - slack) + 1.5 * wave.x;
                 let velocity = speed * relative * (1.0 - 0.7 * slack);
-                let cell = Vec4::from((velocity, head * heaped.clamp(-1.0, 1.0), foam));
+                // No trough lays the bed bare.
+                let height = (0.75 * head * heaped.tanh()).max(-0.5 * DEEP * open);
+                let cell = Vec4::from((velocity, height, foam));
                 (cell, Vec4::new(slack, foam, wave.x, wave.y))
             };
             let (row_cells, next): (Vec<_>, Vec<_>) = (0..self.columns).map(advance).unzip();
