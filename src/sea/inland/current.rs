@@ -138,7 +138,7 @@ impl Strip {
             let (head, violence) = ((0.5 * speed * speed / GRAVITY).min(0.5), ((speed - 0.7) / 1.3).clamp(0.0, 1.2));
             // A wave stands still where its own speed is the stream's.
             let turn = Vec2::from_angle((GRAVITY / (speed * speed).max(1.5) * step).min(1.2));
-            let fading = Vec4::new(2.2, 0.6 + 1.5 * speed, 3.0, 3.0).map(|metres| (-step / metres).exp());
+            let fading = Vec4::new(2.2, 0.6 + 1.1 * speed, 3.0, 3.0).map(|metres| (-step / metres).exp());
             let advance = |column: usize| {
                 let place = IVec2::new(column as i32, row as i32);
                 let change =
@@ -155,9 +155,12 @@ impl Strip {
                 let last = 0.5 * (from(source - 0.3) + from(source + 0.3)) * fading;
                 let slack = last.x.max(1.0 - 3.0 * open);
                 let wave = turn.rotate(Vec2::new(last.z, last.w)) - Vec2::X * 0.9 * deepening;
+                // A chute is never even: white ribs run down it, between smooth tongues.
+                let [across, along] = (place.as_vec2() * step).to_array();
+                let ribs = 9.0 * ((2.3 * across + 0.31 * along).sin() + (5.1 * across - 0.43 * along).sin()).max(0.0);
                 // Water breaks where it drops off a rock, piles against one, climbs a standing wave, or falls steeply.
                 let breaking = 1.6 * (deepening - 0.06).max(0.0) - 0.3 * (deepening + 0.08).min(0.0)
-                    + step * (2.0 * (wave.x - 0.22).max(0.0) + 5.0 * (station.fall as f32 - 0.13).max(0.0));
+                    + step * (2.0 * (wave.x - 0.22).max(0.0) + ribs * (station.fall as f32 - 0.13).max(0.0));
                 // Thick froth bursts within a second, but its last flecks drift far.
                 let left = last.y / (1.0 + last.y * last.y * step / (0.5 + 0.6 * speed));
                 let foam = left + (1.0 - left) * (current.white_water * violence * breaking).min(1.0);
