@@ -24,7 +24,7 @@ void main() {
     float filter_width = grid_filter_width(grid, point);
     TwSurf surf = HAS_SHORE ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
     vec3 moved = tw_sea_over(wave_maps, sea, point, filter_width, surf.weights);
-    if (HAS_SHORE) moved.y += tw_surf_height(surf, surf.age, filter_width);
+    if (HAS_SHORE) moved.y += tw_surf_height(surf, surf.age, SURF_FILTER * filter_width);
     if (HAS_RIPPLES) moved.y += tw_ripple_height(ripple_maps, ripples, point, filter_width);
     moved *= tw_sat(3.0 - 3.0 * grid_radius(grid, point) / grid.extent);
     // The march relies on this bound.

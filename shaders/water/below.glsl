@@ -34,7 +34,7 @@ vec3 underside(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 irrad
 
 // The sun's part of the water's glow along a ray, over its mean: shafts, and shadows in them.
 float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
-    const float STEPS = 12.0, RANGE = 22.0;
+    const float STEPS = 14.0, RANGE = 18.0;
     float range = min(distance, RANGE), sum = 0.0, total = 0.0;
     for (float i = 0.0; i < STEPS; i++) {
         // Near shafts are the widest on the screen, so the steps crowd towards the eye.
@@ -44,7 +44,7 @@ float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
         // A ray crosses many real shafts, which would average out. The same net at a third of the
         // frequency leaves few and broad ones, as the longer waves that it lacks would make.
         vec2 entry = sunbeam_entry(point, depth) * sea.cascades[3].z + sea.ripple_origin;
-        float net = textureLod(caustics, entry / 16.0, 1.0).g;
+        float net = textureLod(caustics, entry / 16.0, 1.5 + 1.5 * along + log2(look.caustics_side / 768.0)).g;
         sum += weight * sun_visibility_under_water(point, depth) * max(1.0 + 2.2 * look.caustics * (net - 1.0) * exp(-0.07 * depth), 0.0);
         total += weight;
     }

@@ -1,7 +1,7 @@
 // The host's scene as the library understands it, so that a host can see its own mistakes.
 #include "inputs.glsl"
 
-vec4 checked_inputs(ivec2 pixel, float near, ScenePoint point) {
+vec4 checked_inputs(ivec2 pixel, ScenePoint point) {
     const vec4 RED = vec4(1.0, 0.0, 0.0, 1.0), MAGENTA = vec4(1.0, 0.0, 1.0, 1.0), BLACK = vec4(0.0, 0.0, 0.0, 1.0);
     vec3 colour = host_colour(pixel).rgb;
     float depth = host_depth(pixel);

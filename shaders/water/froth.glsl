@@ -62,9 +62,10 @@ Foam foam_on(Patch here, float shore_depth) {
     vec4 broad = pattern(COARSE_FOAM, here.rest, width, broad_level);
     vec4 fine = pattern(FINE_FOAM, here.rest, width, other_level);
     vec4 streaks = pattern(STREAKS, here.rest, width, other_level);
+    if (look.old_streaks > 0.0) streaks = mix(streaks, pattern(OLD_STREAKS, here.rest, width, other_level), look.old_streaks);
     float bands = tw_shore_foam(look.shore_foam, shore_depth, broad.g);
-    // The last few centimetres always hold some, which hides the line where water meets land.
-    float rim = mask * tw_sat(1.0 - 12.0 * shore_depth);
+    // The shallowest water always hold some, which hides the line where water meets land.
+    float rim = mask * tw_sat(1.0 - 4.5 * shore_depth);
     float density = max(0.7 * bands, 0.8 * rim) + 0.22 * mask;
     if (HAS_SHORE) density = max(density, tw_surf_foam(here.surf, broad.a + 0.5 * fine.a - 0.75, streaks.g));
     if (flowing()) density = max(density, 1.35 * body.foam);

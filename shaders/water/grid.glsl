@@ -30,6 +30,9 @@ float grid_filter_width(SurfaceGrid grid, vec2 point) {
     return max(grid_radius(grid, point), grid.clearance) * 2.8 / grid.side;
 }
 
+// The surf is a formula, not a map, so it can stay this much sharper.
+const float SURF_FILTER = 0.6;
+
 vec2 grid_point(SurfaceGrid grid, ivec2 texel, int level) {
     float scale = float(1 << level);
     return grid.centre + (vec2(texel) - 0.5 * grid.side - fract(grid.snap / scale)) * scale * grid.finest_texel;

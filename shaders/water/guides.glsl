@@ -11,7 +11,7 @@ vec3 travelled(Patch here, vec2 rest) {
                - tw_sea_displacement(wave_maps, guides.sea_before, rest, warp, width, here.surf.weights);
     if (HAS_SHORE) {
         TwSurf before = tw_surf(shore_maps, guides.sea_before.shore, point - moved.xz);
-        moved.y += tw_surf_height(here.surf, here.surf.age, width) - tw_surf_height(before, before.age, width);
+        moved.y += tw_surf_height(here.surf, here.surf.age, SURF_FILTER * width) - tw_surf_height(before, before.age, SURF_FILTER * width);
     }
     return moved;
 }

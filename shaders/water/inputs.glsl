@@ -34,7 +34,7 @@ struct Look {
     // Each map's size, and what its depth is multiplied by to grow that way.
     vec4 shadow_shapes[4];
     // Each maps a point to the foam texture: an offset, then a turn and scale as a complex number.
-    vec4 patterns[4];
+    vec4 patterns[5];
     // Position and radius.
     vec4 lamp_places[16];
     vec4 lamp_intensities[16];
@@ -62,6 +62,8 @@ struct Look {
     float environment_last_level;
     float caustics_side;
     float foam_side;
+    // What is left of the streaks that lie along the wind as it was before a change.
+    float old_streaks;
 };
 
 struct Guides {
@@ -112,6 +114,7 @@ layout(binding = 17) uniform sampler2D depth_values;
 // One sample stands for every pixel that this invocation reads, so a colour always goes with its
 // own depth. Of a single-sampled image, this is the mip.
 int scene_sample = 0;
+vec2 scene_sample_place = vec2(0.5);
 
 vec4 host_colour(ivec2 pixel) { return texelFetch(scene_colour, pixel, scene_sample); }
 float host_depth(ivec2 pixel) { return texelFetch(scene_depth, pixel, scene_sample).x; }
@@ -123,7 +126,7 @@ struct ScenePoint {
 };
 
 ScenePoint scene_point(ivec2 pixel) {
-    TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
+    TwRay ray = tw_ray(view, vec2(pixel) + scene_sample_place);
     float eye_depth = tw_eye_depth(view, ray, host_depth(pixel));
     return ScenePoint(tw_along(ray, eye_depth), eye_depth);
 }
@@ -145,13 +148,13 @@ float pixel_width(float eye_depth) {
     return length((view.ray_origin[1] + eye_depth * view.ray_direction[1]).xyz);
 }
 
-const int COARSE_FOAM = 0, FINE_FOAM = 1, GUSTS = 2, STREAKS = 3;
+const int COARSE_FOAM = 0, FINE_FOAM = 1, GUSTS = 2, STREAKS = 3, OLD_STREAKS = 4;
 const float STREAK_SQUEEZE = 0.125;
 
 vec2 pattern_uv(int index, vec2 point) {
     vec4 mapping = look.patterns[index];
     vec2 turned = point * mapping.z + vec2(-point.y, point.x) * mapping.w;
-    return mapping.xy + turned * vec2(index == STREAKS ? STREAK_SQUEEZE : 1.0, 1.0);
+    return mapping.xy + turned * vec2(index >= STREAKS ? STREAK_SQUEEZE : 1.0, 1.0);
 }
 
 // The foam texture as one of its patterns lays it over the sea, for a footprint of this width.

@@ -28,15 +28,26 @@ void draw_pixel(ivec2 pixel) {
         return;
     }
 
-    Shaded shaded = Shaded(SHOW == SHOW_INPUTS ? checked_inputs(pixel, near, behind) : shade(pixel, ray, near, crossing, behind),
-                           host_depth(pixel), 1u);
-    if (crossing.found) shaded.depth = tw_project(view, tw_along(ray, crossing.eye_depth)).z;
-    bool touched = crossing.found || SHOW != SHOW_FINAL || shaded.colour != host_colour(pixel);
-    share_among_samples(shaded, pixel, ray, near, crossing);
-    if (FOR_COMPOSITE) shaded.colour.a = touched ? float(shaded.samples) : 0.0;
-    imageStore(targets[0], pixel, shaded.colour);
+    Samples samples = sort_samples(pixel, ray, crossing);
+    vec4 colour = SHOW == SHOW_INPUTS ? checked_inputs(pixel, behind) : shade(pixel, ray, near, crossing, behind, samples.back_colour);
+    float depth = crossing.found ? tw_project(view, tw_along(ray, crossing.eye_depth)).z : host_depth(pixel);
+    uint covered = crossing.found || SHOW != SHOW_FINAL || colour != samples.back_colour ? samples.back : 0u;
+
+    // A composite leaves the samples in front alone, unless they are under water and need its fog too.
+    bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
+    if (samples.front_share > 0.0 && SHOW == SHOW_FINAL && (submerged || !FOR_COMPOSITE)) {
+        vec3 front = samples.front_colour;
+        if (submerged) {
+            float distance = (tw_eye_depth(view, ray, samples.front_depth) - near) * length(ray.direction);
+            front = through_water(front, tw_along(ray, near), normalize(ray.direction), distance, sky(vec3(0.0, 1.0, 0.0), 1.0), 0.5);
+            covered = 255u;
+            depth = samples.front_depth;
+        }
+        colour.rgb = mix(colour.rgb, front, samples.front_share);
+    }
+    imageStore(targets[0], pixel, FOR_COMPOSITE ? vec4(colour.rgb, covered) : colour);
     vec2 range = vec2(view.near_depth, view.far_depth);
-    if (WRITES_DEPTH) imageStore(targets[1], pixel, vec4(clamp(shaded.depth, min(range.x, range.y), max(range.x, range.y))));
+    if (WRITES_DEPTH) imageStore(targets[1], pixel, vec4(clamp(depth, min(range.x, range.y), max(range.x, range.y))));
 }
 
 void main() {

@@ -2,14 +2,24 @@
 // its own samples, so that objects get no outline.
 #include "inputs.glsl"
 
-struct Shaded {
-    vec4 colour;
-    float depth;
-    // A bit for each sample that takes them.
-    uint samples;
+// A pixel's samples, in two groups.
+struct Samples {
+    // A bit for each sample at the back: behind the water, or on about the same surface as the farthest.
+    uint back;
+    vec4 back_colour;
+    vec3 front_colour;
+    float front_share;
+    float front_depth;
 };
 
 #ifdef MULTISAMPLED
+// Vulkan's standard sample locations for 2, 4 and 8 samples, in sixteenths: x in the low digit.
+vec2 sample_place(int count, int index) {
+    uvec2 places = count == 2 ? uvec2(0x44cc, 0) : count == 4 ? uvec2(0xeaa26e26u, 0) : uvec2(0x359db759u, 0x1ffb71d3u);
+    uint place = (index < 4 ? places.x : places.y) >> (8 * (index & 3));
+    return vec2(place & 15u, place >> 4 & 15u) / 16.0;
+}
+
 void choose_farthest_sample(ivec2 pixel) {
     float deeper = sign(view.far_depth - view.near_depth), farthest = -2.0;
     for (int i = 0; i < textureSamples(scene_depth); i++) {
@@ -17,38 +27,37 @@ void choose_farthest_sample(ivec2 pixel) {
         if (depth > farthest) scene_sample = i;
         farthest = max(farthest, depth);
     }
+    scene_sample_place = sample_place(textureSamples(scene_depth), scene_sample);
 }
 
-void share_among_samples(inout Shaded shaded, ivec2 pixel, TwRay ray, float near, Crossing crossing) {
+Samples sort_samples(ivec2 pixel, TwRay ray, Crossing crossing) {
     int count = textureSamples(scene_depth);
-    float deeper = sign(view.far_depth - view.near_depth), front_depth = host_depth(pixel);
-    for (int i = 0; i < count; i++) front_depth = deeper * min(deeper * front_depth, deeper * texelFetch(scene_depth, pixel, i).x);
-    // With no crossing, samples go with the nearer of two surfaces, if there are two.
-    float between = min(tw_eye_depth(view, ray, 0.5 * (front_depth + host_depth(pixel))), crossing.eye_depth - 0.1 * abs(crossing.eye_depth));
-    float boundary = crossing.found ? crossing.eye_depth : between;
-    vec4 in_front = vec4(0.0);
-    shaded.samples = 1u << scene_sample;
+    Samples samples = Samples(0u, vec4(0.0), vec3(0.0), 0.0, host_depth(pixel));
+    float deeper = sign(view.far_depth - view.near_depth);
     for (int i = 0; i < count; i++) {
+        samples.front_depth = deeper * min(deeper * samples.front_depth, deeper * texelFetch(scene_depth, pixel, i).x);
+    }
+    float halfway = tw_eye_depth(view, ray, 0.5 * (samples.front_depth + host_depth(pixel)));
+    float boundary = crossing.found ? crossing.eye_depth : min(halfway, crossing.eye_depth - 0.1 * abs(crossing.eye_depth));
+    for (int i = 0; i < count; i++) {
+        vec4 colour = texelFetch(scene_colour, pixel, i);
         if (tw_eye_depth(view, ray, texelFetch(scene_depth, pixel, i).x) >= boundary || i == scene_sample) {
-            shaded.samples |= 1u << i;
+            samples.back |= 1u << i;
+            samples.back_colour += colour;
         } else {
-            in_front += vec4(texelFetch(scene_colour, pixel, i).rgb, 1.0);
+            samples.front_colour += colour.rgb;
         }
     }
-    bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
-    if (in_front.a == 0.0 || SHOW != SHOW_FINAL || FOR_COMPOSITE && !submerged) return;
-
-    // Under water what is in front needs its fog too, so the pixel is resolved here.
-    vec3 front = in_front.rgb / in_front.a;
-    if (submerged) {
-        float distance = (tw_eye_depth(view, ray, front_depth) - near) * length(ray.direction);
-        front = through_water(front, tw_along(ray, near), normalize(ray.direction), distance, sky(vec3(0.0, 1.0, 0.0), 1.0), 0.5);
-        shaded.samples = (1u << count) - 1u;
-        shaded.depth = front_depth;
-    }
-    shaded.colour.rgb = mix(shaded.colour.rgb, front, in_front.a / float(count));
+    float in_front = float(count - bitCount(samples.back));
+    samples.back_colour /= float(count) - in_front;
+    samples.front_colour /= max(in_front, 1.0);
+    samples.front_share = in_front / float(count);
+    return samples;
 }
 #else
 void choose_farthest_sample(ivec2 pixel) {}
-void share_among_samples(inout Shaded shaded, ivec2 pixel, TwRay ray, float near, Crossing crossing) {}
+
+Samples sort_samples(ivec2 pixel, TwRay ray, Crossing crossing) {
+    return Samples(1u, host_colour(pixel), vec3(0.0), 0.0, 0.0);
+}
 #endif

@@ -25,7 +25,7 @@ vec3 behind_spray(vec3 colour, vec3 direction, vec3 ambient) {
     return mix(min(lit, TW_HALF_MAX), colour, exp(-float(drops) / SPRAY_UNIT));
 }
 
-vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint behind) {
+vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint behind, vec4 scene) {
     bool submerged = MAY_BE_SUBMERGED && crossing.from_below;
     vec3 direction = normalize(ray.direction);
     float distance = (crossing.eye_depth - near) * length(ray.direction);
@@ -38,7 +38,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
 
     vec4 colour = vec4(0.0);
     if (SHOW == SHOW_FINAL && film < 1.0) {
-        colour = host_colour(pixel);
+        colour = scene;
         if (!submerged) {
             colour.rgb = wetted(colour.rgb, behind, direction);
         } else if (behind.eye_depth < TW_NOTHING) {

@@ -35,9 +35,11 @@ Puff puff_from(vec2 rest, vec2 warp, TwSurf surf, float age, vec3 random) {
 }
 
 // Whether the host's scene or a nearer wave stands in front of a point.
-bool is_hidden(vec3 point, vec3 projected, float eye_depth) {
-    if (scene_point(tw_clamp_pixel(view, ivec2(projected.xy))).eye_depth < eye_depth) return true;
-    TwRay ray = tw_ray(view, projected.xy);
+bool is_hidden(vec3 projected, float eye_depth) {
+    // Only what the view can see has been shaped, so a puff just outside it goes by the nearest pixel.
+    ivec2 pixel = tw_clamp_pixel(view, ivec2(projected.xy));
+    if (scene_point(pixel).eye_depth < eye_depth) return true;
+    TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
     for (float back = 0.0; back < 6.0; back++) {
         vec3 on_the_way = tw_along(ray, eye_depth * (1.0 - 0.02 * back * back));
         if (on_the_way.y - sea.level < grid_sample(surface, grid, on_the_way.xz).y - 0.1) return true;
@@ -74,12 +76,12 @@ void throw_spray() {
     vec3 projected = tw_project(view, centre);
     TwRay ray = tw_ray(view, projected.xy);
     float eye_depth = dot(centre - ray.origin, ray.direction) / dot(ray.direction, ray.direction);
-    if (!(eye_depth > 1.0) || is_hidden(centre, projected, eye_depth)) return;
+    if (!(eye_depth > 1.0) || is_hidden(projected, eye_depth)) return;
 
     float pixel = pixel_width(eye_depth), lived = puff.age / LIFE;
     float area = look.spray.cover * share * puff.strength * cell_size * cell_size * tw_sat(8.0 * lived) * (1.0 - lived);
     // No one drop may be a solid white speck.
-    uint cover = uint(SPRAY_UNIT * min(area / (float(DROPS * STREAK) * pixel * pixel), 0.15));
+    uint cover = uint(SPRAY_UNIT * min(area / (float(DROPS * STREAK) * pixel * pixel), 0.1));
     vec2 spread = vec2(1.3, 0.75) * (0.1 + 0.12 * cell_size + 0.5 * puff.age) / pixel;
     // A drop is a short streak along its way, as a camera would catch it.
     vec2 blur = normalize(tw_project(view, centre + 0.02 * (puff.velocity - vec3(0.0, 4.8 * puff.age, 0.0))).xy - projected.xy + 1e-4);

@@ -8,6 +8,9 @@ use crate::{Error, Result, shader_struct};
 
 /// The camera that drew the host's depth. Depth direction and handedness follow from the matrices:
 /// standard, reversed, infinite, orthographic, off-centre, jittered and y-flipped all work.
+///
+/// An orthographic matrix does not say which of its planes is the far one. It is taken to be the one
+/// further from the view's origin or, where both are as far, the one down −Z.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     /// The view matrix, for positions in metres from `origin`.
@@ -114,8 +117,6 @@ impl View {
         Ok(ResolvedView { data, eye: level_from_world * (self.origin + eye), orthographic })
     }
 
-    /// Of the planes at depth 0 and 1, the far one lies further from the view's origin. Where they
-    /// lie equally far, the camera is taken to look down −Z.
     fn orthographic_depth_is_reversed(&self, view_from_clip: DMat4) -> bool {
         let [at_zero, at_one] = [DVec3::ZERO, DVec3::Z].map(|clip| view_from_clip.project_point3(clip).z);
         let lead = at_zero.abs() - at_one.abs();

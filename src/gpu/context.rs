@@ -70,8 +70,8 @@ impl Gpu {
     ///
     /// # Safety
     /// The handles belong together and `desc` describes them truly. They outlive this value, its
-    /// clones and every effect made from it, and when the last of those is dropped, or at
-    /// [`Self::close`], the GPU has finished all that they recorded.
+    /// clones and every effect made from it, and when the last of those is dropped
+    /// the GPU has finished all that they recorded.
     pub unsafe fn new(desc: GpuDesc<'_>) -> Result<Self> {
         // SAFETY: the caller vouches for the handles.
         let properties = unsafe { desc.instance.get_physical_device_properties(desc.physical_device) };
@@ -161,16 +161,12 @@ impl Gpu {
 
     /// Frees all that the library holds, before the host destroys its device. Drop the effects first.
     ///
-    /// If some are still alive, the error names their memory. They are then leaked when dropped,
+    /// If some are still alive, the error names their memory. All is then leaked,
     /// rather than freed on a device that may be gone, and no more frames can be recorded.
     pub fn close(self) -> Result<()> {
         let Err(shared) = Arc::try_unwrap(self.0) else { return Ok(()) };
         let gpu = Self(shared);
-        let mut state = gpu.state();
-        // SAFETY: `new`'s caller guarantees that the GPU has finished by now.
-        unsafe { state.free_everything(gpu.device()) };
-        state.abandoned = true;
-        drop(state);
+        gpu.state().abandoned = true;
         let names: Vec<_> = gpu.memory_report().iter().map(|line| line.name).collect();
         Err(Error::misuse("close", format!("effects or clones of the Gpu are still alive, holding {names:?}")))
     }
@@ -252,16 +248,6 @@ impl State {
     }
 
     /// # Safety
-    /// The GPU has finished every frame.
-    unsafe fn free_everything(&mut self, device: &ash::Device) {
-        for object in std::mem::take(&mut self.slots).into_iter().flat_map(FrameResources::into_retired) {
-            self.retire(object);
-        }
-        // SAFETY: the caller's guarantee.
-        unsafe { self.free_retired(device, Some(u64::MAX)) };
-    }
-
-    /// # Safety
     /// The GPU has finished every frame up to `finished`.
     unsafe fn free_retired(&mut self, device: &ash::Device, finished: Option<u64>) {
         while let Some((_, object)) = self.retired.pop_front_if(|(last_use, _)| *last_use <= finished) {
@@ -280,13 +266,14 @@ impl Drop for Context {
         if state.abandoned {
             return;
         }
-        for sampler in self.samplers.drain(..) {
-            state.retire(Retired::Sampler(sampler));
+        let of_frames = std::mem::take(&mut state.slots).into_iter().flat_map(FrameResources::into_retired);
+        for object in of_frames.chain(self.samplers.drain(..).map(Retired::Sampler)) {
+            state.retire(object);
         }
         // SAFETY: `Gpu::new`'s caller guarantees that the GPU has finished by now, and the allocator
         // is not used again.
         unsafe {
-            state.free_everything(&self.device);
+            state.free_retired(&self.device, Some(u64::MAX));
             ManuallyDrop::drop(&mut state.allocator);
         }
     }

@@ -22,6 +22,8 @@ struct Chunk {
     buffer: vk::Buffer,
     memory: Memory,
     memory_use: MemoryUse,
+    /// A buffer belongs to the queue family that first reads it; `None` is the host's main one.
+    family: Option<u32>,
     capacity: u64,
     used: u64,
 }
@@ -81,14 +83,19 @@ impl FrameResources {
 }
 
 /// Copies `bytes` to where the GPU can read them during `frame`.
-pub(super) fn upload(gpu: &Gpu, frame: u64, bytes: &[u8]) -> Result<vk::DescriptorBufferInfo> {
+pub(super) fn upload(gpu: &Gpu, frame: u64, family: Option<u32>, bytes: &[u8]) -> Result<vk::DescriptorBufferInfo> {
     // Vulkan allows no device a stricter alignment for uniform or storage buffers.
     const ALIGNMENT: u64 = 256;
     // A descriptor cannot be empty.
     let range = (bytes.len() as u64).max(4);
     let slot = gpu.slot(frame);
     let mut state = gpu.state();
-    let index = match state.slot(slot).chunks.iter().position(|chunk| chunk.used + range <= chunk.capacity) {
+    let index = match state
+        .slot(slot)
+        .chunks
+        .iter()
+        .position(|chunk| chunk.family == family && chunk.used + range <= chunk.capacity)
+    {
         Some(index) => index,
         None => {
             let capacity = range.next_power_of_two().max(CHUNK_BYTES);
@@ -104,7 +111,7 @@ pub(super) fn upload(gpu: &Gpu, frame: u64, bytes: &[u8]) -> Result<vk::Descript
                 return Err(error);
             }
             let chunks = &mut state.slot(slot).chunks;
-            chunks.push(Chunk { buffer, memory, memory_use: request.memory_use(), capacity, used: 0 });
+            chunks.push(Chunk { buffer, memory, memory_use: request.memory_use(), family, capacity, used: 0 });
             chunks.len() - 1
         }
     };

@@ -214,6 +214,11 @@ impl Image {
         Ok(image)
     }
 
+    /// The device that it is on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.image.gpu
+    }
+
     /// What it was made from.
     pub fn desc(&self) -> &ImageDesc {
         &self.desc

@@ -14,13 +14,15 @@ pub struct Recorder<'a> {
     gpu: &'a Gpu,
     commands: vk::CommandBuffer,
     frame: u64,
+    /// Set while recording for another queue family than the host's main one.
+    pub(crate) family: Option<u32>,
     barriers: Barriers,
     profiler: Option<&'a mut Profiler>,
 }
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(gpu: &'a Gpu, commands: vk::CommandBuffer, frame: u64, barriers: Barriers) -> Self {
-        Self { gpu, commands, frame, barriers, profiler: None }
+        Self { gpu, commands, frame, family: None, barriers, profiler: None }
     }
 
     /// Times every pass from here on. Call it outside a render pass.
@@ -86,12 +88,12 @@ impl<'a> Recorder<'a> {
 
     /// A uniform block that lasts for this frame.
     pub fn uniform<T: Pod>(&mut self, value: &T) -> Result<Uniform<T>> {
-        Ok(Uniform(frame::upload(self.gpu, self.frame, bytemuck::bytes_of(value))?, PhantomData))
+        Ok(Uniform(frame::upload(self.gpu, self.frame, self.family, bytemuck::bytes_of(value))?, PhantomData))
     }
 
     /// A read-only storage buffer, or the source of a copy, that lasts for this frame.
     pub fn storage<T: Pod>(&mut self, values: &[T]) -> Result<Storage<T>> {
-        Ok(Storage::new(frame::upload(self.gpu, self.frame, bytemuck::cast_slice(values))?))
+        Ok(Storage::new(frame::upload(self.gpu, self.frame, self.family, bytemuck::cast_slice(values))?))
     }
 
     /// Copies to the start of a buffer in [`Access::TRANSFER_WRITE`], as much as fits.

@@ -24,6 +24,7 @@ pub struct Sea {
 struct Weather {
     cascades: [Cascade; CASCADES],
     conditions: Conditions,
+    wind_direction: f32,
     gerstner: Vec<GerstnerWave>,
 }
 
@@ -67,7 +68,17 @@ impl Sea {
         }
         let progress = self.progress(time);
         self.before.conditions = self.conditions(time);
-        let mut gerstner: Vec<_> = self.gerstner_waves(time).collect();
+        if progress >= 0.5 {
+            self.before.wind_direction = self.after.wind_direction;
+        }
+        let mut gerstner: Vec<GerstnerWave> = Vec::new();
+        for wave in self.gerstner_waves(time) {
+            // A wave that both states have is fading out and in at once.
+            match gerstner.iter_mut().find(|other| **other == GerstnerWave { height: other.height, ..wave }) {
+                Some(same) => same.height += wave.height,
+                None => gerstner.push(wave),
+            }
+        }
         // Changes that interrupt each other could pile up fading waves; the tallest are kept.
         gerstner.sort_by(|a, b| b.height.total_cmp(&a.height));
         gerstner.truncate(Self::MOST_GERSTNER_WAVES / 2);
@@ -131,6 +142,12 @@ impl Sea {
         // The crest of a set's tallest wave, at the end of its shoaling.
         let surf = self.shore.as_ref().map_or(0.0, |shore| 1.8 * shore.wave_height(deviations));
         (4.5 * deviations.length()).max(surf + 3.0 * deviations.y) + 1.02 * authored + 0.01
+    }
+
+    /// The wind's direction after and before a change of weather, and how much is left of the latter.
+    pub(crate) fn wind_directions(&self, time: f64) -> ([f32; 2], f32) {
+        let (after, before) = (self.after.wind_direction, self.before.wind_direction);
+        ([after, before], if after == before { 0.0 } else { 1.0 - self.progress(time) })
     }
 
     pub(crate) fn cascades_before(&self) -> &[Cascade; CASCADES] {
@@ -222,6 +239,38 @@ impl Weather {
             // Monahan and O'Muircheartaigh (1980).
             whitecap_cover: (state.whitecaps * 3.84e-6 * state.wind_speed.powf(3.41)).min(0.5),
         };
-        Self { cascades, conditions, gerstner: state.gerstner.clone() }
+        Self { cascades, conditions, wind_direction: state.wind_direction, gerstner: state.gerstner.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sea::Resolution;
+
+    #[test]
+    fn authored_waves_keep_their_height_through_interrupted_changes_of_wind() {
+        let wave = |height| GerstnerWave { height, wavelength: 10.0 * height, ..Default::default() };
+        let mut state = SeaState {
+            gerstner: [1.0, 2.0, 3.0, 4.0].map(wave).into(),
+            resolution: Resolution::R128,
+            ..Default::default()
+        };
+        let mut sea = Sea::new(&state).unwrap();
+        for time in [0.0, 5.0, 10.0] {
+            state.wind_speed += 1.0;
+            sea.change(&state, time, 10.0).unwrap();
+            for wave in &state.gerstner {
+                let alike = sea.gerstner_waves(time).filter(|other| other.wavelength == wave.wavelength);
+                assert!((alike.map(|other| other.height).sum::<f32>() - wave.height).abs() < 1e-5);
+            }
+        }
+    }
+
+    #[test]
+    fn beaufort_forces_have_their_wind_speeds() {
+        for (force, speeds) in [(2.0, 1.6..3.3), (6.0, 10.8..13.8), (10.0, 24.5..28.4)] {
+            assert!(speeds.contains(&SeaState::beaufort(force).wind_speed));
+        }
     }
 }

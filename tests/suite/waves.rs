@@ -211,6 +211,20 @@ fn the_sea_loops_and_moves_as_smoothly_after_a_month() {
 }
 
 #[test]
+fn foam_fades_at_the_same_rate_in_steps_too_small_for_fp16() {
+    with_host(|host| {
+        let sea = Sea::new(&SeaState { foam_life: 20.0, ..wind(20.0) }).unwrap();
+        let calm = Sea::new(&SeaState { whitecaps: 0.0, ..sea.state().clone() }).unwrap();
+        let mut waves = Waves::new(host.gpu(), Resolution::R128).unwrap();
+        frame(host, |recorder| waves.record(recorder, &sea, 0.0));
+        let foam = |maps: Vec<Vec<Vec4>>| mean(maps[5].iter().map(|texel| texel.w));
+        let born = foam(read(host, &waves, 0));
+        frame(host, |recorder| (1..=101).try_for_each(|step| waves.record(recorder, &calm, 0.004 * f64::from(step))));
+        assert_near(1.0 - foam(read(host, &waves, 0)) / born, 1.0 - (-0.404_f32 / 20.0).exp(), 0.1);
+    });
+}
+
+#[test]
 fn whitecaps_are_born_on_compressed_crests_and_fade_at_any_frame_rate() {
     with_host(|host| {
         let sea = Sea::new(&wind(20.0)).unwrap();

@@ -23,19 +23,19 @@ program! {
 pub(super) struct Caustics {
     pipeline: ComputePipeline<CausticBindings>,
     map: Option<Image>,
+    /// Whether the present view has caustics. One that has none leaves the map as it is.
+    wanted: bool,
 }
 
 impl Caustics {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { pipeline: ComputePipeline::new(gpu, &CAUSTICS, &[])?, map: None })
+        Ok(Self { pipeline: ComputePipeline::new(gpu, &CAUSTICS, &[])?, map: None, wanted: false })
     }
 
-    /// Makes the map about this many texels a side, or drops it.
+    /// Makes the map about this many texels a side, if the view wants one.
     pub(super) fn resize(&mut self, gpu: &Gpu, side: Option<u32>) -> Result<()> {
-        let Some(side) = side else {
-            self.map = None;
-            return Ok(());
-        };
+        self.wanted = side.is_some();
+        let Some(side) = side else { return Ok(()) };
         // A workgroup makes 8×8 texels and their mips.
         let desc = ImageDesc { mips: 4, ..ImageDesc::computed("caustics", UVec2::splat(side.next_multiple_of(8))) };
         Image::sized(&mut self.map, gpu, desc).map(drop)
@@ -45,9 +45,14 @@ impl Caustics {
         self.map.as_ref()
     }
 
-    /// Fills the map, if there is one. It is in `Access::COMPUTE_WRITE`.
+    /// The map, if the present view writes it.
+    pub(super) fn written(&self) -> Option<&Image> {
+        self.map().filter(|_| self.wanted)
+    }
+
+    /// Fills the map, if it is wanted. It is in `Access::COMPUTE_WRITE`.
     pub(super) fn record(&self, recorder: &mut Recorder<'_>, sea: Uniform<SeaData>, wave_maps: Sampled) -> Result<()> {
-        let Some(map) = &self.map else { return Ok(()) };
+        let Some(map) = self.written() else { return Ok(()) };
         let bindings = CausticBindings { sea, wave_maps, caustics: array::from_fn(|mip| map.storage(mip as u32)) };
         self.pipeline.dispatch(recorder, &bindings, map.size().extend(1))
     }

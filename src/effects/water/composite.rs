@@ -21,7 +21,7 @@ program! {
 
 /// For a host with no storage image to spare: the water is shaded into images of the library's own,
 /// and one draw then puts it, with its depth, inside the host's pass. That works for any colour
-/// format and up to 8 samples.
+/// format and up to 8 samples. Views of one scene image share a `Composite`; another image needs its own.
 pub struct Composite {
     pipeline: GraphicsPipeline<CompositeBindings>,
     samples: vk::SampleCountFlags,

@@ -15,7 +15,7 @@ pub(super) const TILE: UVec2 = UVec2::new(16, 8);
 shader_struct! {
     /// See `shaders/water/grid.glsl`.
     pub(super) struct SurfaceGrid {
-        centre: Vec2,
+        pub(super) centre: Vec2,
         snap: Vec2,
         finest_texel: f32,
         side: f32,

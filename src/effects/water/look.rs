@@ -1,6 +1,6 @@
 //! The shading pass's settings for one view.
 
-use glam::{DMat4, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS, spray::Spray};
 use crate::{
@@ -19,7 +19,7 @@ shader_struct! {
     pub(super) struct Look {
         shadow_from_local: [Mat4; 4],
         shadow_shapes: [Vec4; 4],
-        patterns: [Vec4; 4],
+        patterns: [Vec4; 5],
         lamp_places: [Vec4; MOST_POINT_LIGHTS],
         lamp_intensities: [Vec4; MOST_POINT_LIGHTS],
         pub(super) spray: Spray,
@@ -44,12 +44,18 @@ shader_struct! {
         environment_last_level: f32,
         caustics_side: f32,
         foam_side: f32,
-        _padding: u32,
+        old_streaks: f32,
     }
 }
 
 impl Look {
-    pub(super) fn new(settings: &WaterSettings, frame: &WaterFrame<'_>, view: &ResolvedView, time: f64) -> Self {
+    pub(super) fn new(
+        settings: &WaterSettings,
+        frame: &WaterFrame<'_>,
+        view: &ResolvedView,
+        centre: Vec2,
+        time: f64,
+    ) -> Self {
         let (light, conditions) = (&frame.light, frame.sea.conditions(time));
         let (mut lamp_places, mut lamp_intensities) =
             ([Vec4::ZERO; MOST_POINT_LIGHTS], [Vec4::ZERO; MOST_POINT_LIGHTS]);
@@ -66,9 +72,9 @@ impl Look {
         }
         // (tile size, turn, squeeze along the turned x, drift in m/s): coarse and fine foam, gusts, and
         // streaks. Foam is fixed to the water, and barely drifts. Streaks lie along the wind.
-        let wind = -f64::from(frame.sea.state().wind_direction).to_radians();
-        let layouts =
-            [(11.0, 0.4, 1.0, 0.03), (2.9, 2.1, 1.0, -0.02), (610.0, 1.0, 1.0, 1.5), (23.0, wind, STREAK_SQUEEZE, 0.1)];
+        let (directions, old_streaks) = frame.sea.wind_directions(time);
+        let [streaks, old] = directions.map(|degrees| (23.0, -f64::from(degrees).to_radians(), STREAK_SQUEEZE, 0.1));
+        let layouts = [(11.0, 0.4, 1.0, 0.03), (2.9, 2.1, 1.0, -0.02), (610.0, 1.0, 1.0, 1.5), streaks, old];
         let patterns = layouts.map(|(size, turn, squeeze, drift)| {
             let mapping = DVec2::from_angle(turn) / size;
             let offset = (mapping.rotate(view.eye.xz()) - DVec2::X * drift * time / size) * DVec2::new(squeeze, 1.0);
@@ -79,7 +85,13 @@ impl Look {
             patterns,
             lamp_places,
             lamp_intensities,
-            spray: Spray::new(if frame.has_spray(settings) { settings.spray } else { 0.0 }, frame.sea, view, time),
+            spray: Spray::new(
+                if frame.has_spray(settings) { settings.spray } else { 0.0 },
+                frame.sea,
+                view,
+                centre,
+                time,
+            ),
             medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
             shore_foam: settings.shore_foam.data(time),
             sun_direction,
@@ -101,7 +113,7 @@ impl Look {
             environment_last_level: (light.environment.image().desc().mips - 1) as f32,
             caustics_side: settings.caustics_resolution as f32,
             foam_side: FOAM_SIDE as f32,
-            _padding: 0,
+            old_streaks,
             hidden_bed: settings.hidden_bed,
             lamp_count: light.point_lights.len() as u32,
         }

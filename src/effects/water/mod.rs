@@ -83,7 +83,7 @@ program! {
 }
 
 /// Draws water. It keeps nothing from one view to the next, so one serves any number of them, at
-/// any size.
+/// any size. Views that differ in `grid_resolution` or `caustics_resolution` each need their own.
 pub struct Water {
     shaper: Shaper,
     /// For a single-sampled scene and for a multisampled one.
@@ -113,6 +113,13 @@ impl Water {
         settings: &WaterSettings,
         frame: &WaterFrame<'_>,
     ) -> Result<()> {
+        let made_on = [
+            Some(&self.foam),
+            Some(frame.waves.maps()),
+            Some(frame.light.environment.image()),
+            frame.ripples.map(|ripples| ripples.maps()),
+        ];
+        made_on.into_iter().flatten().try_for_each(|image| recorder.require_same_gpu(image.gpu()))?;
         settings.validate()?;
         let view = frame.view.resolve()?;
         frame.check(recorder.gpu(), &view)?;
@@ -123,7 +130,7 @@ impl Water {
             sea: motion.sea,
             grid: motion.grid,
             view: view.data,
-            look: Look::new(settings, frame, &view, time),
+            look: Look::new(settings, frame, &view, motion.grid.centre, time),
             guides: Guides::new(frame, &view, recorder.frame())?,
             depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
             ripples: motion.ripples,
@@ -207,8 +214,8 @@ impl Water {
         &mut self.passes[usize::from(frame.targets.scene_depth.samples != vk::SampleCountFlags::TYPE_1)]
     }
 
-    /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`], if the last
-    /// view had caustics. Sample it with [`Sampler::LinearRepeat`].
+    /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`], as the last
+    /// view with caustics left it. Sample it with [`Sampler::LinearRepeat`].
     pub fn caustics(&self) -> Option<&Image> {
         self.shaper.caustics()
     }

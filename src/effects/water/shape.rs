@@ -109,7 +109,7 @@ impl Shaper {
             ripples: recorder.uniform(&motion.ripples)?,
             ripple_maps: motion.ripple_maps,
         };
-        let written = [surface].into_iter().chain(self.caustics.map());
+        let written = [surface].into_iter().chain(self.caustics.written());
         recorder
             .barrier(written.map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)));
         let groups = UVec3::new(self.tiles.len() as u32, 1, 1);
@@ -120,7 +120,7 @@ impl Shaper {
 
     /// Its part in the barrier before the next phase.
     pub(super) fn finished(&self) -> impl Iterator<Item = Transition> {
-        let written = self.surface.iter().chain(self.caustics.map());
+        let written = self.surface.iter().chain(self.caustics.written());
         written.map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))
     }
 

@@ -1,7 +1,7 @@
 //! Spray from whitecaps and surf: its settings for a view, and the image that it is summed in.
 
 use ash::vk;
-use glam::{DVec2, IVec4, UVec2, UVec3, Vec2, Vec3Swizzles, Vec4};
+use glam::{IVec2, IVec4, UVec2, UVec3, Vec2, Vec3Swizzles, Vec4};
 
 use crate::{
     Result,
@@ -31,9 +31,10 @@ shader_struct! {
 }
 
 impl Spray {
-    pub(super) fn new(amount: f32, sea: &Sea, view: &ResolvedView, time: f64) -> Self {
-        let firsts = CELL_SIZES.map(|size| (view.eye.xz() / size).round() - f64::from(CELLS / 2));
-        let [near, far] = firsts.map(|first| first.rem_euclid(DVec2::splat(1e9)).as_ivec2());
+    pub(super) fn new(amount: f32, sea: &Sea, view: &ResolvedView, centre: Vec2, time: f64) -> Self {
+        let firsts = CELL_SIZES.map(|size| ((view.eye.xz() + centre.as_dvec2()) / size).round() - f64::from(CELLS / 2));
+        // They wrap as the shader's integers do.
+        let [near, far] = firsts.map(|first| IVec2::from(first.to_array().map(|cell| cell as i64 as i32)));
         let cells = [0, 1].map(|ring| {
             let size = CELL_SIZES[ring];
             (firsts[ring] * size - view.eye.xz()).extend(size).extend(size * f64::from(CELLS / 2 - 1)).as_vec4()

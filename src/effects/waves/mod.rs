@@ -87,6 +87,7 @@ pub struct Waves {
     columns: Buffer<UVec4>,
     maps: Image,
     time: Option<f64>,
+    foam_faded_at: f64,
     /// The frame of the last recording, and the time of the one before.
     previous: Option<(u64, f64)>,
 }
@@ -122,6 +123,7 @@ impl Waves {
             columns: Buffer::new(gpu, "wave columns", stored_points, Location::Device)?,
             maps: Image::new(gpu, maps)?,
             time: None,
+            foam_faded_at: 0.0,
             previous: None,
         })
     }
@@ -144,7 +146,9 @@ impl Waves {
         if sea.state().resolution != self.resolution {
             return Err(Error::misuse("sea", "its resolution is not the one that these Waves were made for"));
         }
-        recorder.pass(c"waves", |recorder| {
+        recorder.require_same_gpu(self.maps.gpu())?;
+        recorder.family = self.options.queue_families.filter(|[ours, main]| ours != main).map(|[ours, _]| ours);
+        let recorded = recorder.pass(c"waves", |recorder| {
             if !self.holds_modes_of(sea) {
                 self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
             }
@@ -159,7 +163,9 @@ impl Waves {
                 self.transform(recorder, sea, time - f64::from(step) * STEP, step == 0)?;
             }
             Ok(())
-        })
+        });
+        recorder.family = None;
+        recorded
     }
 
     fn holds_modes_of(&self, sea: &Sea) -> bool {
@@ -170,9 +176,21 @@ impl Waves {
         self.shore.as_ref().map(|(shore, _)| Arc::as_ptr(shore)) == sea.shore().map(Arc::as_ptr)
     }
 
+    /// The share of the foam that lasts until `time`; none after a step back. It fades 2% or more at
+    /// a time, because fp16 would round a smaller step away.
+    fn foam_kept(&mut self, sea: &Sea, time: f64) -> f32 {
+        let lives = (time - self.foam_faded_at) / f64::from(sea.state().foam_life);
+        let follows_on = self.time.is_some_and(|last| time >= last);
+        if follows_on && lives < 0.02 {
+            return 1.0;
+        }
+        self.foam_faded_at = time;
+        if follows_on { (-lives).exp() as f32 } else { 0.0 }
+    }
+
     fn transform(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, with_mips: bool) -> Result<()> {
+        let step = wave_step(sea, time, self.foam_kept(sea, time));
         let Some((_, modes)) = &self.modes else { unreachable!("the modes are uploaded first") };
-        let step = wave_step(sea, time, self.time);
         let (waves, columns, size) = (recorder.uniform(&step)?, self.columns.storage(), self.resolution.texels());
         let widest = 2 * step.reach.max_element() as u32 + 1;
         // The last call's closing barrier already made this wait for its reading of the columns.

@@ -23,10 +23,9 @@ shader_struct! {
     }
 }
 
-pub(super) fn wave_step(sea: &Sea, time: f64, last_time: Option<f64>) -> WaveStep {
+pub(super) fn wave_step(sea: &Sea, time: f64, foam_kept: f32) -> WaveStep {
     let conditions = sea.conditions(time);
     let cascades = sea.cascades();
-    let elapsed = last_time.map(|last| time - last).filter(|&elapsed| elapsed >= 0.0);
     let (breaking_compression, breaking_sharpness) = breaking(&conditions);
     WaveStep {
         mode_spacing: Vec4::from(TILE_SIZES.map(|size| (TAU / size) as f32)),
@@ -37,7 +36,7 @@ pub(super) fn wave_step(sea: &Sea, time: f64, last_time: Option<f64>) -> WaveSte
         loop_fraction: sea.loop_fraction(time),
         weather_progress: sea.progress(time),
         choppiness: conditions.choppiness,
-        foam_kept: elapsed.map_or(0.0, |elapsed| (-elapsed / f64::from(sea.state().foam_life)).exp() as f32),
+        foam_kept,
     }
 }
 

@@ -82,7 +82,7 @@ impl Shore {
         let leading =
             systems.map(|system| (system.variance(0.0, f64::MAX) / system.peak, system.peak, system.direction));
         let (_, peak, direction) = leading.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, 1.0, 0.0));
-        let frequency = sea.looped(peak.min(TAU / 3.0) / WAVES_IN_A_SET) * WAVES_IN_A_SET;
+        let frequency = sea.looped(peak.min(TAU / 3.0));
         let heading = DVec2::from_angle(direction);
 
         let lattice = Lattice::over(map, surf.resolution);
@@ -100,13 +100,16 @@ impl Shore {
             let (depth, wavenumber) = (depths[index], wavenumbers[index]);
             // Crests waver along their length, as the sum of many directions would make them.
             let place = lattice.centre(index) - map.min;
-            let waver =
-                0.7 * place.dot(DVec2::new(0.043, 0.029)).sin() + 0.5 * place.dot(DVec2::new(-0.071, 0.093)).sin();
-            let phase = (arrival.phase + f64::from(surf.irregularity) * waver) / WAVES_IN_A_SET;
+            let (mut waver, mut waver_rate) = (0.0, DVec2::ZERO);
+            for (size, rate) in [(0.7, DVec2::new(0.043, 0.029)), (0.5, DVec2::new(-0.071, 0.093))] {
+                let turn = f64::from(surf.irregularity) * size * DVec2::from_angle(place.dot(rate));
+                (waver, waver_rate) = (waver + turn.y, waver_rate + turn.x * rate);
+            }
+            let phase = (arrival.phase + waver) / WAVES_IN_A_SET;
             let turn = DVec2::from_angle(phase).as_vec2();
             ground.push(Vec4::new(depth.clamp(-1e3, 1e3), exposure[index], turn.x, turn.y));
             let shoaling = (open_speed / dispersion::group_speed(wavenumber, wet(depth))).sqrt() as f32;
-            let vector: Vec2 = travel::heading(&lattice, &arrivals, index) * wavenumber as f32;
+            let vector: Vec2 = travel::heading(&lattice, &arrivals, index) * wavenumber as f32 + waver_rate.as_vec2();
             waves.push(vector.extend(if arrival.reached { shoaling } else { 0.0 }).extend(arrival.shallowest.min(1e3)));
         }
         let handover_depth = (0.25 * TAU / open_wavenumber).min(state.level - map.low) as f32;
@@ -125,7 +128,8 @@ impl Shore {
     pub(crate) fn moment(&self, sea: &Sea, time: f64) -> SurfMoment {
         let deviations = sea.conditions(time).height_deviation;
         // The sets travel a little slower than the crests, and at rates that do not repeat with them.
-        let rates = [1.0, 0.83, 2.77].map(|rate| sea.looped(rate * self.frequency / WAVES_IN_A_SET));
+        let crests = self.frequency / WAVES_IN_A_SET;
+        let rates = [crests, sea.looped(0.83 * crests), sea.looped(2.77 * crests)];
         let clocks = Vec3::from(rates.map(|rate| (rate * time).rem_euclid(TAU) as f32));
         SurfMoment { deviations, clocks, height: self.wave_height(deviations), run_up: self.run_up(deviations) }
     }

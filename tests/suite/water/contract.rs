@@ -184,6 +184,19 @@ fn misuse_is_refused_by_name() {
     });
 }
 
+#[test]
+fn an_effect_of_another_device_is_refused_and_stays_usable() {
+    with_host(|first| {
+        let mut rig = Rig::new(first, &wind(0.0));
+        rig.sea = tidewater::sea::Sea::new(&wind(3.0)).unwrap();
+        with_host(|second| {
+            let refused = crate::harness::try_frame(second, |recorder| rig.waves.record(recorder, &rig.sea, 1.0));
+            assert!(refused.unwrap_err().to_string().contains("another Gpu"));
+        });
+        rig.simulate(first, 1.0);
+    });
+}
+
 thread_local! {
     pub static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }

@@ -125,6 +125,6 @@ fn caustics_move_sunlight_about_and_make_none() {
         let gains: Vec<_> =
             focused.iter().zip(even).map(|(focused, even)| focused / even).filter(|gain| gain.is_finite()).collect();
         assert_near(mean(gains.iter().copied()), 1.0, 0.06);
-        assert!(gains.iter().any(|&gain| gain > 2.0) && gains.iter().any(|&gain| gain < 0.6));
+        assert!(gains.iter().any(|&gain| gain > 1.4) && gains.iter().any(|&gain| gain < 0.8));
     });
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, UVec2, Vec3};
 use tidewater::{
     effects::water::WaterShow,
     scene::host::Host,
-    sea::{DepthMap, SeaState, Surf, Swell},
+    sea::{DepthMap, Sea, SeaState, Surf, Swell},
 };
 
 use super::rig::{Rig, Shot, assert_near, mean, wind};
@@ -13,11 +13,15 @@ use crate::harness::with_host;
 /// Regular 8 s waves over ground of this height, on a map 1,200 m square.
 fn surf_over(host: &mut Host, swell: Swell, ground: impl Fn(DVec2) -> f64) -> Rig {
     let mut rig = Rig::new(host, &SeaState { swells: vec![Swell { period: 8.0, ..swell }], ..wind(0.0) });
+    set_ground(host, &mut rig, ground);
+    rig
+}
+
+fn set_ground(host: &mut Host, rig: &mut Rig, ground: impl Fn(DVec2) -> f64) {
     let map =
         DepthMap::from_heights(UVec2::splat(300), [DVec2::splat(-600.0), DVec2::splat(600.0)], 5.0, -100.0, ground);
     rig.sea.set_shore(Some(&map), &Surf { irregularity: 0.0, ..Default::default() }).unwrap();
     rig.simulate(host, 0.0);
-    rig
 }
 
 /// Deep water, a slope, and then a level shelf from x = 0 on.
@@ -54,6 +58,17 @@ fn waves_shorten_and_grow_over_a_shelf() {
                 assert_near((crossings[4] - crossings[0]) / 4.0, wavelength, 0.01);
             }
         }
+    });
+}
+
+#[test]
+fn surf_keeps_its_period_in_a_short_loop() {
+    with_host(|host| {
+        let mut rig = surf_over(host, Swell { height: 0.1, ..Default::default() }, shelf(2.0));
+        let long = profile(host, &mut rig, 0.0);
+        rig.sea = Sea::new(&SeaState { loop_period: 16.0, ..rig.sea.state().clone() }).unwrap();
+        set_ground(host, &mut rig, shelf(2.0));
+        assert_eq!(up_crossings(&profile(host, &mut rig, 0.0)).len(), up_crossings(&long).len());
     });
 }
 

@@ -25,9 +25,17 @@ impl Cells {
     /// Uploads the rivers' maps, unless it holds them all already.
     pub(super) fn hold(&mut self, recorder: &mut Recorder<'_>, rivers: &[River]) -> Result<Option<Storage<UVec4>>> {
         if rivers.iter().any(|river| self.first(&river.map).is_none()) {
-            let cells: Vec<_> = rivers.iter().flat_map(|river| packed(&river.map)).collect();
+            // Maps that the host still has may be another view's, so they stay while they fit.
+            let mut maps: Vec<_> = rivers.iter().map(|river| river.map.clone()).collect();
+            for held in self.maps.iter().filter(|held| Arc::strong_count(held) > 1) {
+                let fits = maps.iter().chain([held]).map(|map| map.samples.len()).sum::<usize>() <= MOST;
+                if fits && !maps.iter().any(|map| Arc::ptr_eq(map, held)) {
+                    maps.push(held.clone());
+                }
+            }
+            let cells: Vec<_> = maps.iter().flat_map(|map| packed(map)).collect();
             self.buffer = Some(Buffer::with_data(recorder, "flow maps", &cells, Access::COMPUTE_READ)?);
-            self.maps = rivers.iter().map(|river| river.map.clone()).collect();
+            self.maps = maps;
         }
         Ok(self.buffer.as_ref().map(Buffer::storage))
     }
