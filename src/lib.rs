@@ -5,6 +5,8 @@
 
 #[cfg(feature = "assets")]
 pub mod assets;
+#[cfg(feature = "capi")]
+pub mod capi;
 pub mod effects;
 mod error;
 pub mod gpu;

@@ -61,6 +61,21 @@ need_to_test() {
     need xdotool xdotool has_command xdotool
 }
 
+need_for_c() {
+    need make make has_command make
+    need pkg-config pkg-config has_command pkg-config
+    need g++ "a C++ compiler" has_command c++
+    need libvulkan-dev "the Vulkan headers" pkg-config --exists vulkan
+    need glslang-tools glslangValidator has_command glslangValidator
+}
+
+# Debian 12's own cbindgen is too old, and it packages a newer one under another name.
+need_cbindgen() {
+    local package=cbindgen
+    grep -qsx VERSION_CODENAME=bookworm /etc/os-release && package=cbindgen-web
+    need "$package" cbindgen has_command cbindgen
+}
+
 install_missing() {
     if ! has_command cargo; then
         echo "error: Rust is not installed; install it with rustup" >&2

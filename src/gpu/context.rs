@@ -205,6 +205,11 @@ impl Gpu {
         lock(&self.0.state)
     }
 
+    /// Refuses a device that [`Self::close`] has given back.
+    pub(crate) fn require_open(&self) -> Result<()> {
+        self.open_state().map(drop)
+    }
+
     fn open_state(&self) -> Result<MutexGuard<'_, State>> {
         Some(self.state()).filter(|state| !state.abandoned).ok_or_else(|| Error::misuse("gpu", "it has been closed"))
     }

@@ -2,6 +2,8 @@
 //! synchronization validation, and any message fails the test.
 
 mod assets;
+#[cfg(feature = "capi")]
+mod capi;
 mod classic_sea;
 mod command;
 mod depth_bake;

@@ -1,0 +1,1047 @@
+// Tidewater: water and surface effects that record into your own Vulkan command buffer.
+// Made by scripts/c-header from src/capi; edit that, not this.
+//
+// Errors. A function that can fail returns a TwResult, and tw_last_error() then names the cause. A failed creation
+//   sets its handle to NULL. A NULL pointer is an error unless a comment allows it, or it is an array of no items.
+// Handles. tw_destroy() frees a handle of any type. Destroy an effect at any time, even with frames in flight, but
+//   the TwGpu last. No handle keeps a pointer to another, or to your memory, unless a comment says so.
+// Structs. One that starts with struct_size may grow: fill it with TW_INIT, or zero it and set its size. Zero is the
+//   default of every field, and the value of those that an older header lacked. The other structs never change.
+// Settings. A TwSettings pointer may be NULL for the defaults, unless a comment says otherwise. Its kind is checked.
+// Recording. A VkCommandBuffer is recording, outside any render pass unless the function's name ends in _draw. Submit
+//   it once, in the current frame and in the order of recording. The library never submits or waits. It changes the
+//   bound pipeline and descriptor sets. A function that creates from a command buffer needs a graphics queue.
+// Space. Lengths are metres and times are seconds. Matrices are column-major. A pair (x, z) lies in a world with Y up,
+//   where a Z-up world's (x, y, z) is (x, z, -y).
+// Threads. Any thread may use a handle. One that is passed without const is used by no other call meanwhile.
+// What cannot be checked is your promise: pointers are aligned and alive, arrays are as long as their counts, strings
+//   end in 0, and Vulkan handles are valid and truly described.
+
+#ifndef TIDEWATER_H
+#define TIDEWATER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+// A pointer to a struct with its size set and the rest zero, for C: TW_INIT(TwWavesDesc, .motion = true).
+#define TW_INIT(Type, ...) (&(Type){.struct_size = sizeof(Type), __VA_ARGS__})
+
+// How a call ended.
+typedef enum {
+    // It worked.
+    TW_OK = 0,
+    // An argument or the order of calls breaks the contract.
+    TW_ERROR_MISUSE = 1,
+    // A number is NaN or outside its range.
+    TW_ERROR_OUT_OF_RANGE = 2,
+    // The device lacks something, or it was not enabled.
+    TW_ERROR_UNSUPPORTED = 3,
+    // The allocator had no GPU memory.
+    TW_ERROR_ALLOCATION = 4,
+    // A Vulkan call failed.
+    TW_ERROR_VULKAN = 5,
+    // A fault in the library. Destroy the handles that the call was given, and do not submit its commands.
+    TW_ERROR_INTERNAL = 6,
+} TwResult;
+
+// The pictures of one draw.
+typedef struct TwAtlas TwAtlas;
+
+// Draws a cheap stylised sea on a flat surface, in one dispatch. It keeps nothing from one view to the next.
+typedef struct TwClassicSea TwClassicSea;
+
+// For an engine with no storage image to spare: the water is shaded into the library's own images, and one draw then
+// puts it, with its depth, inside your pass. The scene's images may be the very attachments that it draws into.
+typedef struct TwComposite TwComposite;
+
+// A depth map on the GPU, which can be baked again in whole or in part.
+typedef struct TwDepthBake TwDepthBake;
+
+// A baked map on its way to the CPU, for tw_sea_set_shore or a file.
+typedef struct TwDepthReadback TwDepthReadback;
+
+// A cubemap whose levels are blurred for ever rougher surfaces. Making one belongs in loading.
+typedef struct TwEnvironment TwEnvironment;
+
+// One dispatch that reads a whole picture and writes another.
+typedef struct TwFilter TwFilter;
+
+// Your device, as the effects see it.
+typedef struct TwGpu TwGpu;
+
+// A shape that displaces water. One can serve any number of bodies, one after another.
+typedef struct TwHull TwHull;
+
+// Up to 16 lakes and 8 rivers. Let each run a little way under its banks, so that they draw the water's edge.
+typedef struct TwInland TwInland;
+
+// Sprites that stay on the GPU, sorted, so that drawing them costs the CPU nothing for each.
+typedef struct TwKeptSprites TwKeptSprites;
+
+// The working memory for asking where a sea's surface is. Keep one for each thread that asks. Work is kept while the
+// sea and the time stay the same, and it allocates only when a kind of answer is first wanted.
+typedef struct TwQueries TwQueries;
+
+// A window of simulated water that follows your point of interest, which any number of views can draw.
+typedef struct TwRipples TwRipples;
+
+// Every wave's amplitude, and any change of weather that is under way. It needs no GPU.
+typedef struct TwSea TwSea;
+
+// One group of settings, whose keys are those of scene files: "wind_speed", "medium.clarity", "swells.0.height".
+typedef struct TwSettings TwSettings;
+
+// Adds the shimmer with one blended draw instead of a filter. Alpha is left as it is.
+typedef struct TwShimmer TwShimmer;
+
+// A row of sprung columns of water that adds splashes to a wave line, the same at any frame rate. It needs no GPU.
+// u and v run from 0 to 1 across and down the water's sprite.
+typedef struct TwSprings TwSprings;
+
+// Draws any number of sprites with one instanced draw. It blends premultiplied, with no depth test.
+typedef struct TwSprites TwSprites;
+
+// A tiling picture with mips that the library generates.
+typedef struct TwTexture TwTexture;
+
+// Draws water. It keeps nothing from one view to the next, so one serves any number of them, at any size.
+typedef struct TwWater TwWater;
+
+// One simulation of a sea, which any number of views can draw.
+typedef struct TwWaves TwWaves;
+
+// What the library asks of your allocator.
+typedef struct {
+    // What the memory is for. The string lasts for the call.
+    const char *name;
+    // From Vulkan.
+    VkMemoryRequirements requirements;
+    // The CPU uses it too: it must be host-visible and host-coherent, and stay mapped.
+    bool mapped;
+    // The CPU reads it, so host-cached is best.
+    bool readback;
+    // A buffer rather than an optimally tiled image, for bufferImageGranularity.
+    bool linear;
+} TwMemoryRequest;
+
+// Your allocator's answer.
+typedef struct {
+    // The block.
+    VkDeviceMemory memory;
+    // Where in the block this piece starts.
+    uint64_t offset;
+    // The piece's first byte, if it was asked for mapped.
+    void *mapped;
+    // Your own mark, handed back when the piece is freed.
+    uint64_t id;
+} TwMemory;
+
+// A source of GPU memory. Its functions run one at a time, on any thread that calls the library, and do not call it.
+typedef struct {
+    // Passed to both functions. It lasts as long as the TwGpu.
+    void *user;
+    // Fills in memory that meets the request, and returns VK_SUCCESS or why not.
+    VkResult (*allocate)(void *user, const TwMemoryRequest *request, TwMemory *memory);
+    // Takes back memory that the GPU has finished with.
+    void (*release)(void *user, const TwMemory *memory);
+} TwAllocator;
+
+// What the library borrows from you. All of it outlives the TwGpu.
+typedef struct {
+    // sizeof(TwGpuDesc).
+    size_t struct_size;
+    // Every Vulkan function is found through this; the library links to no loader.
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    // Made for Vulkan 1.3 or later.
+    VkInstance instance;
+    // The device's adapter.
+    VkPhysicalDevice physical_device;
+    // Your device.
+    VkDevice device;
+    // Optional.
+    VkPipelineCache pipeline_cache;
+    // Optional: with neither function, the library allocates blocks of its own.
+    TwAllocator allocator;
+    // How many frames you let the GPU work on at once, from 1 to 16.
+    uint32_t frames_in_flight;
+    // Whether you enabled this feature, which is required.
+    bool synchronization2;
+    // Whether you enabled this one, which is needed to bake meshes and to draw without a VkRenderPass.
+    bool dynamic_rendering;
+    // Whether you enabled VK_EXT_debug_utils, so that passes and objects get names.
+    bool debug_utils;
+    // Adds a barrier on everything after every command, to find a fault of synchronization.
+    bool full_barriers;
+} TwGpuDesc;
+
+// One setting, with all that an editor needs to show it. Its strings last for the call that it is passed to.
+typedef struct {
+    // Its whole key.
+    const char *key;
+    // What it does.
+    const char *help;
+    // Empty for a pure number.
+    const char *unit;
+    // The least and the greatest that each number may be.
+    double range[2];
+    // Its numbers.
+    double values[4];
+    // How many those are; 0 for a choice.
+    size_t count;
+    // A choice's present option, or "".
+    const char *option;
+    // A choice's options with a space between them, or "".
+    const char *options;
+} TwSetting;
+
+// Linear radiance from every direction, as an equirectangular picture. The top row looks up (+Y). The middle looks
+// along -Z, with +X to its right.
+typedef struct {
+    // Texels across and down.
+    uint32_t size[2];
+    // Red, green and blue, row by row from the top; finite and not negative.
+    float *texels;
+} TwPanorama;
+
+// A distant disc of light.
+typedef struct {
+    // Towards it.
+    float direction[3];
+    // What a surface that faces it receives, in the environment's units times steradians. Zero means no sun.
+    float irradiance[3];
+    // Half its apparent width in radians; the real sun's is 0.00465.
+    float angular_radius;
+} TwSun;
+
+// One use of an image: either side of a barrier. All zeroes is no use, with undefined contents.
+typedef struct {
+    // The stages that use it.
+    VkPipelineStageFlags2 stage;
+    // How they use it.
+    VkAccessFlags2 access;
+    // Its layout meanwhile.
+    VkImageLayout layout;
+} TwAccess;
+
+// An image, lent for one call. Leave an optional one zero.
+typedef struct {
+    // The image.
+    VkImage image;
+    // A view of `range`. Of a depth-stencil image, a view of the depth alone.
+    VkImageView view;
+    // The view's format.
+    VkFormat format;
+    // Texels across and down the view's first level.
+    uint32_t size[2];
+    // The uses that the image was made with.
+    VkImageUsageFlags usage;
+    // Its last use before the call. The effect waits for that.
+    TwAccess entry;
+    // Its next use after the call. The effect leaves it ready for that.
+    TwAccess exit;
+    // Zero means one.
+    VkSampleCountFlagBits samples;
+    // What the effect's barriers cover. Zero means the first level and layer.
+    VkImageSubresourceRange range;
+} TwImage;
+
+// The box that a map of the ground covers.
+typedef struct {
+    // Texels along x and z.
+    uint32_t size[2];
+    // The outer corner (x, z) of the first texel.
+    double min[2];
+    // The outer corner of the last.
+    double max[2];
+    // The height that a value of 0 stands for.
+    double high;
+    // The height that a value of 1 stands for.
+    double low;
+} TwArea;
+
+// How deep the ground lies, seen from above.
+typedef struct {
+    // What it covers.
+    TwArea area;
+    // (high - y) / (high - low) of the highest ground, from 0 to 1; 1 where there is none. In rows from least z.
+    const float *values;
+} TwDepthMap;
+
+// Points of a sea's surface to ask about.
+typedef struct {
+    // sizeof(TwQuery).
+    size_t struct_size;
+    // The sea.
+    const TwSea *sea;
+    // Times may come in any order.
+    double time;
+    // An x and a z for each point.
+    const double *points;
+    // How many points there are.
+    size_t point_count;
+} TwQuery;
+
+// The water at one point of the surface, with Y up.
+typedef struct {
+    // Its y, the sea's level included.
+    double height;
+    // The unit normal, which points up.
+    float normal[3];
+    // Of the water itself.
+    float velocity[3];
+} TwSurfacePoint;
+
+// The camera that drew your depth. Depth direction and handedness follow from the matrices: standard, reversed,
+// infinite, orthographic, off-centre, jittered and y-flipped all work.
+typedef struct {
+    // The view matrix, for positions measured from `origin`.
+    float view_from_world[16];
+    // The projection to Vulkan's clip space, jitter included.
+    float clip_from_view[16];
+    // It may have a negative height. Nothing outside it is touched.
+    VkViewport viewport;
+    // Where the matrices' origin lies in the world, if you move it to keep precision.
+    double origin[3];
+    // Whether your world has Z up rather than Y.
+    bool z_up;
+} TwView;
+
+// One of your shadow maps for the sun.
+typedef struct {
+    // A sampled depth image, standard or reversed.
+    TwImage depth;
+    // The orthographic matrix that drew it over the whole image, for positions measured from the view's origin.
+    float clip_from_world[16];
+} TwSunShadow;
+
+// A lamp over the water.
+typedef struct {
+    // In your axes, from the view's origin.
+    float position[3];
+    // The irradiance that it gives a metre away.
+    float intensity[3];
+    // The size of its bulb, from 0.001 to 100.
+    float radius;
+} TwPointLight;
+
+// A space that no water is drawn in. Its faces belong inside the thickness of a hull's walls.
+typedef struct {
+    // Places a shape that reaches from -1 to 1 along each axis: in your axes, from the view's origin.
+    float world_from_shape[16];
+    // A boat, with its deck at +Y and its bow at +X, rather than the whole cube.
+    bool is_hull;
+} TwDryVolume;
+
+// All that one view of the water is drawn from. The fields as far as `output` are required.
+typedef struct {
+    // sizeof(TwWaterFrame).
+    size_t struct_size;
+    // The sea that `waves` were recorded from.
+    const TwSea *sea;
+    // Recorded earlier in this frame.
+    const TwWaves *waves;
+    // The sky, without its sun.
+    const TwEnvironment *environment;
+    // The camera.
+    TwView view;
+    // Your opaque scene in linear light, lit as if there were no water. Sampled; it may have 2, 4 or 8 samples.
+    TwImage scene_colour;
+    // Its depth, likewise.
+    TwImage scene_depth;
+    // Gets the scene with the water in it. A storage image of any float or UNORM format, and not `scene_colour`.
+    TwImage output;
+    // Takes the place of `output` and `output_depth`. Call tw_composite_draw afterwards.
+    TwComposite *composite;
+    // "water" settings.
+    const TwSettings *settings;
+    // "fog" settings: your fog in the air.
+    const TwSettings *fog;
+    // "rain" settings.
+    const TwSettings *rain;
+    // The sun, with its direction in your axes.
+    TwSun sun;
+    // Multiplies the sky, to match your units. Zero means 1.
+    float environment_intensity;
+    // Multiplies all the light, if your colour image already holds its exposure. Zero means 1.
+    float pre_exposure;
+    // Water is lit where all that cover it say so.
+    const TwSunShadow *shadows;
+    // Up to 4.
+    size_t shadow_count;
+    // Lamps.
+    const TwPointLight *point_lights;
+    // Up to 16.
+    size_t point_light_count;
+    // Spaces that water is kept out of, where they are in this frame.
+    const TwDryVolume *dry_volumes;
+    // Up to 16.
+    size_t dry_volume_count;
+    // Lakes and rivers.
+    const TwInland *inland;
+    // Ripples and wakes, recorded earlier in this frame.
+    const TwRipples *ripples;
+    // The ground. Shore foam goes by the lesser of its depth and the scene's.
+    const TwDepthBake *depth_bake;
+    // Replaces screen-space reflections: what a flat mirror at the sea's level would show, with premultiplied alpha
+    // that is 0 where it shows the sky. Sampled, and of any size.
+    TwImage planar_reflection;
+    // Gets the depth of the scene with the water in it. A storage image, such as R32_SFLOAT.
+    TwImage output_depth;
+    // Where there is water, gets its normal in your axes, and in alpha its roughness. A float storage image.
+    TwImage output_normal;
+    // Where there is water, gets the pixels to where it was in the last frame, without jitter. A float storage image.
+    // The waves must have been made with `motion`.
+    TwImage output_motion;
+    // Where there is water, gets how far a temporal upscaler should distrust its history. A storage image.
+    TwImage output_reactive;
+    // For motion vectors: the last frame's camera, without its jitter. NULL if it has not moved.
+    const TwView *previous_view;
+    // For motion vectors: how many pixels this frame's jitter shifts the picture.
+    float jitter[2];
+    // A debug view: "foam", "depth", "normal", "position", or "inputs", which shows your scene as it is understood.
+    const char *show;
+    // Draws lakes and rivers alone. They still take their ripples from the sea's waves.
+    bool hide_sea;
+} TwWaterFrame;
+
+// The pass that a draw will be recorded in. It has at most one colour attachment.
+typedef struct {
+    // sizeof(TwPass).
+    size_t struct_size;
+    // Your render pass or a compatible one. Zero means dynamic rendering.
+    VkRenderPass render_pass;
+    // Its subpass.
+    uint32_t subpass;
+    // The colour attachment's format.
+    VkFormat colour;
+    // For dynamic rendering, the depth attachment's, if there is one.
+    VkFormat depth;
+    // The same for stencil.
+    VkFormat stencil;
+    // Zero means one.
+    VkSampleCountFlagBits samples;
+} TwPass;
+
+// What waves are made for.
+typedef struct {
+    // sizeof(TwWavesDesc).
+    size_t struct_size;
+    // The waves serve any sea of this one's resolution.
+    const TwSea *sea;
+    // If they differ: the family of the compute queue that runs the waves, and that of the queue that draws them.
+    // The maps are then shared, and your semaphores are all that orders their use.
+    uint32_t queue_families[2];
+    // Also keeps the last frame's displacement, which motion vectors are made from.
+    bool motion;
+} TwWavesDesc;
+
+// A rigid body in a sea, for one step of your physics. Vectors are in your world's axes unless they say otherwise.
+typedef struct {
+    // sizeof(TwFloatingBody).
+    size_t struct_size;
+    // The sea.
+    const TwSea *sea;
+    // "buoyancy" settings, which also name your up axis.
+    const TwSettings *settings;
+    // When.
+    double time;
+    // Where the origin of the hull's frame is.
+    double position[3];
+    // From the hull's frame to the world, as a unit quaternion's x, y, z and w. Zero means upright.
+    float rotation[4];
+    // In the hull's frame.
+    float centre_of_mass[3];
+    // Of the centre of mass.
+    float velocity[3];
+    // In radians a second.
+    float angular_velocity[3];
+    // In kilograms.
+    float mass;
+    // The step's length. Forces that would make a light body overshoot in it are scaled down; 0 leaves them plain.
+    float step;
+} TwFloatingBody;
+
+// What to apply to a body for one step. Its weight is left to you.
+typedef struct {
+    // Through the centre of mass, in newtons.
+    float force[3];
+    // About the centre of mass, in newton metres.
+    float torque[3];
+    // The water displaced, in cubic metres.
+    float displaced;
+} TwForces;
+
+// All that one view of the classic sea is drawn from. Its images are single-sampled and all different.
+typedef struct {
+    // sizeof(TwClassicSeaFrame).
+    size_t struct_size;
+    // "classic_sea" settings.
+    const TwSettings *settings;
+    // The camera. From under the surface, no sea shows.
+    TwView view;
+    // When.
+    double time;
+    // Towards the light, in your axes.
+    float to_light[3];
+    // Your opaque scene in linear light. Sampled.
+    TwImage scene_colour;
+    // Its depth. Sampled. Without it nothing hides the sea, which shows wherever `depth_bake` has water.
+    TwImage scene_depth;
+    // The ground, if the setting depth_from is "baked" or "both".
+    const TwDepthBake *depth_bake;
+    // Gets the scene with the sea in it. A storage image of any float or UNORM format.
+    TwImage output;
+    // Optional: replaces the generated base colour. Like the next two it tiles, is sampled, and should have mips.
+    TwImage base;
+    // Optional: replaces the generated tangent-space normal map.
+    TwImage normals;
+    // Optional: replaces the generated foam, with lace in red and the bands' noise in green.
+    TwImage foam;
+    // Optional: a debug view, as in TwWaterFrame.
+    const char *show;
+} TwClassicSeaFrame;
+
+// A triangle list in your own buffers, which you have made ready for vertex input. Both sides of a triangle count.
+typedef struct {
+    // A vertex buffer whose positions are three floats.
+    VkBuffer vertices;
+    // An index buffer.
+    VkBuffer indices;
+    // The byte at which the first position starts.
+    uint64_t position_offset;
+    // Bytes from one position to the next.
+    uint32_t stride;
+    // UINT16 or UINT32.
+    VkIndexType index_type;
+    // The first index to draw.
+    uint32_t first_index;
+    // How many to draw.
+    uint32_t index_count;
+    // Where the mesh stands in your world.
+    double world_from_mesh[16];
+} TwMesh;
+
+// What a bake is made from. Give one of `map`, `meshes` and `depth_image`.
+typedef struct {
+    // sizeof(TwGround).
+    size_t struct_size;
+    // A map of any size and bounds. It is uploaded, which allocates.
+    const TwDepthMap *map;
+    // These need a graphics queue and dynamic rendering.
+    const TwMesh *meshes;
+    // How many there are.
+    size_t mesh_count;
+    // Your own sampled depth image.
+    TwImage depth_image;
+    // The orthographic view that drew it, straight down from above all the ground. Meshes read only its `z_up`.
+    TwView view;
+    // The first texel of a rectangle to bake anew, from all the ground that lies in it. The rest is kept.
+    uint32_t region_start[2];
+    // The one past its last. Zero means the whole map.
+    uint32_t region_end[2];
+} TwGround;
+
+// Level water inside an outline: a lake, a pool or a puddle.
+typedef struct {
+    // sizeof(TwLake).
+    size_t struct_size;
+    // "freshwater" settings.
+    const TwSettings *settings;
+    // The height of its surface.
+    double level;
+    // An x and a z for each corner of a polygon that does not cross itself, wound either way.
+    const double *corners;
+    // From 3 to 128.
+    size_t corner_count;
+} TwLake;
+
+// A point that a river's centre line passes through.
+typedef struct {
+    // Its x.
+    double x;
+    // Its z.
+    double z;
+    // The height of the surface.
+    double level;
+    // From bank to bank.
+    double width;
+} TwBend;
+
+// The surface of a lake or a river at one point, without its ripples.
+typedef struct {
+    // Its y.
+    double height;
+    // Along x and z.
+    float velocity[2];
+    // From 0 for clear water to 1 for white.
+    float foam;
+    // False on dry land, where the rest means nothing.
+    bool is_wet;
+} TwFlow;
+
+// Water that slopes and flows. Give either bends, or flows of your own.
+typedef struct {
+    // sizeof(TwRiver).
+    size_t struct_size;
+    // "freshwater" settings.
+    const TwSettings *settings;
+    // From source to mouth, never uphill.
+    const TwBend *bends;
+    // From 2 to 256.
+    size_t bend_count;
+    // With bends: "current" settings.
+    const TwSettings *current;
+    // With bends, optional: the water parts round this ground's rocks, and leaves foam behind them.
+    const TwDepthMap *ground;
+    // A grid, in rows from least z.
+    const TwFlow *flows;
+    // Its samples along x and z.
+    uint32_t flow_size[2];
+    // The x and z of its first sample.
+    double flow_min[2];
+    // The distance between its samples.
+    double flow_spacing;
+} TwRiver;
+
+// Anything that floats or wades, as an elliptical footprint. Only its motion makes waves, so it may be listed,
+// dropped or moved at any time without a splash.
+typedef struct {
+    // The x and z of its middle.
+    double position[2];
+    // How fast that moves.
+    float velocity[2];
+    // Where its bow points, in degrees: 0 is +X and 90 is +Z.
+    float heading;
+    // How fast that grows.
+    float turning;
+    // Its length and beam at the waterline.
+    float size[2];
+    // How far it reaches under the surface, without any keel.
+    float draught;
+    // How fast that grows, as it bobs.
+    float sinking;
+    // How white a trail it leaves: 0 for a swimmer, and 1 for a propeller at full power.
+    float churn;
+} TwWake;
+
+// Something that strikes the water. List it in one frame only.
+typedef struct {
+    // Its x and z.
+    double position[2];
+    // The radius of the hollow that it makes, with its rim.
+    float radius;
+    // The depth of the hollow.
+    float depth;
+    // How white it leaves the water, from 0 to 1.
+    float foam;
+} TwSplash;
+
+// What stirs the water in one frame.
+typedef struct {
+    // sizeof(TwRipplesFrame).
+    size_t struct_size;
+    // The sea that `waves` were recorded from.
+    const TwSea *sea;
+    // Recorded earlier in this frame.
+    const TwWaves *waves;
+    // A time before the last calms the water.
+    double time;
+    // The x and z that the window is to lie round.
+    double centre[2];
+    // As they are at `time`.
+    const TwWake *wakes;
+    // Up to 4096.
+    size_t wake_count;
+    // Those since the last frame.
+    const TwSplash *splashes;
+    // Up to 4096.
+    size_t splash_count;
+    // After a jump in time, up to 60: starts from calm water this many seconds earlier, so that the wakes have the
+    // trails that they would have left on a straight course. That allocates.
+    float history;
+} TwRipplesFrame;
+
+// The rectangle of a 2D world that fills the viewport or the target. Its y points up.
+typedef struct {
+    // Pixels across and down.
+    uint32_t pixels[2];
+    // The bottom left, in canvas units.
+    float corner[2];
+    // Canvas units across and up. Zero means as much of the middle of 1920 by 1080 as fills the pixels unstretched.
+    float size[2];
+} TwCanvas;
+
+// What a struct of the GLSL includes is made from. Each reads only the fields that name it.
+typedef struct {
+    // sizeof(TwShaderInputs).
+    size_t struct_size;
+    // Of the like-named kind, for TwMetal, TwMedium, TwShoreFoam, TwRain, TwClassicSea, TwShimmer, TwSpotLight,
+    // TwWobble and TwWaveLine.
+    const TwSettings *settings;
+    // For those of them that move.
+    double time;
+    // With Y up, where the shader measures its points from: for TwSea, TwRipples, TwRain, TwDepthMap and TwClassicSea.
+    double origin[3];
+    // With Y up, towards the sun: for TwClassicSea, and for TwMedium, where zero means the sky alone.
+    float to_light[3];
+    // For TwSea.
+    const TwSea *sea;
+    // For TwSea, once recorded.
+    const TwWaves *waves;
+    // For TwRipples, once recorded.
+    const TwRipples *ripples;
+    // For TwDepthMap.
+    const TwDepthBake *depth_bake;
+    // For TwView.
+    const TwView *view;
+    // For TwCanvas.
+    TwCanvas canvas;
+} TwShaderInputs;
+
+// One picture on the canvas.
+typedef struct {
+    // Its middle, in canvas units.
+    float centre[2];
+    // Its width and height. A negative one mirrors it.
+    float size[2];
+    // Multiplies it: a linear colour and a straight alpha. Four ones leave it as it is.
+    float tint[4];
+    // Anticlockwise, in radians.
+    float rotation;
+    // Its share of the frame's wobble, from 0 to 1.
+    float wobble;
+    // In radians; sets its wobble apart from its neighbours'.
+    float wobble_phase;
+    // Its index in the atlas.
+    uint16_t picture;
+    // It is in front of lower layers. Within a layer, later sprites are in front.
+    uint8_t layer;
+    // The frame's light falls on it.
+    bool lit;
+    // Its top edge is the frame's wave line.
+    bool wave_line;
+    // Its corners snap to whole pixels.
+    bool snap;
+    // Its picture is read upside down.
+    bool flip_v;
+    // It adds to what is behind it, and hides nothing.
+    bool additive;
+} TwSprite;
+
+// All that the 2D effects are drawn from. Each reads only the fields that concern it, so one frame can serve them all.
+typedef struct {
+    // sizeof(TwFlatFrame).
+    size_t struct_size;
+    // When.
+    double time;
+    // For all but the wobble's filter.
+    TwCanvas canvas;
+    // The sprites' pictures.
+    const TwAtlas *atlas;
+    // Sprites that may differ from frame to frame. The wave line's filter and height take one: the water.
+    const TwSprite *sprites;
+    // How many there are.
+    size_t sprite_count;
+    // Sprites to draw instead of those.
+    const TwKeptSprites *kept;
+    // "spot_light" settings, for lit sprites.
+    const TwSettings *light;
+    // "wobble" settings.
+    const TwSettings *wobble;
+    // "wave_line" settings.
+    const TwSettings *wave_line;
+    // Optional: splashes to add to the wave line. Advance them first.
+    const TwSprings *springs;
+    // "shimmer" settings.
+    const TwSettings *shimmer;
+    // For the shimmer, a tiling picture whose red is read, such as the "shimmer" TwTexture. It gets no barrier.
+    TwImage noise;
+    // What a filter samples. Without it, the shimmer's filter adds to an RGBA16F `target` in place.
+    TwImage source;
+    // The storage image that a filter fills.
+    TwImage target;
+    // Optional: four numbers that the wobble's filter multiplies the channels by.
+    const float *tint;
+} TwFlatFrame;
+
+// A picture as a file holds it: four bytes a texel, top row first.
+typedef struct {
+    // Texels across and down.
+    uint32_t size[2];
+    // sRGB colour with straight alpha.
+    const uint8_t *colours;
+    // Optional: a normal map with green up, and a second alpha.
+    const uint8_t *details;
+} TwPicture;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Borrows a device.
+TwResult tw_gpu_create(const TwGpuDesc *desc, TwGpu **gpu);
+
+// Starts a frame, before anything is recorded, and frees what finished frames held. Indices rise, and may skip.
+// You promise that the GPU has finished every frame up to index - frames_in_flight, and that no thread records.
+TwResult tw_gpu_begin_frame(TwGpu *gpu, uint64_t index);
+
+// Gives the bytes of GPU memory that the library holds.
+TwResult tw_gpu_memory_in_use(const TwGpu *gpu, uint64_t *bytes);
+
+// Calls `line` for each use of that memory, largest first. The name lasts for the call.
+TwResult tw_gpu_memory_report(const TwGpu *gpu, void (*line)(void *user, const char *name, uint64_t bytes), void *user);
+
+// Frees a handle of any type; NULL does nothing. What frames in flight still use is freed once they have finished.
+//
+// Destroy a TwGpu when the GPU has finished all that was recorded, and before its VkDevice. If effects made from it
+// are still alive, it is destroyed all the same and the error names their memory. They then refuse to record, and
+// destroying them leaks their Vulkan objects rather than touch a device that may be gone.
+TwResult tw_destroy(void *handle);
+
+// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "water", "medium", "fog",
+// "freshwater", "shore_foam", "ripples", "rain", "metal", "classic_sea", "shimmer", "spot_light", "wobble",
+// "wave_line" and "springs".
+TwResult tw_settings_create(const char *kind, TwSettings **settings);
+
+// Makes "sea" settings for a fully grown sea under a wind of a Beaufort force, from 0 to 12.
+TwResult tw_settings_beaufort(float force, TwSettings **settings);
+
+// Sets a number, a flag (0 or 1), or the length of a list, whose new items have their defaults.
+// Here and below the settings may not be NULL, and a refused value changes nothing.
+TwResult tw_set(TwSettings *settings, const char *key, double value);
+
+// Sets a vector or a colour.
+TwResult tw_set_numbers(TwSettings *settings, const char *key, const double *values, size_t count);
+
+// Picks an option by name, such as "coastal" for "medium.clarity" or "512" for "resolution".
+TwResult tw_set_choice(TwSettings *settings, const char *key, const char *option);
+
+// Reads what tw_set or tw_set_numbers sets. For choices, see tw_settings_list.
+TwResult tw_get_numbers(TwSettings *settings, const char *key, double *values, size_t count);
+
+// Calls `each` for every setting, in order. It must not use these settings itself. This allocates.
+TwResult tw_settings_list(TwSettings *settings, void (*each)(void *user, const TwSetting *setting), void *user);
+
+// One line on why this thread's last failed call failed, or "". It lasts until the thread's next failure.
+const char *tw_last_error(void);
+
+// Finds the sun, with Y up, and takes its light out of the texels, so that none is lost or counted twice.
+// A sky with no compact bright place above the horizon is left as it was, and gives a sun of zeroes.
+TwResult tw_panorama_take_sun(const TwPanorama *panorama, TwSun *sun);
+
+// Records the commands that filter a panorama, whose texels are only read.
+TwResult tw_environment_from_panorama(const TwGpu *gpu,
+                                      VkCommandBuffer commands,
+                                      const TwPanorama *panorama,
+                                      TwEnvironment **environment);
+
+// Records the commands that filter the first level of your cube, which is not needed afterwards. Its view is a cube
+// view, its range covers six layers, and its format can be filtered. `z_up` names the axes that you look it up by.
+TwResult tw_environment_from_cubemap(const TwGpu *gpu,
+                                     VkCommandBuffer commands,
+                                     const TwImage *cubemap,
+                                     bool z_up,
+                                     TwEnvironment **environment);
+
+// Gives the cube that environment.glsl and metal.glsl read, with Y up and a linear sampler.
+TwResult tw_environment_cubemap(const TwEnvironment *environment, TwImage *cubemap);
+
+// Makes a sea from "sea" settings. This takes some milliseconds.
+TwResult tw_sea_create(const TwSettings *settings, TwSea **sea);
+
+// Eases from the sea as it is at `time` to other "sea" settings, over `duration`. Another change may interrupt this
+// one. For another level, depth, seed, loop_period or resolution, make a new sea.
+TwResult tw_sea_change(TwSea *sea, const TwSettings *settings, double time, double duration);
+
+// Gives the sea a shore with "surf" settings, or for NULL ground takes it away. The map should span from a few metres
+// above the level down to a quarter of the waves' length, and end in deep water. This belongs in loading.
+TwResult tw_sea_set_shore(TwSea *sea, const TwDepthMap *ground, const TwSettings *surf);
+
+// Gives how far from its still level the surface is drawn at most, for bounds and culling.
+TwResult tw_sea_reach(const TwSea *sea, double time, float *reach);
+
+// Makes queries that follow waves down to 2 m long, or with `ripples` down to 33 cm.
+TwResult tw_queries_create(bool ripples, TwQueries **queries);
+
+// Gives the surface's y over each point, in an array of its own. Over land it is a height that the ground hides.
+TwResult tw_queries_heights(TwQueries *queries, const TwQuery *query, double *heights);
+
+// Gives the height, normal and velocity over each point.
+TwResult tw_queries_surface(TwQueries *queries, const TwQuery *query, TwSurfacePoint *answers);
+
+// Records the upload of the foam's texture.
+TwResult tw_water_create(const TwGpu *gpu, VkCommandBuffer commands, TwWater **water);
+
+// Draws one view. The first call with each set of features compiles its pipelines. A call that is refused for its
+// arguments leaves your images untouched.
+TwResult tw_water_record(TwWater *water, VkCommandBuffer commands, const TwWaterFrame *frame);
+
+// Gives the map that caustics.glsl reads, with a linear, repeating sampler; zeroes if the last view had no caustics.
+TwResult tw_water_caustics(const TwWater *water, TwImage *caustics);
+
+// Makes a composite for a pass of any colour format and up to 8 samples. Its depth attachment, if any, is writable.
+TwResult tw_composite_create(const TwGpu *gpu, const TwPass *pass, TwComposite **composite);
+
+// Draws one view's water inside your pass. It sets the viewport and scissor to the view's.
+TwResult tw_composite_draw(TwComposite *composite, VkCommandBuffer commands, const TwView *view);
+
+// Makes waves.
+TwResult tw_waves_create(const TwGpu *gpu, const TwWavesDesc *desc, TwWaves **waves);
+
+// Brings the waves to a time, once a frame and before any view of them. It needs nothing from your passes.
+TwResult tw_waves_record(TwWaves *waves, VkCommandBuffer commands, const TwSea *sea, double time);
+
+// The same after a jump in time: it first runs through the `seconds` before, so that whitecaps have their trails.
+// Twice the sea's foam_life is enough.
+TwResult tw_waves_record_history(TwWaves *waves,
+                                 VkCommandBuffer commands,
+                                 const TwSea *sea,
+                                 double time,
+                                 float seconds);
+
+// Gives the maps that waves.glsl reads, with a linear, repeating sampler. Like every image that the library gives,
+// they rest in the use that `exit` names, and stay the library's: ask again after each recording.
+TwResult tw_waves_maps(const TwWaves *waves, TwImage *maps);
+
+// Gives the maps that shore.glsl reads, with a linear, clamping sampler. With no shore, a stand-in.
+TwResult tw_waves_shore_maps(const TwWaves *waves, TwImage *maps);
+
+// Makes a hull from three floats for each vertex and three indices for each triangle, in the body's own frame and
+// anticlockwise from outside. It must be closed wherever it gets wet. A few hundred vertices are enough.
+TwResult tw_hull_create(const float *vertices,
+                        size_t vertex_count,
+                        const uint32_t *triangles,
+                        size_t triangle_count,
+                        TwHull **hull);
+
+// Makes a box of this whole size, centred on the body's origin.
+TwResult tw_hull_create_box(float x, float y, float z, TwHull **hull);
+
+// Gives the water's pressure and drag on a body.
+TwResult tw_queries_forces(TwQueries *queries, TwHull *hull, const TwFloatingBody *body, TwForces *forces);
+
+// Records the upload of the generated textures.
+TwResult tw_classic_sea_create(const TwGpu *gpu, VkCommandBuffer commands, TwClassicSea **sea);
+
+// Draws one view. A refused call records nothing.
+TwResult tw_classic_sea_record(TwClassicSea *sea, VkCommandBuffer commands, const TwClassicSeaFrame *frame);
+
+// Gives three images for classic_sea.glsl: the generated base colour, normal map and foam.
+TwResult tw_classic_sea_textures(const TwClassicSea *sea, TwImage *textures);
+
+// Makes a map that is yet to be baked.
+TwResult tw_depth_bake_create(const TwGpu *gpu, const TwArea *area, TwDepthBake **bake);
+
+// Bakes the map. One that turns out to hold no ground is refused by the effects once its frame has finished.
+TwResult tw_depth_bake_record(TwDepthBake *bake, VkCommandBuffer commands, const TwGround *ground);
+
+// Gives the view that depth_map.glsl reads, with a nearest sampler. Once baked it is in SHADER_READ_ONLY_OPTIMAL,
+// ready for a shader of any stage.
+TwResult tw_depth_bake_values(const TwDepthBake *bake, VkImageView *view);
+
+// Records a copy of the map for the CPU.
+TwResult tw_depth_bake_read_back(TwDepthBake *bake, VkCommandBuffer commands, TwDepthReadback **readback);
+
+// Gives the values, one for each texel of the area. A map with no ground is an error.
+// You promise that the GPU has finished the frame that the copy was recorded in.
+TwResult tw_depth_readback_read(const TwDepthReadback *readback, float *values, size_t count);
+
+// Makes an empty set.
+TwResult tw_inland_create(TwInland **inland);
+
+// Adds a lake. Lakes count from 0 in the order that they are added.
+TwResult tw_inland_add_lake(TwInland *inland, const TwLake *lake);
+
+// Fills or drains a lake.
+TwResult tw_inland_set_level(TwInland *inland, size_t lake, double level);
+
+// Adds a river. Working its flow out belongs in loading.
+TwResult tw_inland_add_river(TwInland *inland, const TwRiver *river);
+
+// Gives the highest lake or river over a point.
+TwResult tw_inland_at(const TwInland *inland, double x, double z, TwFlow *flow);
+
+// Makes calm water from "ripples" settings.
+TwResult tw_ripples_create(const TwGpu *gpu, const TwSettings *settings, TwRipples **ripples);
+
+// Brings the ripples to the frame's time, after the waves and before any view of the water.
+TwResult tw_ripples_record(TwRipples *ripples, VkCommandBuffer commands, const TwRipplesFrame *frame);
+
+// Gives the maps that ripples.glsl reads, with a linear, repeating sampler.
+TwResult tw_ripples_maps(const TwRipples *ripples, TwImage *maps);
+
+// Lays out the GLSL struct of this name, such as "TwMetal", for a uniform block. `size` holds the room at `data`, and
+// gets the struct's size in bytes. With NULL data, that is all that happens.
+TwResult tw_shader_data(const char *name, const TwShaderInputs *inputs, void *data, size_t *size);
+
+// Records the upload of "foam", whose green is noise for foam.glsl, or of "shimmer", for TwFlatFrame.
+TwResult tw_texture_create(const TwGpu *gpu, VkCommandBuffer commands, const char *name, TwTexture **texture);
+
+// Gives its image, which lasts as long as it does.
+TwResult tw_texture_image(const TwTexture *texture, TwImage *image);
+
+// Compiles a filter. "shimmer" adds sunlight on water seen from above. "wobble" makes a picture look submerged.
+// "wave_line" lays water seen from the side over a picture, which it reflects and refracts.
+TwResult tw_filter_create(const TwGpu *gpu, const char *name, TwFilter **filter);
+
+// Fills the frame's `target` with its `source` and the effect.
+TwResult tw_filter_record(TwFilter *filter, VkCommandBuffer commands, const TwFlatFrame *frame);
+
+// Compiles the shaders for a pass.
+TwResult tw_shimmer_create(const TwGpu *gpu, const TwPass *pass, TwShimmer **shimmer);
+
+// Covers the viewport and scissor that you have set, inside your pass.
+TwResult tw_shimmer_draw(TwShimmer *shimmer, VkCommandBuffer commands, const TwFlatFrame *frame);
+
+// Makes still water from "springs" settings.
+TwResult tw_springs_create(const TwSettings *settings, double time, TwSprings **springs);
+
+// Runs on to a time. An earlier one than the last sets the clock back and leaves the water as it is.
+TwResult tw_springs_advance(TwSprings *springs, double time);
+
+// Stills the water, and sets its clock.
+TwResult tw_springs_reset(TwSprings *springs, double time);
+
+// Advances to `time`, when something `width` across hits the water at `u` and drives it down by `speed` v a second.
+TwResult tw_springs_strike(TwSprings *springs, double time, float u, float width, float speed);
+
+// Gives the canvas y of the water's edge at a canvas x, as it is drawn, from the frame's time, wave_line, springs and
+// one sprite that is not rotated.
+TwResult tw_wave_line_height(const TwFlatFrame *frame, float x, float *height);
+
+// Packs pictures into one image with mips, and records its upload. They keep their indices.
+TwResult tw_atlas_pack(const TwGpu *gpu,
+                       VkCommandBuffer commands,
+                       const TwPicture *pictures,
+                       size_t count,
+                       TwAtlas **atlas);
+
+// Makes an atlas of your own images, which outlive it. They get no barrier, so they are ready to be read and exit as
+// they enter. `colours` is premultiplied; `details` is NULL, or normal maps of the same size. Each region is four
+// numbers: the x and y of its top left texel, its width and its height.
+TwResult tw_atlas_borrow(const TwImage *colours,
+                         const TwImage *details,
+                         const uint32_t *regions,
+                         size_t region_count,
+                         TwAtlas **atlas);
+
+// Records their upload.
+TwResult tw_kept_sprites_create(const TwGpu *gpu,
+                                VkCommandBuffer commands,
+                                const TwSprite *sprites,
+                                size_t count,
+                                TwKeptSprites **kept);
+
+// Compiles the shaders for a pass.
+TwResult tw_sprites_create(const TwGpu *gpu, const TwPass *pass, TwSprites **sprites);
+
+// Draws the frame's `sprites` or its `kept` ones, inside your pass and in the viewport and scissor that you have set.
+TwResult tw_sprites_draw(TwSprites *sprites, VkCommandBuffer commands, const TwFlatFrame *frame);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TIDEWATER_H */

@@ -1,0 +1,122 @@
+//! The sky and its sun.
+
+use std::mem::MaybeUninit;
+
+use ash::vk;
+
+use super::{
+    TwGpu, TwImage, TwResult,
+    arguments::{area, array, given, output, put, up},
+    handle::{OnGpu, create},
+    images::lend,
+    status::guard,
+};
+use crate::{
+    Result,
+    effects::{
+        environment::{Environment, Panorama, Sun},
+        flat::PICTURE_READ,
+    },
+};
+
+/// A cubemap whose levels are blurred for ever rougher surfaces. Making one belongs in loading.
+pub struct TwEnvironment(pub(super) OnGpu<Environment>);
+
+/// Linear radiance from every direction, as an equirectangular picture. The top row looks up (+Y). The middle looks
+/// along -Z, with +X to its right.
+#[repr(C)]
+pub struct TwPanorama {
+    /// Texels across and down.
+    pub size: [u32; 2],
+    /// Red, green and blue, row by row from the top; finite and not negative.
+    pub texels: *mut f32,
+}
+
+unsafe fn copied(panorama: Option<&TwPanorama>) -> Result<Panorama> {
+    let &TwPanorama { size, texels } = given("panorama", panorama)?;
+    Ok(Panorama { size: size.into(), texels: array("texels", texels.cast(), area(size))?.to_vec() })
+}
+
+/// A distant disc of light.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TwSun {
+    /// Towards it.
+    pub direction: [f32; 3],
+    /// What a surface that faces it receives, in the environment's units times steradians. Zero means no sun.
+    pub irradiance: [f32; 3],
+    /// Half its apparent width in radians; the real sun's is 0.00465.
+    pub angular_radius: f32,
+}
+
+impl TwSun {
+    pub(super) fn optional(self) -> Option<Sun> {
+        let Self { direction, irradiance, angular_radius } = self;
+        (irradiance != [0.0; 3]).then(|| Sun {
+            direction: direction.into(),
+            irradiance: irradiance.into(),
+            angular_radius,
+        })
+    }
+}
+
+/// Finds the sun, with Y up, and takes its light out of the texels, so that none is lost or counted twice.
+/// A sky with no compact bright place above the horizon is left as it was, and gives a sun of zeroes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_panorama_take_sun(
+    panorama: Option<&TwPanorama>,
+    sun: Option<&mut MaybeUninit<TwSun>>,
+) -> TwResult {
+    guard(|| {
+        put(sun, || {
+            let mut sky = copied(panorama)?;
+            sky.validate()?;
+            let Some(Sun { direction, irradiance, angular_radius }) = sky.take_sun() else {
+                return Ok(TwSun::default());
+            };
+            output("texels", given("panorama", panorama)?.texels.cast(), sky.texels.len())?
+                .copy_from_slice(&sky.texels);
+            Ok(TwSun { direction: direction.into(), irradiance: irradiance.into(), angular_radius })
+        })
+    })
+}
+
+/// Records the commands that filter a panorama, whose texels are only read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_environment_from_panorama(
+    gpu: Option<&TwGpu>,
+    commands: vk::CommandBuffer,
+    panorama: Option<&TwPanorama>,
+    environment: Option<&mut MaybeUninit<*mut TwEnvironment>>,
+) -> TwResult {
+    create(environment, || {
+        OnGpu::recorded(gpu, commands, |recorder| Environment::from_panorama(recorder, &copied(panorama)?))
+            .map(TwEnvironment)
+    })
+}
+
+/// Records the commands that filter the first level of your cube, which is not needed afterwards. Its view is a cube
+/// view, its range covers six layers, and its format can be filtered. `z_up` names the axes that you look it up by.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_environment_from_cubemap(
+    gpu: Option<&TwGpu>,
+    commands: vk::CommandBuffer,
+    cubemap: Option<&TwImage>,
+    z_up: bool,
+    environment: Option<&mut MaybeUninit<*mut TwEnvironment>>,
+) -> TwResult {
+    create(environment, || {
+        let cubemap = given("cubemap", cubemap)?.host();
+        OnGpu::recorded(gpu, commands, |recorder| Environment::from_cubemap(recorder, &cubemap, up(z_up)))
+            .map(TwEnvironment)
+    })
+}
+
+/// Gives the cube that environment.glsl and metal.glsl read, with Y up and a linear sampler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_environment_cubemap(
+    environment: Option<&TwEnvironment>,
+    cubemap: Option<&mut MaybeUninit<TwImage>>,
+) -> TwResult {
+    guard(|| put(cubemap, || Ok(lend(given("environment", environment)?.0.effect.image(), PICTURE_READ))))
+}

@@ -1,0 +1,36 @@
+//! The C interface. `include/tidewater.h` is made from this module by `scripts/c-header`, so the comments on its items
+//! are written for C.
+//!
+//! # Safety
+//! Every function has one contract: the preface of the header, in `src/capi/cbindgen.toml`. All that these bodies do
+//! unsafely is to take the caller at that word, so they do not repeat it in blocks of their own.
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
+
+// The header lists its functions in this order.
+mod arguments;
+mod gpu;
+mod handle;
+mod images;
+mod settings;
+mod status;
+
+mod environment;
+mod sea;
+mod water;
+mod waves;
+
+mod buoyancy;
+mod classic_sea;
+mod depth_bake;
+mod inland;
+mod ripples;
+mod shader_data;
+
+mod filters;
+mod springs;
+mod sprites;
+
+pub use self::{
+    buoyancy::*, classic_sea::*, depth_bake::*, environment::*, filters::*, gpu::*, handle::tw_destroy, images::*,
+    inland::*, ripples::*, sea::*, settings::*, shader_data::*, springs::*, sprites::*, status::*, water::*, waves::*,
+};

@@ -1,0 +1,209 @@
+//! The ocean and all that it is drawn from.
+
+use glam::{DVec2, DVec3, Mat4, Vec3};
+use tidewater::{
+    effects::{
+        environment::Sun,
+        ripples::{Hull, Rain, RippleSettings, Ripples, Sources, Splash},
+        water::{DryShape, DryVolume, Lake, PointLight, WaterFrame},
+    },
+    sea::{Outline, Resolution},
+};
+
+use super::*;
+use crate::water::{
+    contract::ALLOCATIONS,
+    rig::{self, Rig, Shot, difference, upload},
+};
+
+/// The twin of [`Rig`].
+struct Ocean {
+    sea: Handle<TwSea>,
+    waves: Handle<TwWaves>,
+    water: Handle<TwWater>,
+    sky: Handle<TwEnvironment>,
+    settings: Handle<TwSettings>,
+}
+
+impl Ocean {
+    fn new(engine: &mut Engine<'_>, motion: bool) -> Self {
+        let (sea, mut white) = (sea(6.0), [1.0; 8 * 4 * 3]);
+        let panorama = TwPanorama { size: [8, 4], texels: white.as_mut_ptr() };
+        engine.frame(|gpu, commands, _| unsafe {
+            let waves = made(|out| tw_waves_create(gpu, &init!(TwWavesDesc { sea: sea.read(), motion }), out));
+            ok(tw_waves_record(waves.write(), commands, sea.read(), 0.0));
+            let water = made(|out| tw_water_create(gpu, commands, out));
+            let sky = made(|out| tw_environment_from_panorama(gpu, commands, Some(&panorama), out));
+            Self { sea, waves, water, sky, settings: settings(c"water", &[(c"caustics_resolution", 128.0)]) }
+        })
+    }
+
+    fn frame<'a>(&self, camera: &View, [scene_colour, scene_depth, output]: [TwImage; 3]) -> TwWaterFrame<'a> {
+        let (sea, waves, environment) = (self.sea.read(), self.waves.read(), self.sky.read());
+        let (view, settings) = (view(camera), self.settings.read());
+        unsafe { init!(TwWaterFrame { sea, waves, environment, settings, view, scene_colour, scene_depth, output }) }
+    }
+}
+
+fn shot() -> Shot {
+    Shot::perspective(SIZE.into(), DVec3::new(0.0, 4.0, 6.0), Vec3::new(0.0, -0.6, -1.0), 50.0)
+}
+
+/// A white scene with nothing in it.
+fn empty_scene(engine: &mut Engine<'_>) -> [Image; 2] {
+    let count = SIZE.element_product() as usize;
+    frame(engine.host, |recorder| {
+        Ok([upload(recorder, SIZE, &vec![Vec4::ONE; count])?, upload(recorder, SIZE, &vec![0.0f32; count])?])
+    })
+}
+
+#[test]
+fn the_water_is_the_same_as_from_rust() {
+    with_engine(|engine| unsafe {
+        let (shot, scenery) = (shot(), rig::floor(-2.0, Vec3::new(0.6, 0.5, 0.3)));
+        let sun =
+            Sun { direction: Vec3::new(0.0, 0.6, -0.8), irradiance: Vec3::new(3.0, 2.0, 1.0), angular_radius: 0.01 };
+        let corners = [DVec2::new(1.0, -3.0), DVec2::new(5.0, -3.0), DVec2::new(1.0, 2.0)];
+        let dry = Mat4::from_translation(Vec3::new(-2.0, -4.0, -6.0));
+        let lamp = PointLight { position: Vec3::new(0.0, -2.0, -8.0), intensity: Vec3::X * 9.0, radius: 0.2 };
+        let hull = Hull { velocity: glam::Vec2::new(3.0, 1.0), size: glam::Vec2::new(3.0, 1.0), ..Default::default() };
+        let splash = Splash { position: DVec2::new(-1.0, 1.0), radius: 1.0, depth: 0.3, foam: 0.8 };
+
+        let mut rig = Rig::new(engine.host, &rig::wind(6.0));
+        rig.sun = Some(sun);
+        let window = RippleSettings { resolution: Resolution::R128, width: 20.0, ..Default::default() };
+        let mut twin_ripples = Ripples::new(engine.host.gpu(), &window).unwrap();
+        let ocean = Ocean::new(engine, false);
+        let window = settings(c"ripples", &[(c"width", 20.0)]);
+        ok(tw_set_choice(window.write(), c"resolution".as_ptr(), c"128".as_ptr()));
+        let ripples = made(|out| tw_ripples_create(engine.gpu.read(), window.read(), out));
+        for time in [0.0, 0.2] {
+            engine.frame(|_, commands, recorder| {
+                let sources = Sources { centre: DVec2::ONE, hulls: vec![hull], splashes: vec![splash] };
+                twin_ripples.record(recorder, (&rig.sea, &rig.waves), time, &sources).unwrap();
+                let wake =
+                    TwWake { velocity: [3.0, 1.0], size: [3.0, 1.0], draught: hull.draught, ..Default::default() };
+                let splash = TwSplash { position: [-1.0, 1.0], radius: 1.0, depth: 0.3, foam: 0.8 };
+                let stirred = init!(TwRipplesFrame {
+                    sea: ocean.sea.read(),
+                    waves: ocean.waves.read(),
+                    time,
+                    centre: [1.0; 2],
+                    wakes: &wake,
+                    wake_count: 1,
+                    splashes: &splash,
+                    splash_count: 1,
+                });
+                ok(tw_ripples_record(ripples.write(), commands, &stirred));
+            });
+        }
+
+        let lakes = [Lake { level: 1.0, outline: Outline::new(corners).unwrap(), water: Default::default() }];
+        let expected = rig.draw_with(engine.host, &shot, &scenery, |recorder, water, settings, frame| {
+            let dry_volumes = &[DryVolume { shape: DryShape::Hull, world_from_shape: dry }];
+            let (lamps, ripples) = ([lamp], Some(&twin_ripples));
+            let mut frame = WaterFrame { lakes: &lakes, dry_volumes, ripples, rain: Rain { rate: 9.0 }, ..frame };
+            (frame.light.point_lights, frame.light.fog.density, frame.light.pre_exposure) = (&lamps, 0.01, 0.5);
+            water.record(recorder, settings, &frame)
+        });
+
+        let inland = made(|out| tw_inland_create(out));
+        let lake = init!(TwLake { level: 1.0, corners: corners.as_ptr().cast(), corner_count: 3 });
+        ok(tw_inland_add_lake(inland.write(), &lake));
+        let (rain, fog) = (settings(c"rain", &[(c"rate", 9.0)]), settings(c"fog", &[(c"density", 0.01)]));
+        let drawn = rig.draw_with(engine.host, &shot, &scenery, |recorder, _, _, WaterFrame { targets, .. }| {
+            ok(tw_gpu_begin_frame(engine.gpu.write(), recorder.frame()));
+            let frame = TwWaterFrame {
+                sun: TwSun { direction: sun.direction.into(), irradiance: sun.irradiance.into(), angular_radius: 0.01 },
+                point_lights: &TwPointLight { position: lamp.position.into(), intensity: [9.0, 0.0, 0.0], radius: 0.2 },
+                point_light_count: 1,
+                dry_volumes: &TwDryVolume { world_from_shape: dry.to_cols_array(), is_hull: true },
+                dry_volume_count: 1,
+                inland: inland.read(),
+                ripples: ripples.read(),
+                rain: rain.read(),
+                fog: fog.read(),
+                pre_exposure: 0.5,
+                ..ocean.frame(&shot.view, [targets.scene_colour, targets.scene_depth, targets.output].map(Into::into))
+            };
+            ok(tw_water_record(ocean.water.write(), recorder.commands(), &frame));
+            Ok(())
+        });
+        assert!(drawn.unwrap() == expected.unwrap());
+        assert_eq!(got(|out| tw_ripples_maps(ripples.read(), out)).size, [128; 2]);
+        assert_eq!(got(|out| tw_water_caustics(ocean.water.read(), out)).size, [128; 2]);
+    });
+}
+
+#[test]
+fn the_composite_draws_what_the_output_gets_and_guides_are_written() {
+    with_engine(|engine| unsafe {
+        let (ocean, [colour, depth], camera) = (Ocean::new(engine, true), empty_scene(engine), shot().view);
+        let frame = |output| ocean.frame(&camera, [lend(&colour), lend(&depth), output]);
+        let record = |commands, frame: &TwWaterFrame<'_>| tw_water_record(ocean.water.write(), commands, frame);
+        let direct = engine.picture(|commands, output, _| {
+            misused(record(commands, &TwWaterFrame { environment: None, ..frame(output) }), "environment: it is null");
+            misused(record(commands, &TwWaterFrame { shadow_count: 1, ..frame(output) }), "shadows: it is null");
+            misused(
+                record(commands, &TwWaterFrame { show: c"x".as_ptr(), ..frame(output) }),
+                "show: `x` is not one of",
+            );
+            misused(record(commands, &frame(TwImage::default())), "output: the image or its view is null");
+            ok(record(commands, &frame(output)));
+        });
+        let composite = made(|out| tw_composite_create(engine.gpu.read(), &pass(), out));
+        let normals = engine.picture(|commands, output_normal, _| {
+            ok(record(
+                commands,
+                &TwWaterFrame { composite: composite.write(), output_normal, ..frame(TwImage::default()) },
+            ));
+        });
+        let drawn = engine.drawn(|commands| ok(tw_composite_draw(composite.write(), commands, Some(&view(&camera)))));
+        assert!(direct.iter().all(|pixel| pixel.x < 0.5) && normals.iter().all(|normal| normal.y > 0.7));
+        let opaque = |pixels: Vec<Vec4>| pixels.into_iter().map(|pixel| pixel.with_w(1.0)).collect::<Vec<_>>();
+        assert!(difference(&opaque(direct), &opaque(drawn)) < 0.005);
+    });
+}
+
+#[test]
+fn a_hosts_shaders_get_the_maps_and_a_cube_can_be_filtered_again() {
+    with_engine(|engine| unsafe {
+        let (ocean, ripples) = (Ocean::new(engine, false), made(|out| tw_ripples_create(engine.gpu.read(), None, out)));
+        let (sea, waves) = (ocean.sea.read(), ocean.waves.read());
+        let cube = got(|out| tw_environment_cubemap(ocean.sky.read(), out));
+        let again = engine.frame(|gpu, commands, _| {
+            ok(tw_waves_record_history(ocean.waves.write(), commands, sea, 9.0, 0.5));
+            let stirred = init!(TwRipplesFrame { sea, waves: ocean.waves.read(), time: 9.0, history: 0.2 });
+            ok(tw_ripples_record(ripples.write(), commands, &stirred));
+            made(|out| tw_environment_from_cubemap(gpu, commands, Some(&cube), true, out))
+        });
+        assert_eq!(got(|out| tw_environment_cubemap(again.read(), out)).range.layer_count, 6);
+        assert_eq!(got(|out| tw_waves_maps(waves, out)).size, [128; 2]);
+        assert_ne!(got(|out| tw_waves_shore_maps(waves, out)).view, vk::ImageView::null());
+        let inputs = init!(TwShaderInputs { sea, waves, ripples: ripples.read() });
+        let size = |name: &CStr| got(|size| tw_shader_data(name.as_ptr(), &inputs, std::ptr::null_mut(), size));
+        assert_eq!(size(c"TwSea"), size_of::<tidewater::effects::waves::SeaData>());
+        assert_eq!(size(c"TwRipples"), size_of::<tidewater::effects::ripples::RippleData>());
+    });
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    with_engine(|engine| unsafe {
+        let (ocean, [colour, depth]) = (Ocean::new(engine, false), empty_scene(engine));
+        let [output, _] = empty_scene(engine);
+        let lamp = TwPointLight { position: [0.0; 3], intensity: [1.0; 3], radius: 0.1 };
+        let counts = [0; 8].map(|_| {
+            engine.frame(|_, commands, recorder| {
+                let before = ALLOCATIONS.get();
+                ok(tw_set(ocean.settings.write(), c"shore_foam.range".as_ptr(), 0.5));
+                ok(tw_waves_record(ocean.waves.write(), commands, ocean.sea.read(), recorder.frame() as f64 / 60.0));
+                let plain = ocean.frame(&shot().view, [&colour, &depth, &output].map(lend));
+                let frame = TwWaterFrame { point_lights: &lamp, point_light_count: 1, ..plain };
+                ok(tw_water_record(ocean.water.write(), commands, &frame));
+                ALLOCATIONS.get() - before
+            })
+        });
+        assert!(counts[0] > 0 && counts[5..] == [0; 3], "{counts:?}");
+    });
+}
