@@ -4,12 +4,13 @@ use tidewater::scene::file::BuiltIn;
 use super::{Folder, succeed};
 
 #[test]
-fn every_scene_draws_the_same_light_with_tuned_and_full_barriers() {
+fn every_scene_draws_the_same_light_again_from_its_printed_file_with_full_barriers() {
     let folder = Folder::new();
     for BuiltIn { name, .. } in BuiltIn::ALL {
         let tuned = folder.render(&format!("{name} --time 3 --samples 3"), "tuned.exr");
-        let full = folder.render(&format!("{name} --time 3 --samples 3 --barriers full"), "full.exr");
-        assert!(tuned == full, "{name} changes with full barriers");
+        folder.write("copy.toml", succeed(&mut folder.plain(&format!("scenes {name}"))).0);
+        let full = folder.render("copy.toml --time 3 --samples 3 --barriers full", "full.exr");
+        assert!(tuned == full, "{name} is not repeatable, or changes with full barriers");
         let light = load_from_memory(&tuned).unwrap().into_rgb32f();
         assert_eq!(light.dimensions(), (64, 36));
         assert!(light.iter().all(|channel| channel.is_finite() && *channel >= 0.0), "{name}");
@@ -18,13 +19,9 @@ fn every_scene_draws_the_same_light_with_tuned_and_full_barriers() {
 }
 
 #[test]
-fn every_scene_gives_the_same_bytes_again_from_its_printed_file() {
+fn the_same_command_gives_the_same_bytes() {
     let folder = Folder::new();
-    for BuiltIn { name, .. } in BuiltIn::ALL {
-        folder.write("copy.toml", succeed(&mut folder.plain(&format!("scenes {name}"))).0);
-        let first = folder.render(&format!("{name} --samples 2"), "first.png");
-        assert!(first == folder.render("copy.toml --samples 2", "second.png"), "{name} is not repeatable");
-    }
+    assert!(folder.render("island --samples 2", "first.png") == folder.render("island --samples 2", "second.png"));
 }
 
 #[test]
