@@ -19,4 +19,4 @@ pub mod shader_sources;
 pub mod srgb;
 
 pub use error::{Error, Result};
-pub use {ash, glam};
+pub use {ash, bytemuck, glam};

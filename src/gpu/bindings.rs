@@ -40,6 +40,12 @@ impl Sampled {
         Self { view, sampler, layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL }
     }
 
+    /// For a descriptor set of the host's own. The sampler lasts as long as `gpu`.
+    pub fn descriptor_info(self, gpu: &Gpu) -> vk::DescriptorImageInfo {
+        let sampler = gpu.0.samplers[self.sampler as usize];
+        vk::DescriptorImageInfo { sampler, image_view: self.view, image_layout: self.layout }
+    }
+
     /// For an image whose other levels are being written.
     pub fn in_general_layout(self) -> Self {
         Self { layout: vk::ImageLayout::GENERAL, ..self }
@@ -127,9 +133,8 @@ pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, b
                 buffers[count] = range;
                 kind
             }
-            Descriptor::Sampled(Sampled { view, sampler, layout }) => {
-                let sampler = gpu.0.samplers[sampler as usize];
-                images[count] = vk::DescriptorImageInfo { sampler, image_view: view, image_layout: layout };
+            Descriptor::Sampled(sampled) => {
+                images[count] = sampled.descriptor_info(gpu);
                 Sampled::KIND
             }
             Descriptor::StorageImage(view) => {

@@ -8,7 +8,7 @@ use std::{
 use ash::{ext::debug_utils, vk};
 
 use super::{
-    Allocator, Barriers, Features, Location, MemoryRequest, MemoryUse, Recorder, Sampler,
+    Allocator, Barriers, Features, Location, MemoryRequest, MemoryUse, Recorder, Sampler, StockAllocator,
     features::check_version,
     frame::FrameResources,
     owned::{OwnedMemory, Retired},
@@ -109,6 +109,32 @@ impl Gpu {
         Ok(Self(Arc::new(context)))
     }
 
+    /// Borrows a device, with a [`StockAllocator`] of its own, no pipeline cache and no debug names.
+    ///
+    /// # Safety
+    /// As for [`Self::new`].
+    pub unsafe fn with_defaults(
+        instance: &ash::Instance,
+        physical_device: vk::PhysicalDevice,
+        device: &ash::Device,
+        enabled: Features,
+        frames_in_flight: u32,
+    ) -> Result<Self> {
+        // SAFETY: the caller's guarantee.
+        unsafe {
+            Self::new(GpuDesc {
+                instance,
+                physical_device,
+                device,
+                enabled,
+                allocator: Box::new(StockAllocator::new(instance, physical_device, device)?),
+                pipeline_cache: vk::PipelineCache::null(),
+                frames_in_flight,
+                debug_utils: false,
+            })
+        }
+    }
+
     /// Starts a frame, and frees what finished frames held. Indices rise, and may skip.
     ///
     /// # Safety
@@ -139,6 +165,15 @@ impl Gpu {
         let state = self.open_state()?;
         let frame = state.frame.ok_or_else(|| Error::misuse("record", "call begin_frame first"))?;
         Ok(Recorder::new(self, commands, frame, state.barriers))
+    }
+
+    /// [`Self::begin_frame`], and then [`Self::record`] for the frame's first command buffer.
+    ///
+    /// # Safety
+    /// As for both.
+    pub unsafe fn record_frame(&self, index: u64, commands: vk::CommandBuffer) -> Result<Recorder<'_>> {
+        // SAFETY: the caller's guarantee.
+        unsafe { self.begin_frame(index).and_then(|()| self.record(commands)) }
     }
 
     /// Chooses how later recorders synchronize. [`Barriers::Full`] is for finding faults.

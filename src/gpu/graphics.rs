@@ -56,6 +56,8 @@ pub enum Blend {
     Opaque,
     /// `ONE, ONE_MINUS_SRC_ALPHA`. With an alpha of 0 this adds.
     Premultiplied,
+    /// Leaves it as it is, for a draw that only writes depth.
+    Keep,
 }
 
 /// A depth test.
@@ -168,7 +170,11 @@ impl<B: Bindings> GraphicsPipeline<B> {
 
 fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(vk::ColorComponentFlags::RGBA)
+        .color_write_mask(if blend == Blend::Keep {
+            vk::ColorComponentFlags::empty()
+        } else {
+            vk::ColorComponentFlags::RGBA
+        })
         .blend_enable(blend == Blend::Premultiplied)
         .src_color_blend_factor(vk::BlendFactor::ONE)
         .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)

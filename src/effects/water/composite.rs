@@ -5,8 +5,8 @@ use crate::{
     Error, Result,
     effects::view::View,
     gpu::{
-        Access, DepthTest, Gpu, GraphicsDesc, GraphicsPipeline, HostImage, Image, ImageDesc, Pass, PassKind, Recorder,
-        Sampled, Sampler,
+        Access, Blend, DepthTest, Gpu, GraphicsDesc, GraphicsPipeline, HostImage, Image, ImageDesc, Pass, PassKind,
+        Recorder, Sampled, Sampler,
     },
     program,
 };
@@ -23,7 +23,9 @@ program! {
 /// and one draw then puts it, with its depth, inside the host's pass. That works for any colour
 /// format and up to 8 samples. Views of one scene image share a `Composite`; another image needs its own.
 pub struct Composite {
-    pipeline: GraphicsPipeline<CompositeBindings>,
+    writes_both: GraphicsPipeline<CompositeBindings>,
+    writes_colour: GraphicsPipeline<CompositeBindings>,
+    writes_depth: GraphicsPipeline<CompositeBindings>,
     samples: vk::SampleCountFlags,
     colour: Option<Image>,
     depth: Option<Image>,
@@ -37,11 +39,21 @@ impl Composite {
     pub unsafe fn new(gpu: &Gpu, pass: &Pass) -> Result<Self> {
         // The shading pass has already compared the water with every sample.
         let has_depth = !matches!(pass.kind, PassKind::Dynamic { depth: vk::Format::UNDEFINED, .. });
-        let depth = has_depth.then_some(DepthTest { compare: vk::CompareOp::ALWAYS, write: true });
-        // SAFETY: the caller's guarantee; the shaders read no vertices.
-        let pipeline =
-            unsafe { GraphicsPipeline::new(gpu, &COMPOSITE, pass, &GraphicsDesc { depth, ..Default::default() }) }?;
-        Ok(Self { pipeline, samples: pass.samples, colour: None, depth: None })
+        let pipeline = |blend, write| {
+            let depth = has_depth.then_some(DepthTest { compare: vk::CompareOp::ALWAYS, write });
+            // SAFETY: the caller's guarantee; the shaders read no vertices.
+            unsafe {
+                GraphicsPipeline::new(gpu, &COMPOSITE, pass, &GraphicsDesc { blend, depth, ..Default::default() })
+            }
+        };
+        Ok(Self {
+            writes_both: pipeline(Blend::Opaque, true)?,
+            writes_colour: pipeline(Blend::Opaque, false)?,
+            writes_depth: pipeline(Blend::Keep, true)?,
+            samples: pass.samples,
+            colour: None,
+            depth: None,
+        })
     }
 
     /// The targets for [`Water::record`](super::Water::record), outside any render pass. The scene's
@@ -75,6 +87,26 @@ impl Composite {
 
     /// Draws one view's water inside the host's pass. It sets the viewport and scissor to the view's.
     pub fn draw(&self, recorder: &mut Recorder<'_>, view: &View) -> Result<()> {
+        self.draw_with(&self.writes_both, recorder, view)
+    }
+
+    /// The first half of [`Self::draw`]. The depth stays that of the opaque scene, so that transparent
+    /// objects beyond the surface can be drawn next.
+    pub fn draw_colour(&self, recorder: &mut Recorder<'_>, view: &View) -> Result<()> {
+        self.draw_with(&self.writes_colour, recorder, view)
+    }
+
+    /// The second half of [`Self::draw`]. From here on the surface hides what lies beyond it.
+    pub fn draw_depth(&self, recorder: &mut Recorder<'_>, view: &View) -> Result<()> {
+        self.draw_with(&self.writes_depth, recorder, view)
+    }
+
+    fn draw_with(
+        &self,
+        pipeline: &GraphicsPipeline<CompositeBindings>,
+        recorder: &mut Recorder<'_>,
+        view: &View,
+    ) -> Result<()> {
         let (colour, depth) =
             self.colour.as_ref().zip(self.depth.as_ref()).ok_or_else(|| Error::misuse("draw", "call targets first"))?;
         let resolved = view.resolve()?;
@@ -94,7 +126,7 @@ impl Composite {
                 recorder.gpu().device().cmd_set_viewport(recorder.commands(), 0, &[view.viewport]);
                 recorder.gpu().device().cmd_set_scissor(recorder.commands(), 0, &[scissor]);
             }
-            self.pipeline.draw(recorder, &bindings, 3, 1)
+            pipeline.draw(recorder, &bindings, 3, 1)
         })
     }
 }
