@@ -14,6 +14,7 @@ mod harness;
 mod metal;
 mod placement;
 mod queries;
+mod readme;
 mod ripples;
 mod scene_files;
 mod shore_foam;
