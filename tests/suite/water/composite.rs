@@ -38,12 +38,18 @@ fn bed() -> Quad {
 }
 
 /// Rasterises `before`, adds the water, rasterises `after` against the depth that is left, and resolves.
-fn draw(
+fn draw(host: &mut Host, rig: &mut Rig, shot: &Shot, target: (Format, Samples), quads: [&[Quad]; 2]) -> Vec<Vec4> {
+    draw_around(host, rig, shot, target, quads, None)
+}
+
+/// With `between`, the water's colour and depth are drawn apart, and those quads between them.
+fn draw_around(
     host: &mut Host,
     rig: &mut Rig,
     shot: &Shot,
     (format, samples): (Format, Samples),
     [before, after]: [&[Quad]; 2],
+    between: Option<&[Quad]>,
 ) -> Vec<Vec4> {
     let (view, size) = (shot.view, shot.size);
     let (painted, tested) = (Access::COLOUR_ATTACHMENT, Access::DEPTH_ATTACHMENT);
@@ -90,7 +96,13 @@ fn draw(
         let light = Daylight::new(&rig.environment, None);
         rig.water.record(recorder, &rig.settings, &WaterFrame::new(&rig.sea, &rig.waves, view, light, targets))?;
         recorder.render(size, target(&colour, None), target(&depth, None), |recorder| {
-            composite.draw(recorder, &view)?;
+            if let Some(between) = between {
+                composite.draw_colour(recorder, &view)?;
+                draw_quads(recorder, between)?;
+                composite.draw_depth(recorder, &view)?;
+            } else {
+                composite.draw(recorder, &view)?;
+            }
             draw_quads(recorder, after)
         })?;
         as_floats(recorder, &colour)
@@ -215,5 +227,18 @@ fn what_is_drawn_afterwards_is_tested_against_the_water_s_depth() {
             let picture = draw(host, &mut rig, &shot, (Format::R16G16B16A16_SFLOAT, Samples::TYPE_4), [&[], &[sheet]]);
             assert!(picture.iter().all(|colour| (colour.x == 1.0) == shows));
         }
+    });
+}
+
+#[test]
+fn a_submerged_object_shows_between_the_colour_and_the_depth_and_is_hidden_after_them() {
+    with_host(|host| {
+        let mut rig = Rig::new(host, &wind(2.0));
+        let shot = Shot::perspective([16, 16], EYE.with_y(8.0).as_dvec3(), Vec3::NEG_Y, 20.0);
+        let sheet = |height, colour| [([EYE.with_y(height), Vec3::X * 50.0, Vec3::Z * 50.0], colour)];
+        let target = (Format::R16G16B16A16_SFLOAT, Samples::TYPE_4);
+        let (red, green) = (sheet(-2.0, Vec3::X), sheet(-1.0, Vec3::Y));
+        let picture = draw_around(host, &mut rig, &shot, target, [&[bed()], &green], Some(&red));
+        assert!(picture.iter().all(|pixel| pixel.truncate().abs_diff_eq(Vec3::X, 1e-3)), "{}", picture[0]);
     });
 }
