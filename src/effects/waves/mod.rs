@@ -285,8 +285,9 @@ fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> 
 }
 
 fn upload_shore(recorder: &mut Recorder<'_>, shore: &Shore, options: WaveOptions) -> Result<Image> {
-    let texels: Vec<_> =
-        shore.ground.iter().chain(&shore.waves).map(|texel| texel.to_array().map(f16::from_f32)).collect();
+    let texels: Vec<_> = (0..2)
+        .flat_map(|layer| shore.texels.iter().map(move |texel| texel[layer].to_array().map(f16::from_f32)))
+        .collect();
     let desc = ImageDesc::new("shore", shore.size, vk::Format::R16G16B16A16_SFLOAT, vk::ImageUsageFlags::SAMPLED);
     Image::with_data(
         recorder,

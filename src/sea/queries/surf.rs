@@ -25,6 +25,7 @@ pub(super) struct Breakers {
 }
 
 /// What the shore leaves of each cascade, as a column for each point, and the surf if there is any.
+#[inline]
 pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) -> (Mat4, Option<Breakers>) {
     let (places, extent) = (points.map(|point| (point - shore.min).as_vec2()), (shore.max - shore.min).as_vec2());
     let (x, z) = (Vec4::from(places.map(|place| place.x)), Vec4::from(places.map(|place| place.y)));
@@ -74,6 +75,17 @@ pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) ->
     (weights, Some(breakers))
 }
 
+/// Touches the texels that these points will need, so that their cache misses overlap.
+pub(super) fn warm_cache(shore: &Shore, points: &[DVec2]) {
+    let (size, width) = (shore.size.as_dvec2(), shore.size.x as usize);
+    let texels_a_metre = size / (shore.max - shore.min);
+    for &point in points {
+        let place = ((point - shore.min) * texels_a_metre).as_ivec2().max(glam::IVec2::ONE);
+        let below = place.y as usize * width + place.x as usize;
+        std::hint::black_box([below - width, below].map(|index| shore.texels.get(index).map(|texel| texel[0].x)));
+    }
+}
+
 impl Breakers {
     /// Their heights over the still level, `later` periods from now.
     #[inline]
@@ -117,9 +129,10 @@ fn filtered(shore: &Shore, u: Vec4, v: Vec4) -> [[Vec4; 4]; 2] {
     let mut both = [[Vec4::ZERO; 4]; 2];
     for lane in 0..4 {
         let start = index(z[lane], shore.size.y) * width + index(x[lane], shore.size.x);
-        for (found, map) in both.iter_mut().zip([&shore.ground, &shore.waves]) {
-            let row = |texels: &[Vec4]| texels[0] + (texels[1] - texels[0]) * share_x[lane];
-            let (from, to) = (row(&map[start..start + 2]), row(&map[start + width..start + width + 2]));
+        let rows = [&shore.texels[start..start + 2], &shore.texels[start + width..start + width + 2]];
+        for (layer, found) in both.iter_mut().enumerate() {
+            let row = |texels: &[[Vec4; 2]]| texels[0][layer] + (texels[1][layer] - texels[0][layer]) * share_x[lane];
+            let (from, to) = (row(rows[0]), row(rows[1]));
             found[lane] = from + (to - from) * share_z[lane];
         }
     }

@@ -49,11 +49,10 @@ pub struct Shore {
     pub(crate) frequency: f64,
     /// Where the water is this deep, the handover to surf begins.
     pub(crate) handover_depth: f32,
-    /// Depth, the share of the waves' height that is not sheltered away, and the cosine and sine of
-    /// the phase over [`WAVES_IN_A_SET`].
-    pub(crate) ground: Vec<Vec4>,
-    /// The wave vector, the shoaling factor, and the least depth lately crossed, which caps the height.
-    pub(crate) waves: Vec<Vec4>,
+    /// First the depth, the share of the waves' height that is not sheltered away, and the cosine and
+    /// sine of the phase over [`WAVES_IN_A_SET`]. Then the wave vector, the shoaling factor, and the
+    /// least depth lately crossed, which caps the height. Side by side, as a query reads both.
+    pub(crate) texels: Vec<[Vec4; 2]>,
 }
 
 /// What the shaders and the CPU's queries both need of the surf at one time.
@@ -95,7 +94,7 @@ impl Shore {
         let arrivals = travel::arrivals(&lattice, &depths, &wavenumbers, heading * open_wavenumber);
         let exposure = shelter::exposure(&lattice, &depths, heading);
 
-        let (mut ground, mut waves) = (Vec::new(), Vec::new());
+        let mut texels = Vec::new();
         for (index, arrival) in arrivals.iter().enumerate() {
             let (depth, wavenumber) = (depths[index], wavenumbers[index]);
             // Crests waver along their length, as the sum of many directions would make them.
@@ -107,22 +106,14 @@ impl Shore {
             }
             let phase = (arrival.phase + waver) / WAVES_IN_A_SET;
             let turn = DVec2::from_angle(phase).as_vec2();
-            ground.push(Vec4::new(depth.clamp(-1e3, 1e3), exposure[index], turn.x, turn.y));
+            let ground = Vec4::new(depth.clamp(-1e3, 1e3), exposure[index], turn.x, turn.y);
             let shoaling = (open_speed / dispersion::group_speed(wavenumber, wet(depth))).sqrt() as f32;
             let vector: Vec2 = travel::heading(&lattice, &arrivals, index) * wavenumber as f32 + waver_rate.as_vec2();
-            waves.push(vector.extend(if arrival.reached { shoaling } else { 0.0 }).extend(arrival.shallowest.min(1e3)));
+            let waves = vector.extend(if arrival.reached { shoaling } else { 0.0 }).extend(arrival.shallowest.min(1e3));
+            texels.push([ground, waves]);
         }
         let handover_depth = (0.25 * TAU / open_wavenumber).min(state.level - map.low) as f32;
-        Ok(Self {
-            surf: *surf,
-            size: lattice.size,
-            min: map.min,
-            max: map.max,
-            frequency,
-            handover_depth,
-            ground,
-            waves,
-        })
+        Ok(Self { surf: *surf, size: lattice.size, min: map.min, max: map.max, frequency, handover_depth, texels })
     }
 
     pub(crate) fn moment(&self, sea: &Sea, time: f64) -> SurfMoment {
