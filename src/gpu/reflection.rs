@@ -147,7 +147,8 @@ fn a_moved_binding_or_field_is_noticed() {
 fn every_shader_is_declared() {
     let declared: BTreeSet<_> = inventory::iter::<Declared>.into_iter().flat_map(|declared| declared.0).collect();
     for name in crate::shader_sources::shader_names(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")).unwrap() {
-        // The integration tests declare their own shaders.
-        assert!(name.starts_with("tests/") || declared.contains(&name.as_str()), "no program! names {name}");
+        // The integration tests and the examples load their own shaders.
+        let foreign = name.starts_with("tests/") || name.starts_with("examples/");
+        assert!(foreign || declared.contains(&name.as_str()), "no program! names {name}");
     }
 }
