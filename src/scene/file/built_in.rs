@@ -31,6 +31,7 @@ impl BuiltIn {
         "reef",
         "wave-line",
         "sprites",
+        "peer-island",
     };
 
     /// The scene of that name, if there is one.

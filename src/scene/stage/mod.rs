@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use ash::vk;
 use glam::{DMat4, Mat4, UVec2, Vec3};
-pub use land::{Berth, Grid, Land, Terrain};
+pub use land::{Berth, Grid, Land, Mound, Terrain};
 pub use props::{Build, Buoy, Course, Crate, Model, Quay, Vessel};
 pub use set::{Finish, Object, Set};
 pub use shadow::ShadowMap;
@@ -120,7 +120,10 @@ impl Stage {
             id_pipelines: Pipelines::ids(gpu)?,
             depth_pipelines: Pipelines::depth(gpu)?,
             shader: Shader::new(recorder, set.land.as_ref(), set.land.is_some() || !set.objects.is_empty())?,
-            shadows: [shadow(set.land.is_some(), 2048)?, shadow(!set.objects.is_empty(), 1024)?],
+            shadows: [
+                shadow(set.land.as_ref().is_some_and(|land| land.casts_shadows), 2048)?,
+                shadow(!set.objects.is_empty(), 1024)?,
+            ],
             ground: set.land.map(|land| land.ground),
             scenery,
             objects: set.objects,
@@ -190,7 +193,11 @@ impl Stage {
         if sun_moved {
             still.aim(to_sun, [(Mat4::IDENTITY, scenery.bounds)].into_iter());
             let painter = seen_from(still);
+            let casts = still.image.size().x > 1;
             still.redraw(recorder, |recorder| {
+                if !casts {
+                    return Ok(());
+                }
                 painter.ground(recorder, &self.ground_pipeline, scenery.ground.clone())?;
                 painter.objects(recorder, pipelines, scenery.objects.iter(), true)?;
                 painter.leaves(recorder, pipelines)

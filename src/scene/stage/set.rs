@@ -69,7 +69,7 @@ impl Set {
         if terrain.valley {
             let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
             set.land = Some(Land::valley(terrain, &courses, &scene.lakes()?)?);
-        } else if terrain.enabled || terrain.heightmap.is_some() {
+        } else if terrain.enabled || terrain.mound.enabled || terrain.heightmap.is_some() {
             let heightmap = terrain.heightmap.as_deref().map(load_heightmap).transpose()?;
             set.land = Some(Land::new(terrain, heightmap.as_ref(), &berths)?);
         }

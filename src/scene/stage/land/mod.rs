@@ -5,6 +5,7 @@ mod forest;
 mod grid;
 mod heightmap;
 mod island;
+mod mound;
 mod palms;
 mod thicket;
 mod triangles;
@@ -14,6 +15,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 pub(super) use forest::{Clump, leaves};
 pub use grid::Grid;
+pub use mound::Mound;
 
 use super::noise::{Noise, ramp};
 use crate::{
@@ -31,6 +33,8 @@ parameters! {
         enabled: bool = false;
         /// Make a wooded valley round the scene's rivers and lakes, with no sea, in place of an island.
         valley: bool = false;
+        /// A plain hill in place of the generated island.
+        mound: Mound = Mound::default();
         /// A picture of heights to use in place of the generated island.
         heightmap: Option<std::path::PathBuf> = None;
         /// Shape the heightmap into an island with a beach and a lagoon. Otherwise it is used as it is.
@@ -47,6 +51,8 @@ parameters! {
         resolution: u32 = 1024, "", 16.0..=4096.0;
         /// How thickly trees, palms and boulders stand; 0 for none.
         scatter: f32 = 1.0, "", 0.0..=2.0;
+        /// Whether the land, and what stands on it, casts shadows.
+        shadows: bool = true;
     }
 }
 
@@ -72,6 +78,7 @@ pub struct Land {
     pub(super) clumps: Vec<Clump>,
     pub(super) palms: Mesh,
     pub(super) boulders: Mesh,
+    pub(super) casts_shadows: bool,
 }
 
 /// What the things that stand on the ground are placed by.
@@ -92,21 +99,22 @@ impl Terrain {
 }
 
 impl Land {
-    /// Shapes `heightmap`, or a generated island if there is none, and keeps the berths deep.
+    /// Shapes `heightmap`, or a mound or a generated island if there is none, and keeps the berths deep.
     pub fn new(terrain: &Terrain, heightmap: Option<&Heightmap>, berths: &[Berth]) -> crate::Result<Self> {
         parameters::Parameters::validate(terrain)?;
         let noise = Noise::new(terrain.seed);
         let side = terrain.side();
+        let none = || Grid::from_fn(2, 1.0, |_| 0.0);
         let (mut ground, rockiness) = match heightmap {
-            Some(heightmap) if !terrain.fit => {
-                (heightmap::as_stated(heightmap, terrain, side), Grid::from_fn(2, 1.0, |_| 0.0))
-            }
+            Some(heightmap) if !terrain.fit => (heightmap::as_stated(heightmap, terrain, side), none()),
             Some(heightmap) => heightmap::as_island(heightmap, &noise).build(terrain, side, &noise),
+            None if terrain.mound.enabled => (mound::ground(terrain), none()),
             None => island::Outline::generated(&noise).build(terrain, side, &noise),
         };
         dredge(&mut ground, berths);
-        let surface = triangles::simplify(&ground, triangles::VERTICES, triangles::importance);
-        let site = Site { ground, rockiness, shingle: Grid::from_fn(2, 1.0, |_| 0.0), noise };
+        let vertices = if terrain.mound.enabled { mound::VERTICES } else { triangles::VERTICES };
+        let surface = triangles::simplify(&ground, vertices, triangles::importance);
+        let site = Site { ground, rockiness, shingle: none(), noise };
         Ok(Self::on(&site, terrain, surface, boulders::strew))
     }
 
@@ -126,6 +134,7 @@ impl Land {
             palms: palms::plant(site, terrain.scatter, &mut random),
             boulders: strew(site, terrain.scatter, &mut random),
             ground: site.ground.clone(),
+            casts_shadows: terrain.shadows,
         };
         let triangles = [&land.surface, &land.palms, &land.boulders].map(|mesh| mesh.indices.len() / 3);
         log::debug!("{triangles:?} triangles of ground, palms and boulders, and {} of leaves", land.clumps.len());
