@@ -15,7 +15,7 @@ pub struct Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A result whose error does not name the file yet.
-pub(super) type Attempt<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub(crate) type Attempt<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Returns early from an [`Attempt`] with a formatted cause.
 macro_rules! refuse {

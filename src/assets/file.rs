@@ -28,16 +28,16 @@ pub(super) fn read_all(mut reader: impl Read) -> Attempt<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// The path of the file that `referrer` calls `name`.
-pub(super) fn beside(referrer: &Path, name: &str) -> Attempt<PathBuf> {
+pub(crate) fn beside(referrer: &Path, name: &str) -> Attempt<PathBuf> {
     let name = name.replace('\\', "/");
     // Windows goes to the network for //server/share and /??/UNC/server.
     if name.starts_with("//") || name.starts_with("/??/") || name.contains("://") {
-        refuse!("it is not a local path, and nothing is fetched; put the file beside the mesh and name it there");
+        refuse!("it is not a local path, and nothing is fetched; copy the file to this machine and name it there");
     }
     Ok(referrer.parent().unwrap_or(Path::new("")).join(name))
 }

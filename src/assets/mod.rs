@@ -4,9 +4,10 @@ mod data;
 mod depth_map;
 mod environment;
 mod error;
-mod file;
+pub(crate) mod file;
 mod mesh;
 mod picture;
+mod references;
 
 pub use data::{AlphaMode, Heightmap, Material, Mesh, Part, Picture, Vertex};
 pub use depth_map::{DepthLayout, encode_depth_map, load_depth_map};
@@ -14,6 +15,7 @@ pub use environment::load_environment;
 pub use error::{Error, Result};
 pub use mesh::load_mesh;
 pub use picture::{is_picture, load_heightmap, load_picture};
+pub use references::files_named_by;
 
 /// The most texels that a picture may have across or down.
 pub const MAX_SIDE: u32 = 16_384;

@@ -49,20 +49,22 @@ impl Geometry<'_> {
 
         // Primitives often share one large array of vertices, so only those in use are copied. Places
         // count from 1, so that the table starts as untouched zero pages.
-        let mut places: Vec<Option<NonZeroU32>> = vec![None; self.positions.len()];
+        let used = self.triangles.as_flattened().iter().map(|&index| index as usize);
+        let (first, last) = used.fold((usize::MAX, 0), |(first, last), index| (first.min(index), last.max(index)));
+        let mut places: Vec<Option<NonZeroU32>> = vec![None; self.positions.len().min(last + 1).saturating_sub(first)];
         let start = mesh.indices.len() as u32;
         mesh.indices.reserve(3 * self.triangles.len());
         for &[a, b, c] in self.triangles {
             let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
             let mut flat = None;
             for index in corners {
-                if let Some(Some(place)) = places.get(index) {
+                if let Some(Some(place)) = places.get(index - first) {
                     mesh.indices.push(place.get() - 1);
                     continue;
                 }
                 let (mut new, place) = (vertex(index)?, mesh.vertices.len() as u32);
                 if new.normal != Vec3::ZERO {
-                    places[index] = NonZeroU32::new(place + 1);
+                    places[index - first] = NonZeroU32::new(place + 1);
                 } else if let Some(normal) = flat {
                     new.normal = normal;
                 } else {

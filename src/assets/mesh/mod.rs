@@ -2,13 +2,11 @@
 
 mod geometry;
 mod gltf;
-mod mtl;
 mod obj;
-mod polygons;
 mod textures;
 
 use std::io::BufRead;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::{Attempt, Result, reading, refuse};
 use super::{MAX_TRIANGLES, Mesh, file};
@@ -19,13 +17,9 @@ use super::{MAX_TRIANGLES, Mesh, file};
 pub fn load_mesh(path: &Path) -> Result<Mesh> {
     reading(path, || {
         let mut reader = file::open(path)?;
-        let start = file::text(reader.fill_buf()?);
-        let (mesh, left_out) = if start.starts_with("glTF") || start.trim_start().starts_with('{') {
-            gltf::read(path, reader)?
-        } else if start.trim_end_matches('\0').contains('\0') {
-            refuse!("it is not a glTF, GLB or OBJ mesh; export it as one of those");
-        } else {
-            obj::read(path, reader)?
+        let (mesh, left_out) = match format_of(&mut reader)? {
+            Format::Gltf => gltf::read(path, reader)?,
+            Format::Obj => obj::read(path, reader)?,
         };
         if mesh.indices.is_empty() {
             refuse!("it has no triangles");
@@ -33,6 +27,31 @@ pub fn load_mesh(path: &Path) -> Result<Mesh> {
         left_out.warn(path);
         Ok(mesh)
     })
+}
+
+/// The buffers, material libraries and textures that a mesh names, drawn or not.
+pub(super) fn files_named_by(path: &Path) -> Attempt<Vec<PathBuf>> {
+    let mut reader = file::open(path)?;
+    match format_of(&mut reader)? {
+        Format::Gltf => gltf::files_named_by(path, reader),
+        Format::Obj => obj::files_named_by(path, reader),
+    }
+}
+
+enum Format {
+    Gltf,
+    Obj,
+}
+
+fn format_of(reader: &mut impl BufRead) -> Attempt<Format> {
+    let start = file::text(reader.fill_buf()?);
+    if start.starts_with("glTF") || start.trim_start().starts_with('{') {
+        Ok(Format::Gltf)
+    } else if start.trim_end_matches('\0').contains('\0') {
+        refuse!("it is not a glTF, GLB or OBJ mesh; export it as one of those")
+    } else {
+        Ok(Format::Obj)
+    }
 }
 
 fn check_triangle_count(count: usize) -> Attempt<()> {

@@ -1,4 +1,4 @@
-use std::io::{BufRead, Cursor, Seek};
+use std::io::{BufRead, Cursor, Read, Seek};
 
 use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, Limits};
@@ -8,6 +8,7 @@ use crate::assets::error::{Attempt, refuse};
 use crate::assets::{MAX_SIDE, file};
 
 const RADIANCE_SIGNATURE: &[u8] = b"#?";
+const JPEG_HEADER_BYTES: u64 = 4 << 20;
 
 /// Decodes a picture of any format that is read, once its header has shown that it is within the limit.
 pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
@@ -20,7 +21,12 @@ pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
             pixels(PngDecoder::with_limits(reader, limits))
         }
         Ok(ImageFormat::Jpeg) => {
-            let bytes = file::read_all(reader)?;
+            // The decoder takes a copy of the whole file, so a huge one is first judged by its start.
+            let mut bytes = file::read_all(reader.by_ref().take(JPEG_HEADER_BYTES))?;
+            if let Ok((width, height)) = JpegDecoder::new(Cursor::new(&bytes)).map(|decoder| decoder.dimensions()) {
+                check_size(width.into(), height.into())?;
+            }
+            reader.read_to_end(&mut bytes)?;
             if !jpeg_is_whole(&bytes) {
                 refuse!("the JPEG is cut short");
             }

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use glam::{UVec2, Vec3};
 use image::{DynamicImage, GenericImageView, ImageFormat};
+use rayon::prelude::*;
 
 pub(super) use decode::decode;
 
@@ -77,8 +78,23 @@ pub(super) fn to_linear(image: DynamicImage) -> Vec<Vec3> {
     if is_float(&image) {
         return bytemuck::cast_vec(image.into_rgb32f().into_raw());
     }
-    let linear: Vec<f32> = (0..=u16::MAX).map(|code| linear_from_srgb(f32::from(code) / f32::from(u16::MAX))).collect();
-    image.into_rgb16().pixels().map(|pixel| pixel.0.map(|code| linear[usize::from(code)]).into()).collect()
+    fn through_table<T: Copy + Into<usize> + Sync>(codes: &[T], top: T) -> Vec<Vec3> {
+        let top: usize = top.into();
+        let linear: Vec<f32> = (0..=top).map(|code| linear_from_srgb(code as f32 / top as f32)).collect();
+        let decode =
+            |&[red, green, blue]: &[T; 3]| Vec3::new(linear[red.into()], linear[green.into()], linear[blue.into()]);
+        codes.as_chunks().0.par_iter().map(decode).collect()
+    }
+    if is_deep(&image) {
+        through_table(&image.into_rgb16(), u16::MAX)
+    } else {
+        through_table(&image.into_rgb8(), u8::MAX)
+    }
+}
+
+/// Whether it has more than eight bits a channel.
+fn is_deep(image: &DynamicImage) -> bool {
+    image.color().bytes_per_pixel() > image.color().channel_count()
 }
 
 fn is_float(image: &DynamicImage) -> bool {

@@ -27,6 +27,31 @@ fn every_spelling_gives_the_same_square() {
 }
 
 #[test]
+fn a_long_file_is_read_across_its_pieces() {
+    const SQUARES: usize = 12_000;
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl 0\nKd 0\nnewmtl 1\nKd 1");
+    // Only every other square has normals, and each is continued over several lines.
+    let square = |at: usize| {
+        let corner = |back: i32| if at.is_multiple_of(2) { format!("{back}//-1") } else { back.to_string() };
+        let material = if at.is_multiple_of(5000) { format!("usemtl {}\r\n", at / 5000 % 2) } else { String::new() };
+        let face = [-4, -3, -2, -1].map(corner).join(" \\\r\n");
+        format!("{material}v 0 0 {at}\r\nv 1 0 {at}\r\nv 1 1 {at}\r\nv 0 1 {at}\r\nvn 0 1 0\r\nf {face}\r\n")
+    };
+    let text = format!("mtllib a.mtl\r\n{}", (0..SQUARES).map(square).collect::<String>());
+    let mesh = load_mesh(&folder.write("long.obj", &text)).unwrap();
+    assert_eq!(face_areas(&mesh), [Vec3::Z / 2.0; 2 * SQUARES]);
+    for part in &mesh.parts {
+        for &index in &mesh.indices[part.indices.start as usize..part.indices.end as usize] {
+            let (vertex, grey) = (mesh.vertices[index as usize], part.material.base_colour.x);
+            let at = vertex.position.z as usize;
+            assert_eq!((vertex.normal, grey), ([Vec3::Y, Vec3::Z][at % 2], (at / 5000 % 2) as f32));
+        }
+    }
+    assert_refused(load(load_mesh, format!("{text}v 1 2")), &format!("line {} is", 9 * SQUARES + 5));
+}
+
+#[test]
 fn a_concave_face_keeps_its_outline_and_its_side() {
     // An L of area 3, begun at a corner that cannot see all the others.
     let corners = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\n";

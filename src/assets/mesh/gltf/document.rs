@@ -1,6 +1,6 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use gltf::json::root::Get;
@@ -81,8 +81,16 @@ impl<'a> Document<'a> {
         if let Ok(embedded) = data_url::DataUrl::process(uri) {
             return Ok(embedded.decode_to_vec()?.0);
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        file::read_all(file::open(&file::beside(self.path, &name)?)?)
+        file::read_all(file::open(&self.locate(uri)?)?)
+    }
+
+    fn locate(&self, uri: &str) -> Attempt<PathBuf> {
+        file::beside(self.path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+    }
+
+    pub fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let uris = self.root.buffers.iter().map(|it| &it.uri).chain(self.root.images.iter().map(|it| &it.uri));
+        uris.flatten().filter(|uri| !uri.starts_with("data:")).flat_map(|uri| self.locate(uri))
     }
 }
 

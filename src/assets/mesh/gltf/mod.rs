@@ -10,7 +10,7 @@ mod nodes;
 use std::collections::hash_map::{Entry, HashMap};
 use std::fs::File;
 use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::cast_slice;
 use glam::Mat4;
@@ -54,6 +54,10 @@ pub fn read(path: &Path, reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)> {
         |image, content| document.image(image, content),
     );
     Ok((mesh, left_out))
+}
+
+pub fn files_named_by(path: &Path, reader: BufReader<File>) -> Attempt<Vec<PathBuf>> {
+    Ok(Document::parse(path, reader)?.named_files().collect())
 }
 
 /// Attributes by their accessor and width. Many primitives may share one.

@@ -8,6 +8,10 @@ pub fn triangulate(positions: &[Vec3], indices: &[u32], arities: &[u32]) -> Vec<
     for &arity in arities {
         let corners;
         (corners, rest) = rest.split_at(arity as usize);
+        if let [a, b, c] = *corners {
+            triangles.push([a, b, c]);
+            continue;
+        }
         let point = |corner: usize| positions[corners[corner % corners.len()] as usize];
         let fan_normal = |corner: usize| (point(corner) - point(0)).cross(point(corner + 1) - point(0));
         let fan = 1..corners.len().saturating_sub(1);

@@ -4,19 +4,41 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
+use super::statements::{names_a_texture, statements};
 use crate::assets::error::Attempt;
 use crate::assets::{Material, file};
+
+/// One statement may name several libraries, and one name may hold spaces.
+pub fn names(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split_inclusive(".mtl ").flat_map(|names| names.split_inclusive(".mtl\t")).map(str::trim)
+}
 
 /// Reads the library `name`. Its textures' names become relative to the mesh.
 pub fn read(mesh: &Path, name: &str) -> Attempt<Vec<tobj::Material>> {
     let bytes = file::read_all(file::open(&locate(mesh, name)?)?)?;
-    let text: String = super::obj::statements(&file::text(&bytes)).filter_map(used_statement).collect();
+    let text: String = statements(&file::text(&bytes)).filter_map(|it| used_statement(it.split())).collect();
     let (mut materials, _) = tobj::load_mtl_buf(&mut text.as_bytes())?;
-    let folder = name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]);
     for texture in materials.iter_mut().flat_map(|it| [&mut it.diffuse_texture, &mut it.normal_texture]).flatten() {
-        *texture = format!("{folder}{}", without_options(texture));
+        *texture = texture_name(name, texture);
     }
     Ok(materials)
+}
+
+/// The library `name`, and every texture in it.
+pub fn files(mesh: &Path, name: &str) -> Attempt<Vec<PathBuf>> {
+    let mut files = vec![locate(mesh, name)?];
+    for statement in statements(&file::text(&file::read_all(file::open(&files[0])?)?)) {
+        let (keyword, value) = statement.split();
+        if names_a_texture(keyword) {
+            files.extend(locate(mesh, &texture_name(name, value)));
+        }
+    }
+    Ok(files)
+}
+
+fn texture_name(library: &str, statement: &str) -> String {
+    let folder = library.rfind(['/', '\\']).map_or("", |slash| &library[..=slash]);
+    format!("{folder}{}", without_options(statement))
 }
 
 /// Exporters write paths of the author's machine, so a file that is not where it is said to be is looked for
@@ -27,8 +49,8 @@ pub fn locate(mesh: &Path, name: &str) -> Attempt<PathBuf> {
 }
 
 /// Keeps the statements that matter, in the form that tobj reads: it panics on a grey such as "Kd 0.5".
-fn used_statement(line: &str) -> Option<String> {
-    let (keyword, value) = line.split_once(char::is_whitespace)?;
+fn used_statement((keyword, value): (&str, &str)) -> Option<String> {
+    let value = Some(value).filter(|value| !value.is_empty())?;
     Some(match keyword.to_lowercase().as_str() {
         "newmtl" => format!("newmtl {value}\n"),
         "kd" => format!("Kd {value} {value} {value}\n"),
