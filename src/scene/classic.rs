@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::{
     Drawer, Frame, Result, Scene,
-    sky::Lighting,
+    sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
 };
 use crate::{
@@ -44,18 +44,17 @@ pub struct Classic {
 }
 
 impl Classic {
-    /// Reads and uploads what the scene needs.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
+    pub(super) fn new(recorder: &mut Recorder<'_>, scene: &Scene, set: Set, sky: PreparedSky) -> Result<Self> {
         let files = &scene.sea_textures;
         let textures = [
             texture(recorder, &files.base, vk::Format::R8G8B8A8_SRGB)?,
             texture(recorder, &files.normals, vk::Format::R8G8B8A8_UNORM)?,
             texture(recorder, &files.foam, vk::Format::R8G8B8A8_UNORM)?,
         ];
-        let stage = Stage::new(recorder, Set::of_scene(scene)?)?;
+        let stage = Stage::new(recorder, set)?;
         Ok(Self {
             depth_map: scene.depth_map.bake(recorder, stage.ground(), scene.classic_sea.level)?,
-            lighting: Lighting::new(recorder, &scene.sky)?,
+            lighting: Lighting::upload(recorder, sky)?,
             stage,
             sea: ClassicSea::new(recorder)?,
             textures,
@@ -73,7 +72,7 @@ fn texture(recorder: &mut Recorder<'_>, file: &Option<PathBuf>, format: vk::Form
 
 impl Drawer for Classic {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
-        let drawn = self.stage.record(recorder, &scene.camera, frame, &self.lighting)?;
+        let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("with sea", frame.size))?;
         let [base, normals, foam] = self.textures.each_ref().map(|image| Some(image.as_ref()?.as_host(READ, READ)));
         let sea_frame = ClassicSeaFrame {

@@ -49,6 +49,11 @@ pub struct Frame {
 
 /// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water.
 pub trait Drawer {
+    /// Brings whatever has a history, such as foam, to a time without drawing it.
+    fn advance(&mut self, _recorder: &mut Recorder<'_>, _scene: &Scene, _time: f64) -> Result<()> {
+        Ok(())
+    }
+
     /// Records a frame, and returns linear RGBA16F of `frame.size` in `Access::COMPUTE_READ`.
     /// The scene's camera and the frame's size may differ from call to call.
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image>;

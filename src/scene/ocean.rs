@@ -54,11 +54,20 @@ pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     Ok(sea)
 }
 
+pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea: &Sea, time: f64) -> Result<()> {
+    match waves.time().map(|last| time - last) {
+        Some(0.0) => {}
+        Some(0.0..LONGEST_STEP) => waves.record(recorder, sea, time)?,
+        _ => waves.record_history(recorder, sea, time, 2.0 * sea.state().foam_life)?,
+    }
+    Ok(())
+}
+
 impl Ocean {
     /// For a scene's sea, round its ground if it has any.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, ground: Option<&Grid>) -> Result<Self> {
+    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, sea: Sea, ground: Option<&Grid>) -> Result<Self> {
         Ok(Self {
-            sea: sea_of(scene, ground)?,
+            sea,
             waves: Waves::new(recorder.gpu(), scene.sea.resolution)?,
             water: Water::new(recorder)?,
             lakes: scene.lakes()?,
@@ -79,12 +88,7 @@ impl Ocean {
 
     /// Brings the waves to a time. The samples of one instant share one simulation.
     pub fn simulate(&mut self, recorder: &mut Recorder<'_>, time: f64) -> Result<()> {
-        match self.waves.time().map(|last| time - last) {
-            Some(0.0) => {}
-            Some(0.0..LONGEST_STEP) => self.waves.record(recorder, &self.sea, time)?,
-            _ => self.waves.record_history(recorder, &self.sea, time, 2.0 * self.sea.state().foam_life)?,
-        }
-        Ok(())
+        bring_waves_to(recorder, &mut self.waves, &self.sea, time)
     }
 
     /// Brings the ripples to a time, if the scene has them. The waves go first.

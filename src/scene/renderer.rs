@@ -1,13 +1,11 @@
 use std::num::NonZeroU32;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, UVec2, Vec2, Vec4};
 
 use super::{
-    Drawer, Frame, Kind, Result, Scene,
+    Drawer, Frame, Preparation, Result, Scene,
     display::{Accumulator, Encoder, Tone},
-    flat::{Reef, Shoal, SideView},
     host::Host,
-    seascape::Seascape,
 };
 use crate::{
     gpu::{Access, Gpu, Image, Recorder},
@@ -24,19 +22,13 @@ pub struct Renderer {
 impl Renderer {
     /// Reads the scene's files, and uploads them in one frame of the host's.
     pub fn new(host: &mut Host, scene: &Scene) -> Result<Self> {
-        scene.validate()?;
-        let make = |recorder: &mut Recorder<'_>| -> Result<Box<dyn Drawer>> {
-            Ok(match scene.kind {
-                Kind::Seascape => Box::new(Seascape::new(recorder, scene)?),
-                Kind::Reef => Box::new(Reef::new(recorder, scene)?),
-                Kind::WaveLine => Box::new(SideView::new(recorder, scene)?),
-                Kind::Sprites => Box::new(Shoal::new(recorder, scene)?),
-                Kind::ClassicSea => Box::new(super::classic::Classic::new(recorder, scene)?),
-                Kind::Metal => Box::new(super::exhibit::Showroom::new(recorder, scene)?),
-            })
-        };
+        Self::prepared(host, Preparation::start(scene, UVec2::splat(1024))?)
+    }
+
+    /// The same for a scene whose preparation began earlier, such as before the device was made.
+    pub fn prepared(host: &mut Host, preparation: Preparation) -> Result<Self> {
         // SAFETY: the drawers record valid commands, on objects of the recorder's own device.
-        let drawer = unsafe { host.frame(make) }?;
+        let drawer = unsafe { host.frame(|recorder| preparation.finish(recorder)) }?;
         Self::with_drawer(host.gpu(), drawer)
     }
 
@@ -49,6 +41,18 @@ impl Renderer {
     pub fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         let light = draw(&mut *self.drawer, &self.gpu, recorder, scene, frame)?;
         Ok(self.encoder.record(recorder, light, Tone::new(&scene.display, frame.show), frame.show)?)
+    }
+
+    /// Simulates a moment that is not drawn, in a frame of the host's.
+    pub fn advance(&mut self, host: &mut Host, scene: &Scene, time: f64) -> Result<()> {
+        scene.validate()?;
+        // SAFETY: another device's recorder is refused, and the commands are valid on ours.
+        unsafe {
+            host.frame(|recorder| {
+                recorder.require_same_gpu(&self.gpu)?;
+                self.drawer.advance(recorder, scene, time)
+            })
+        }
     }
 
     /// A supersampled picture as sRGB bytes, top row first. Samples are averaged as the display

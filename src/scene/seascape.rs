@@ -4,13 +4,13 @@ use super::{
     Drawer, Frame, Result, Scene, afloat,
     floater::Floater,
     ocean::Ocean,
-    sky::Lighting,
+    sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
 };
 use crate::{
     effects::water::{DryShape, DryVolume},
     gpu::{Image, Recorder},
-    sea::Queries,
+    sea::{Queries, Sea},
 };
 
 /// Draws the ocean scenes.
@@ -24,15 +24,14 @@ pub struct Seascape {
 }
 
 impl Seascape {
-    /// Reads and uploads what the scene needs.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
-        let set = Set::of_scene(scene)?;
+    /// Uploads what the scene needs.
+    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, set: Set, sky: PreparedSky, sea: Sea) -> Result<Self> {
         let floaters = Floater::all(scene, &set);
         let mesh_from_dry_shape = set.mesh_from_dry_shape;
         let stage = Stage::new(recorder, set)?;
-        let ocean = Ocean::new(recorder, scene, stage.ground())?;
+        let ocean = Ocean::new(recorder, scene, sea, stage.ground())?;
         Ok(Self {
-            lighting: Lighting::new(recorder, &scene.sky)?,
+            lighting: Lighting::upload(recorder, sky)?,
             stage,
             ocean,
             queries: Queries::default(),
@@ -55,9 +54,13 @@ impl Seascape {
 }
 
 impl Drawer for Seascape {
+    fn advance(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        self.ocean.simulate(recorder, time)?;
+        self.ocean.stir(recorder, scene, &self.floaters, time)
+    }
+
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
-        self.ocean.simulate(recorder, frame.time)?;
-        self.ocean.stir(recorder, scene, &self.floaters, frame.time)?;
+        self.advance(recorder, scene, frame.time)?;
         self.float_objects(frame.time)?;
         self.ocean.dry_volume = self.mesh_from_dry_shape.map(|placed| {
             // The camera is its view's origin.
@@ -67,7 +70,7 @@ impl Drawer for Seascape {
                 world_from_shape: from_camera * self.stage.objects()[0].world_from_mesh * placed,
             }
         });
-        let drawn = self.stage.record(recorder, &scene.camera, frame, &self.lighting)?;
+        let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         self.ocean.draw(recorder, scene, frame, &self.lighting, &drawn)
     }
 }

@@ -9,13 +9,13 @@ use tidewater::{
     program,
     scene::{
         host::Host,
-        sky::{Lighting, Sky, SkyData},
+        sky::{Lighting, Sight, Sky, SkyData},
     },
 };
 
 use crate::{
     environment::{AMBIENT, answers, look_up},
-    harness::with_host,
+    harness::{frame, with_host},
 };
 
 program! {
@@ -34,7 +34,9 @@ fn small_sky() -> Sky {
 
 fn light(host: &mut Host, sky: &Sky) -> Lighting {
     // SAFETY: only the library records, and validation checks it.
-    unsafe { host.frame(|recorder| Lighting::new(recorder, sky)) }.unwrap()
+    let mut lighting = unsafe { host.frame(|recorder| Lighting::new(recorder, sky)) }.unwrap();
+    frame(host, |recorder| lighting.reveal(recorder, Sight::ALL));
+    lighting
 }
 
 fn backdrop(host: &mut Host, lighting: &Lighting, directions: &[Vec3]) -> Vec<Vec3> {

@@ -38,7 +38,7 @@ impl Studio {
 
     /// Each pixel's colour and depth.
     fn shoot(&mut self, host: &mut Host, camera: &Camera, size: UVec2) -> (Vec<Vec4>, Vec<f32>) {
-        let drawn = frame(host, |recorder| self.stage.record(recorder, camera, &still(size), &self.lighting));
+        let drawn = frame(host, |recorder| self.stage.record(recorder, camera, &still(size), &mut self.lighting));
         // SAFETY: the stage leaves its images in this access.
         let depths = unsafe { host.read_image(drawn.depth, 0, Access::COMPUTE_READ) }.unwrap();
         (colours(host, drawn.colour, Access::COMPUTE_READ), depths)
@@ -141,7 +141,7 @@ fn a_stage_follows_the_frames_size_and_draws_the_same_again() {
             // With no wait between them, so that old images are dropped in flight.
             for size in [UVec2::new(47, 13), UVec2::ONE, UVec2::ONE, UVec2::new(9, 40)] {
                 let drawn =
-                    frame(host, |recorder| studio.stage.record(recorder, &camera, &still(size), &studio.lighting));
+                    frame(host, |recorder| studio.stage.record(recorder, &camera, &still(size), &mut studio.lighting));
                 assert_eq!((drawn.colour.size(), drawn.depth.size()), (size, size));
             }
             assert_eq!(studio.shoot(host, &camera, SIZE), first);

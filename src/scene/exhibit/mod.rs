@@ -9,12 +9,15 @@ use glam::{FloatExt, Mat4, Quat, Vec3};
 
 use super::{
     Drawer, Error, Frame, Result, Scene, Show,
-    sky::Lighting,
+    sky::{Lighting, PreparedSky, Sky},
     stage::{Finish, Object, Set, Stage},
 };
 use crate::{
-    assets::load_mesh,
-    effects::metal::{Metal, MetalModel},
+    assets::Mesh,
+    effects::{
+        environment::Panorama,
+        metal::{Metal, MetalModel},
+    },
     gpu::{Image, Recorder},
     parameters,
 };
@@ -55,9 +58,14 @@ impl Exhibit {
         })
     }
 
+    /// The studio, if there is one.
+    pub(super) fn room(&self, sky: &Sky) -> Option<Panorama> {
+        self.studio.then(|| studio::panorama(sky.sun_azimuth))
+    }
+
     /// The metal objects come first.
-    fn set(&self) -> Result<Set> {
-        let shown = self.mesh.as_deref().map(load_mesh).transpose()?.unwrap_or_else(furniture::knot);
+    pub(super) fn set(&self, shown: Option<Mesh>) -> Set {
+        let shown = shown.unwrap_or_else(furniture::knot);
         let meshes = vec![furniture::fitted(shown, 1.65), furniture::plinth(), furniture::post(), furniture::globe()];
         let [shown, plinth, post, globe] = [0, 1, 2, 3];
         let mut objects = Vec::new();
@@ -79,7 +87,7 @@ impl Exhibit {
         let mut set = Set { meshes, objects, ..Set::default() };
         let terrace = furniture::terrace(0.5 * SPACING * self.columns as f32, ROWS[1].z, ROWS[1].y);
         set.add(terrace, Mat4::IDENTITY, Finish::Own);
-        Ok(set)
+        set
     }
 }
 
@@ -91,14 +99,8 @@ pub struct Showroom {
 }
 
 impl Showroom {
-    /// Reads and uploads what the scene needs.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene) -> Result<Self> {
-        let stage = Stage::new(recorder, scene.exhibit.set()?)?;
-        let lighting = if scene.exhibit.studio && scene.sky.file.is_none() {
-            Lighting::with_picture(recorder, &scene.sky, Some(studio::panorama(scene.sky.sun_azimuth)))?
-        } else {
-            Lighting::new(recorder, &scene.sky)?
-        };
+    pub(super) fn new(recorder: &mut Recorder<'_>, scene: &Scene, set: Set, sky: PreparedSky) -> Result<Self> {
+        let (stage, lighting) = (Stage::new(recorder, set)?, Lighting::upload(recorder, sky)?);
         Ok(Self { exhibit: scene.exhibit.clone(), lighting, stage })
     }
 }
@@ -113,6 +115,6 @@ impl Drawer for Showroom {
         for (object, (.., foot)) in self.stage.objects().iter_mut().zip(self.exhibit.places()) {
             object.world_from_mesh = Mat4::from_rotation_translation(turn, foot + furniture::PLINTH * Vec3::Y);
         }
-        Ok(self.stage.record(recorder, &scene.camera, frame, &self.lighting)?.colour)
+        Ok(self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?.colour)
     }
 }

@@ -1,6 +1,7 @@
 //! A dark room with a few large lamps. Metal shows its shape only where its surroundings have contrast.
 
 use glam::{UVec2, Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::effects::environment::Panorama;
 
@@ -19,7 +20,7 @@ const PANELS: [([f32; 2], [f32; 2], [f32; 3]); 8] = [
 /// The room, with a spotlight at this azimuth in degrees.
 pub(super) fn panorama(spot_azimuth: f32) -> Panorama {
     let spot = Panorama::direction(Vec2::new(0.5 + spot_azimuth / 360.0, 0.5 - 42.0 / 180.0));
-    Panorama::from_fn(UVec2::new(1024, 512), |direction| {
+    let radiance = |direction: Vec3| {
         let place =
             Vec2::new(direction.x.atan2(-direction.z), direction.y.clamp(-1.0, 1.0).asin()).map(f32::to_degrees);
         let offset =
@@ -35,5 +36,8 @@ pub(super) fn panorama(spot_azimuth: f32) -> Panorama {
         let spotlight =
             Vec3::new(420.0, 400.0, 370.0) * (20.0 * (1.0 - direction.distance(spot) / 0.045)).clamp(0.0, 1.0);
         walls + spotlight + PANELS.iter().map(panel).sum::<Vec3>()
-    })
+    };
+    let mut room = Panorama::from_fn(UVec2::new(1024, 512), |direction| direction);
+    room.texels.par_iter_mut().for_each(|texel| *texel = radiance(*texel));
+    room
 }

@@ -1,8 +1,10 @@
 use std::f32::consts::TAU;
 
+use ash::vk;
 use glam::{UVec2, Vec2, Vec3, Vec4};
+use half::f16;
 
-use crate::effects::environment::Panorama;
+use crate::{effects::environment::Panorama, gpu::ImageDesc};
 
 /// How a backdrop's rows are shared out. `shaders/scene/sky.glsl` undoes it.
 #[derive(Clone, Copy)]
@@ -18,54 +20,37 @@ impl Rows {
     pub(super) const EVEN: Self = Self { horizon: 0.5, crowding: 0.0 };
 
     /// From the way down the backdrop to the way down a [`Panorama`].
-    pub(super) fn panorama_v(self, v: f32) -> f32 {
+    fn panorama_v(self, v: f32) -> f32 {
         let height = (self.horizon - v) / if v < self.horizon { self.horizon } else { 1.0 - self.horizon };
         0.5 - 0.5 * height / (1.0 + self.crowding * (1.0 - height.abs()))
     }
 }
 
-/// The sky as the camera sees it.
-pub(super) struct Backdrop {
+/// How a picture of the sky is laid out.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
     pub(super) size: UVec2,
     pub(super) rows: Rows,
-    /// Radiance, and how much of a disc drawn behind it would show.
-    pub(super) texels: Vec<Vec4>,
 }
 
-impl Backdrop {
-    /// A picture that shows its own sun.
-    pub(super) fn of_picture(picture: &Panorama) -> Self {
-        let texels = picture.texels.iter().map(|texel| texel.extend(0.0)).collect();
-        Self { size: picture.size, rows: Rows::EVEN, texels }
+impl Layout {
+    /// The direction of a place that is measured in texels.
+    pub(super) fn direction(self, place: Vec2) -> Vec3 {
+        let uv = place / self.size.as_vec2();
+        Panorama::direction(Vec2::new(uv.x, self.rows.panorama_v(uv.y)))
     }
 
-    /// The same light in even rows, at most `width` across.
-    pub(super) fn panorama(&self, width: u32) -> Panorama {
-        let narrow = Panorama { size: self.size, texels: self.texels.iter().map(|texel| texel.truncate()).collect() }
-            .shrunk(UVec2::new(width, self.size.y));
-        let width = narrow.size.x;
-        let places: Vec<_> =
-            (0..self.size.y).map(|row| self.rows.panorama_v((row as f32 + 0.5) / self.size.y as f32)).collect();
-        let size = UVec2::new(width, width / 2);
-        let row = |row: u32| {
-            let [first, end] =
-                [row, row + 1].map(|edge| places.partition_point(|&v| v * (size.y as f32) < edge as f32));
-            // Where the backdrop's rows are the sparser, the next one stands in.
-            let first = first.min(places.len() - 1);
-            let sources = first..end.max(first + 1);
-            let texels = &narrow.texels;
-            (0..width as usize).map(move |column| {
-                sources.clone().map(|row| texels[row * width as usize + column]).sum::<Vec3>() / sources.len() as f32
-            })
-        };
-        Panorama { size, texels: (0..size.y).flat_map(row).collect() }
+    /// Of the sky as the camera sees it.
+    pub(super) fn backdrop(self) -> ImageDesc {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        ImageDesc::new("backdrop", self.size, vk::Format::R16G16B16A16_SFLOAT, usage)
     }
+}
 
-    /// The direction of a texel's centre.
-    pub(super) fn direction(size: UVec2, rows: Rows, texel: UVec2) -> Vec3 {
-        let uv = (texel.as_vec2() + 0.5) / size.as_vec2();
-        Panorama::direction(Vec2::new(uv.x, rows.panorama_v(uv.y)))
-    }
+/// A backdrop's texel, from radiance and how much of a disc drawn behind it would show. It holds logarithms, so
+/// that magnifying a very bright texel does not ring.
+pub(super) fn encode(light: Vec4, scale: f32) -> [f16; 4] {
+    (1.0 + scale * light.truncate()).min(Vec3::MAX).log2().extend(light.w).to_array().map(f16::from_f32)
 }
 
 /// Turns a picture towards greater azimuths by the whole texels nearest to `angle`, and returns the angle turned.

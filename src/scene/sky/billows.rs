@@ -1,4 +1,5 @@
 use glam::{IVec3, UVec3, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
 
 const SIDE: i32 = 64;
 /// Balls across the tile in each octave, and the octave's weight.
@@ -16,7 +17,6 @@ fn index(voxel: IVec3) -> usize {
     (wrap(voxel.x) + SIDE * (wrap(voxel.z) + SIDE * wrap(voxel.y))) as usize
 }
 
-/// In the order of [`index`].
 fn voxels(side: i32) -> impl Iterator<Item = IVec3> {
     (0..side).flat_map(move |y| (0..side).flat_map(move |z| (0..side).map(move |x| IVec3::new(x, y, z))))
 }
@@ -33,27 +33,41 @@ pub(super) fn scatter(key: UVec3) -> Vec3 {
     (stir(stirred ^ (stirred >> 16u32)) >> 8u32).as_vec3() / (1 << 24) as f32
 }
 
-impl Billows {
-    pub(super) fn new() -> Self {
-        let mut values = vec![0.0; SIDE.pow(3) as usize];
-        for (balls, weight) in OCTAVES {
-            let radius = SIDE as f32 / balls as f32;
-            let mut nearest = vec![1f32; values.len()];
-            for cell in voxels(balls) {
-                let centre = (cell.as_vec3() + scatter((cell + 100 * balls).as_uvec3())) * radius;
-                let corner = (centre - radius).ceil().as_ivec3();
-                for voxel in voxels((2.0 * radius).ceil() as i32).map(|offset| corner + offset) {
-                    let slot = &mut nearest[index(voxel)];
-                    *slot = slot.min(voxel.as_vec3().distance_squared(centre) / (radius * radius));
+/// Each voxel's squared distance to the nearest ball's centre, in radii and up to 1.
+fn nearest_ball(balls: i32) -> Vec<f32> {
+    let radius = SIDE as f32 / balls as f32;
+    let mut nearest = vec![1f32; SIDE.pow(3) as usize];
+    for cell in voxels(balls) {
+        let centre = (cell.as_vec3() + scatter((cell + 100 * balls).as_uvec3())) * radius;
+        let (low, high) = ((centre - radius).ceil().as_ivec3(), (centre + radius).ceil().as_ivec3());
+        for y in low.y..high.y {
+            for z in low.z..high.z {
+                let across = (y as f32 - centre.y).powi(2) + (z as f32 - centre.z).powi(2);
+                for x in low.x..high.x {
+                    let slot = &mut nearest[index(IVec3::new(x, y, z))];
+                    *slot = slot.min((across + (x as f32 - centre.x).powi(2)) / (radius * radius));
                 }
             }
+        }
+    }
+    nearest
+}
+
+impl Billows {
+    pub(super) fn new() -> Self {
+        let octaves: Vec<_> = OCTAVES.par_iter().map(|&(balls, _)| nearest_ball(balls)).collect();
+        let mut values = vec![0.0; SIDE.pow(3) as usize];
+        for (nearest, (_, weight)) in octaves.into_iter().zip(OCTAVES) {
             values.iter_mut().zip(nearest).for_each(|(value, nearest)| *value -= weight * nearest);
         }
         let mean = values.iter().sum::<f32>() / values.len() as f32;
         let deviation = (values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / values.len() as f32).sqrt();
-        let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z];
-        let quad = |voxel| (Vec4::from(corners.map(|corner| values[index(voxel + corner)])) - mean) / deviation;
-        Self { quads: voxels(SIDE).map(quad).collect() }
+        let quad = |place: i32| {
+            let voxel = IVec3::new(place % SIDE, place / (SIDE * SIDE), place / SIDE % SIDE);
+            let at = |x, z| values[index(voxel + IVec3::new(x, 0, z))];
+            (Vec4::new(at(0, 0), at(1, 0), at(0, 1), at(1, 1)) - mean) / deviation
+        };
+        Self { quads: (0..SIDE.pow(3)).into_par_iter().map(quad).collect() }
     }
 
     #[inline(always)]

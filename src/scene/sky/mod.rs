@@ -6,15 +6,18 @@ mod billows;
 mod clouds;
 mod daylight;
 mod generate;
-
 mod lighting;
 mod march;
+mod prepared;
 mod table;
+mod tiles;
 
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
 pub use lighting::{Lighting, SkyData};
+pub(crate) use prepared::PreparedSky;
+pub use tiles::Sight;
 
 use crate::{effects::environment::Panorama, parameters};
 

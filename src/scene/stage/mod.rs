@@ -20,6 +20,7 @@ use ash::vk;
 use glam::{DMat4, Mat4, UVec2, Vec3};
 pub use land::{Berth, Grid, Land, Mound, Terrain};
 pub use props::{Build, Buoy, Course, Crate, Model, Quay, Vessel};
+pub(super) use set::SetFiles;
 pub use set::{Finish, Object, Set};
 pub use shadow::ShadowMap;
 
@@ -29,7 +30,11 @@ use self::{
     shading::Shader,
     shadow::{cleared, depth_image},
 };
-use super::{Frame, camera::Camera, sky::Lighting};
+use super::{
+    Frame,
+    camera::Camera,
+    sky::{Lighting, Sight},
+};
 use crate::{
     Error, Result,
     gpu::{Access, Gpu, Image, ImageDesc, Recorder},
@@ -153,7 +158,7 @@ impl Stage {
         recorder: &mut Recorder<'_>,
         camera: &Camera,
         frame: &Frame,
-        lighting: &Lighting,
+        lighting: &mut Lighting,
     ) -> Result<Drawn<'_>> {
         if let Some(object) = self.objects.iter().find(|object| object.mesh >= self.meshes.len()) {
             return Err(Error::misuse("objects", format!("there is no mesh {}", object.mesh)));
@@ -163,6 +168,7 @@ impl Stage {
         if self.targets.as_ref().is_none_or(|targets| targets.colour.size() != frame.size) {
             self.targets = Some(Targets::new(recorder.gpu(), frame.size)?);
         }
+        lighting.reveal(recorder, Sight::of(camera, frame.size))?;
         self.shader.place(self.objects.iter().chain(&self.scenery.objects), resolved.eye)?;
         recorder.pass(c"scene/shadows", |recorder| self.cast_shadows(recorder, lighting.sun.direction))?;
 

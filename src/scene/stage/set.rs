@@ -2,10 +2,10 @@ use glam::Mat4;
 
 use super::{Buoy, Crate, Land};
 use crate::{
-    assets::{Mesh, load_heightmap, load_mesh},
+    assets::{Heightmap, Mesh, load_heightmap, load_mesh},
     effects::metal::Metal,
     parameters::Parameters,
-    scene::{Result, Scene},
+    scene::{Kind, Result, Scene},
 };
 
 /// What an object's surface is made of.
@@ -43,15 +43,36 @@ pub struct Set {
     pub mesh_from_dry_shape: Option<Mat4>,
 }
 
+/// What a scene's files give its [`Set`].
+pub(in crate::scene) struct SetFiles {
+    pub mesh: Option<Mesh>,
+    heightmap: Option<Heightmap>,
+}
+
+impl SetFiles {
+    pub fn read(scene: &Scene) -> Result<Self> {
+        let (mesh, heightmap) = match scene.kind {
+            Kind::Seascape | Kind::ClassicSea => (scene.model.mesh.as_deref(), scene.terrain.heightmap.as_deref()),
+            Kind::Metal => (scene.exhibit.mesh.as_deref(), None),
+            Kind::Reef | Kind::WaveLine | Kind::Sprites => (None, None),
+        };
+        Ok(Self { mesh: mesh.map(load_mesh).transpose()?, heightmap: heightmap.map(load_heightmap).transpose()? })
+    }
+}
+
 impl Set {
     /// Reads or generates a scene's `terrain`, and its `model`, `buoy`, `crates` and `quays` as objects in that
     /// order. Each has its origin on its waterline.
     pub fn of_scene(scene: &Scene) -> Result<Self> {
         scene.validate()?;
+        Self::with_files(scene, SetFiles::read(scene)?)
+    }
+
+    pub(in crate::scene) fn with_files(scene: &Scene, SetFiles { mesh, heightmap }: SetFiles) -> Result<Self> {
         let Scene { terrain, model, buoy, .. } = scene;
         let (mut set, mut berths) = (Self::default(), Vec::new());
         if model.is_present() {
-            let mesh = model.launch(model.mesh.as_deref().map(load_mesh).transpose()?);
+            let mesh = model.launch(mesh);
             berths.push(model.berth(&mesh));
             set.mesh_from_dry_shape = model.mesh_from_dry_shape(&mesh);
             set.add(mesh, model.world_from_mesh(), Finish::Own);
@@ -70,7 +91,6 @@ impl Set {
             let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
             set.land = Some(Land::valley(terrain, &courses, &scene.lakes()?)?);
         } else if terrain.enabled || terrain.mound.enabled || terrain.heightmap.is_some() {
-            let heightmap = terrain.heightmap.as_deref().map(load_heightmap).transpose()?;
             set.land = Some(Land::new(terrain, heightmap.as_ref(), &berths)?);
         }
         Ok(set)
