@@ -156,7 +156,7 @@ fn number(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9).ok_or("write a number from -1e9 to 1e9")
 }
 
-fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().map_err(|_| format!("write {N} numbers with commas between them"))
 }

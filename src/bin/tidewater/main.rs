@@ -32,7 +32,7 @@ enum Command {
     Scenes(scenes::Scenes),
     /// Show a scene in a window
     View(view::View),
-    /// Draw a scene into a PNG or EXR file
+    /// Draw a scene into a picture, numbered pictures or an animation, or export maps of its sea
     Render(render::Render),
     /// Time scenes on the GPU
     Bench(bench::Bench),
@@ -68,7 +68,7 @@ fn show_the_island(options: &options::Options) -> anyhow::Result<()> {
     if let Ok(display) = view::connect() {
         return view::View { scene: SCENE.into(), paused: false }.run_on(display, options);
     }
-    render::Render { scene: SCENE.into(), out: PICTURE.into(), samples: render::SAMPLES }.run(options)?;
+    render::Render::still(SCENE, PICTURE).run(options)?;
     report::say(&format!("There is no display for a window, so the island was drawn into {PICTURE}."));
     Ok(())
 }

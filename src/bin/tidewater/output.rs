@@ -1,13 +1,17 @@
 //! Output files that appear whole or not at all.
 
 use std::{
+    cell::LazyCell,
+    collections::HashSet,
+    fmt::Display,
     fs,
-    io::{self, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, anyhow, ensure};
 use tempfile::NamedTempFile;
+use tidewater::assets;
 
 /// A file that is known to be writable, and is not one of the inputs.
 pub struct Output {
@@ -19,24 +23,51 @@ pub struct Output {
 impl Output {
     /// Call it before the work. It leaves nothing on the disk, so nor does an interrupted run.
     pub fn new(name: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let output = Self { name: name.to_owned(), target: fs::canonicalize(name).unwrap_or_else(|_| name.to_owned()) };
-        // An input may be a folder of cube faces.
-        let holds_target = |input: PathBuf| input == output.target || Some(&*input) == output.target.parent();
-        let is_input = output.target.exists() && inputs.iter().flat_map(fs::canonicalize).any(holds_target);
-        ensure!(!is_input, "cannot write {}: it is one of the inputs", name.display());
-        output.temporary().map_err(|error| output.explain(&error))?;
-        Ok(output)
+        Ok(Self::all(vec![name.to_owned()], inputs)?.remove(0))
+    }
+
+    /// The same for several files in one folder.
+    pub fn all(names: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<Vec<Self>> {
+        // Only a file that is already there can be lost, so most runs never look inside their inputs.
+        let protected = LazyCell::new(|| {
+            let named_in_turn = inputs.iter().flat_map(|input| assets::files_named_by(input));
+            inputs.iter().cloned().chain(named_in_turn).flat_map(fs::canonicalize).collect::<HashSet<_>>()
+        });
+        let check = |(index, name): (usize, PathBuf)| {
+            let existing = fs::canonicalize(&name).ok();
+            let is_input = existing.as_ref().is_some_and(|target| protected.contains(target));
+            ensure!(!is_input, "cannot write {}: it is one of the inputs", name.display());
+            // One new file shows that the folder takes them.
+            let is_in_doubt = index == 0 || existing.is_some();
+            let output = Self { target: existing.unwrap_or_else(|| name.clone()), name };
+            if is_in_doubt {
+                output.temporary().map_err(|error| output.explain(error))?;
+            }
+            Ok(output)
+        };
+        names.into_iter().enumerate().map(check).collect()
     }
 
     /// Replaces the file.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let write = || {
+        self.copy_from(bytes)
+    }
+
+    /// Replaces the file with all that `source` holds.
+    pub fn copy_from(&self, mut source: impl Read) -> Result<()> {
+        let mut write = || {
             let mut file = self.temporary()?;
-            file.as_file_mut().write_all(bytes)?;
+            io::copy(&mut source, file.as_file_mut())?;
             file.as_file().sync_all()?;
             file.persist(&self.target).map(drop).map_err(|failure| failure.error)
         };
-        write().map_err(|error| self.explain(&error))
+        write().map_err(|error| self.explain(error))
+    }
+
+    /// A nameless file on the same disk, for contents that take long to make. It goes however the program ends.
+    pub fn scratch(&self) -> Result<fs::File> {
+        let folder = self.target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map_err(|error| self.explain(error))
     }
 
     /// Beside the target, with its permissions or those of any new file.
@@ -56,7 +87,7 @@ impl Output {
         Ok(file)
     }
 
-    fn explain(&self, error: &io::Error) -> anyhow::Error {
+    pub fn explain(&self, error: impl Display) -> anyhow::Error {
         anyhow!("cannot write {}: {error}", self.name.display())
     }
 }

@@ -9,8 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use glam::DVec2;
 use tidewater::{
-    parameters::Parameters,
-    scene::{sea_of, stage::Set},
+    scene::maps::bare_sea,
     sea::{Detail, Queries, SurfacePoint},
 };
 
@@ -30,11 +29,7 @@ pub struct Probe {
 
 impl Probe {
     pub fn run(&self, options: &Options) -> Result<()> {
-        let mut scene = options.scene(&self.scene)?;
-        scene.validate()?;
-        // Trees do nothing to the waves.
-        scene.terrain.scatter = 0.0;
-        let sea = sea_of(&scene, Set::of_scene(&scene)?.land.as_ref().map(|land| &land.ground))?;
+        let sea = bare_sea(&options.scene(&self.scene)?)?;
         let mut queries = Queries::new(Detail::Ripples);
         let mut surface = queries.surface(&sea, options.time)?;
 

@@ -2,9 +2,11 @@
 
 mod bench;
 mod errors;
+mod maps;
 mod output;
 mod probe;
 mod render;
+mod runs;
 #[cfg(target_os = "linux")]
 mod window;
 

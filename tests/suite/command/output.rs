@@ -26,7 +26,15 @@ fn an_input_is_never_overwritten() {
     folder.write("faces/px.png", "face");
     folder.write("sky.png", "sky");
     folder.write("faces/scene.toml", "sky.file = '../sky.png'");
+    folder.write("a.gltf", r#"{"asset": {"version": "2.0"}, "images": [{"uri": "faces/p%78.png"}]}"#);
+    folder.write("b.gltf", r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "sky.png", "byteLength": 3}]}"#);
+    folder.write("c.obj", "mtllib faces/c.mtl");
+    folder.write("faces/c.mtl", "newmtl unused\nmap_Ks -bm 2 px.png");
     for arguments in [
+        "render island --mesh a.gltf --out faces/px.png",
+        "render metal --mesh b.gltf --out sky.png",
+        "bake-depth c.obj --out faces/px.png",
+        "bench metal --mesh c.obj --json faces/c.mtl",
         "render island --env sky.png --out ./sky.png",
         "render island --env faces --out faces/px.png",
         "render faces/scene.toml --out sky.png",

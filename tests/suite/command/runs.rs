@@ -1,0 +1,52 @@
+//! Runs of frames, loops, and the history that a single frame is given.
+
+use std::io::Cursor;
+
+use image::{AnimationDecoder, Rgb32FImage, codecs::png::PngDecoder, load_from_memory};
+
+use super::{Folder, fail, succeed};
+
+impl Folder {
+    pub(super) fn light(&self, name: &str) -> Rgb32FImage {
+        load_from_memory(&self.read(name)).unwrap().into_rgb32f()
+    }
+}
+
+#[test]
+fn an_animation_holds_the_numbered_pictures_and_repeats() {
+    let folder = Folder::new();
+    let run = "wave-line --samples 2 --time 1 --frames 3 --fps 12.5";
+    succeed(&mut folder.cheap(&format!("render {run} --out #1-##.png")));
+    let animation = folder.render(run, "all.png");
+    let third = folder.render("wave-line --samples 2 --time 1.16", "#.png");
+    assert_eq!(folder.names(), ["#.png", "#1-00.png", "#1-01.png", "#1-02.png", "all.png"]);
+    assert!(third == folder.read("#1-02.png") && third != folder.read("#1-01.png"));
+
+    let control = png::Decoder::new(Cursor::new(&animation)).read_info().unwrap().info().animation_control.unwrap();
+    assert_eq!((control.num_frames, control.num_plays), (3, 0));
+    let frames = PngDecoder::new(Cursor::new(&animation)).unwrap().apng().unwrap().into_frames();
+    for (index, frame) in frames.map(Result::unwrap).enumerate() {
+        assert_eq!(std::time::Duration::from(frame.delay()).as_millis(), 80);
+        assert!(*frame.buffer() == load_from_memory(&folder.read(&format!("#1-0{index}.png"))).unwrap().into_rgba8());
+    }
+}
+
+#[test]
+fn runs_that_cannot_be_are_refused_before_any_work() {
+    let folder = Folder::new();
+    folder.write("sky-7.png", "sky");
+    for (arguments, cause) in [
+        ("island --frames 9 --env sky-7.png --out sky-#.png", "sky-7.png: it is one of the inputs"),
+        ("island --frames 2 --out a.exr", "sea-####.exr"),
+        ("island --frames 2 --out absent/#.png", "cannot write absent/0.png"),
+        ("island --fps 60 --out a.png", "--fps has no use"),
+        ("island --loop 1 --out a.png", "from 4 to 4096"),
+        ("reef --loop 8 --out a.png", "seascape"),
+        ("island --map foam --out a.png", ".exr"),
+        ("island --map foam --tile 4 --out a.exr", "--tile"),
+        ("island --map foam --bounds 0,0,0,9 --out a.exr", "no area"),
+    ] {
+        fail(&mut folder.plain(&format!("render {arguments} --device abacus")), cause);
+    }
+    assert_eq!(folder.names(), ["sky-7.png"]);
+}
