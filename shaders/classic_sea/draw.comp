@@ -27,8 +27,7 @@ layout(binding = 7) writeonly uniform image2D target;
 
 // The metres that a pixel spans on the sea: between its short side and its long one.
 float footprint(TwRay ray, float eye_depth) {
-    vec3 across = (frame.view.ray_origin[1] + eye_depth * frame.view.ray_direction[1]).xyz;
-    return length(across) * inversesqrt(-normalize(ray.direction).y);
+    return tw_pixel_width(frame.view, eye_depth) * inversesqrt(-normalize(ray.direction).y);
 }
 
 vec4 draw(ivec2 pixel) {

@@ -45,7 +45,7 @@ vec3 tw_water_glow(TwMedium medium, float depth, float rise, float distance) {
 // A colour seen through water, for a host's own transparent objects. `irradiance` is the daylight
 // on the surface, and the ray is as for tw_water_glow.
 vec3 tw_underwater_fog(TwMedium medium, vec3 colour, vec3 irradiance, float depth, float rise, float distance) {
-    return colour * tw_daylight(medium, depth - rise * distance) * exp(-medium.extinction * distance)
+    return colour * exp(-medium.extinction * (medium.light_path * max(depth - rise * distance, 0.0) + distance))
          + irradiance * tw_water_glow(medium, depth, rise, distance);
 }
 

@@ -12,8 +12,8 @@ const float TW_BREAKING = 0.78;
 struct TwShore {
     // Texture coordinate of the origin, and its change a metre.
     vec4 mapping;
-    // Each cascade's standard deviation of height.
-    vec4 deviations;
+    // The share of each cascade that a metre of water can bear.
+    vec4 borne;
     // An eighth of the surf's phase in time, and the phases of the two beats that group it into sets.
     vec3 clocks;
     // From trough to crest, in open water.
@@ -64,7 +64,7 @@ TwSurf tw_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     vec4 kept = sqrt(vec4(1.0 - handed_over, 1.0 - 0.5 * handed_over, 1.0, 1.0));
     kept *= vec4(exposure, mix(exposure, 1.0, 0.25), mix(exposure, 1.0, 0.55), mix(exposure, 1.0, 0.75));
     // No band stands taller than the water can bear.
-    vec4 borne = 0.08 * vec4(waves.ww, surf.depth + 0.1, surf.depth + 0.05) / max(shore.deviations, 1e-6);
+    vec4 borne = shore.borne * vec4(waves.ww, surf.depth + 0.1, surf.depth + 0.05);
     surf.weights = mix(vec4(1.0), min(kept, max(borne, vec4(0.0, 0.0, 0.12, 0.25))), inside);
 
     // The tiny offset keeps atan defined where two wave fronts cancel.

@@ -2,6 +2,11 @@
 #ifndef TW_VIEW_GLSL
 #define TW_VIEW_GLSL
 
+// Define this as false, or as a specialization constant, to compile parallel projections out.
+#ifndef TW_ORTHOGRAPHIC
+#define TW_ORTHOGRAPHIC true
+#endif
+
 struct TwView {
     mat4 pixel_from_local;
     vec4 ray_origin[3];
@@ -10,12 +15,16 @@ struct TwView {
     ivec2 size;
     float near_depth;
     float far_depth;
+    vec2 pixel_width;
+    vec2 homogeneous_w;
 };
 
 // The point at eye depth t is origin + t * direction.
 struct TwRay {
     vec3 origin;
     vec3 direction;
+    // Its homogeneous depth is x + t * y.
+    vec2 depth;
 };
 
 // The eye depth of whatever lies at the far plane: beyond any sea, yet finite when squared.
@@ -23,8 +32,15 @@ const float TW_NOTHING = 1e12;
 
 // A pixel's centre is its index + 0.5.
 TwRay tw_ray(TwView view, vec2 pixel) {
-    return TwRay((view.ray_origin[0] * pixel.x + view.ray_origin[1] * pixel.y + view.ray_origin[2]).xyz,
-                 (view.ray_direction[0] * pixel.x + view.ray_direction[1] * pixel.y + view.ray_direction[2]).xyz);
+    vec4 origin = view.ray_origin[0] * pixel.x + (view.ray_origin[1] * pixel.y + view.ray_origin[2]);
+    if (!TW_ORTHOGRAPHIC) origin = vec4(0.0, 0.0, 0.0, view.ray_origin[2].w);
+    vec4 direction = view.ray_direction[0] * pixel.x + (view.ray_direction[1] * pixel.y + view.ray_direction[2]);
+    return TwRay(origin.xyz, direction.xyz, vec2(origin.w, direction.w));
+}
+
+// The width of a pixel at an eye depth.
+float tw_pixel_width(TwView view, float eye_depth) {
+    return (TW_ORTHOGRAPHIC ? view.pixel_width.x : 0.0) + abs(eye_depth) * view.pixel_width.y;
 }
 
 vec3 tw_along(TwRay ray, float eye_depth) {
@@ -33,9 +49,8 @@ vec3 tw_along(TwRay ray, float eye_depth) {
 
 // From a value of the depth buffer to metres along the ray.
 float tw_eye_depth(TwView view, TwRay ray, float depth) {
-    vec2 start = (view.pixel_from_local * vec4(ray.origin, 1.0)).zw;
-    vec2 rate = (view.pixel_from_local * vec4(ray.direction, 0.0)).zw;
-    float eye_depth = (start.x - depth * start.y) / (depth * rate.y - rate.x);
+    vec2 w = TW_ORTHOGRAPHIC ? view.homogeneous_w : vec2(0.0, 1.0);
+    float eye_depth = (ray.depth.x - depth * w.x) / (depth * w.y - ray.depth.y);
     // The comparison also catches a NaN, and the division by zero of an infinite projection.
     return depth != view.far_depth && abs(eye_depth) < TW_NOTHING ? eye_depth : TW_NOTHING;
 }

@@ -19,6 +19,8 @@ const int TW_GERSTNER_WAVES = 8;
 struct TwSea {
     // Each cascade's texture coordinate of the origin, tiles a metre, and texels a metre.
     vec4 cascades[TW_CASCADES];
+    // The mip of each for a footprint of a metre.
+    vec4 levels;
     vec4 slope_variance;
     // Amplitude, phases, and rates along x and z of the bend that hides tiling.
     vec4 warp[4];
@@ -64,7 +66,7 @@ float tw_gerstner_presence(float wavenumber, float filter_width) {
 vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float filter_width, vec4 weights) {
     vec3 moved = vec3(0.0);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
-        float level = log2(max(filter_width * sea.cascades[i].w, 1.0));
+        float level = max(log2(max(filter_width, 1e-9)) + sea.levels[i], 0.0);
         float weight = weights[i] * tw_cascade_presence(sea.last_level, i, level);
         if (weight > 0.0) {
             moved += weight * textureLod(maps, vec3(tw_cascade_uv(sea.cascades[i], i, rest, warp), sea.first_layer + i), level).xyz;
@@ -133,7 +135,7 @@ TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float
     width = max(width, span / (2.0 * TAPS + 1.0));
     float width_level = log2(width);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
-        float level = width_level + log2(sea.cascades[i].w);
+        float level = width_level + sea.levels[i];
         float presence = tw_cascade_presence(sea.last_level, i, level);
         float hidden = sea.slope_variance[i];
         if (presence > 0.0) {

@@ -69,6 +69,6 @@ void main() {
     halo *= 2.0 * rain.density;
     // A drop is a lens that shows most of the sky.
     vec3 drop = 1.2 * tw_ambient(environment, vec3(0.0, 1.0, 0.0)) + 12.0 * halo;
-    float cover = streak_cover(direction, distance, length(rain.view.ray_direction[1].xyz));
+    float cover = streak_cover(direction, distance, rain.view.pixel_width.y);
     imageStore(picture, pixel, vec4(min(mix(colour + halo, drop, cover), TW_HALF_MAX), 1.0));
 }

@@ -74,8 +74,8 @@ vec3 upwelling(Patch here, ivec2 pixel, ScenePoint straight, vec3 ambient, float
         bed.depth = 1.0 / mix(1.0 / max(bed.depth, 1e-3), 1.0 / max(1.25 * beneath + 0.6, 1e-3), hidden);
     }
     vec3 colour = tw_underwater_fog(medium(), on_bed, LEAVING * irradiance, 0.0, -dive, bed.depth / dive);
-    vec3 milky = 0.36 / TW_PI * irradiance * exp(-2.2 * medium().extinction);
-    return mix(colour, milky, bubbles) + crest_glow(here, look.sun_irradiance * sunlit, ambient) * tw_sat(0.7 * bed.depth);
+    if (bubbles > 0.0) colour = mix(colour, 0.36 / TW_PI * irradiance * exp(-2.2 * medium().extinction), bubbles);
+    return colour + crest_glow(here, look.sun_irradiance * sunlit, ambient) * tw_sat(0.7 * bed.depth);
 }
 
 // The sun is so small that few of a pixel's facets mirror it. Trading most of the roughness for
@@ -94,7 +94,7 @@ float sun_glitter(Patch here) {
 }
 
 vec3 shade_from_above(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 ambient, float jitter) {
-    float sunlit = sun_visibility(here.position);
+    float sunlit = sun_visibility(here.position, true);
     vec3 sun = look.sun_irradiance * sunlit;
     vec3 glitter = sun * sun_glitter(here) * tw_sat(1.0 + 100.0 * look.sun_direction.y);
     vec3 lamplight = vec3(0.0);

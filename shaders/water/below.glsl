@@ -9,7 +9,7 @@ vec3 underside(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 irrad
     vec3 air = sky(outward, sqrt(0.4 * sqrt(here.variance)));
     float spread = 0.3 * here.variance + 4.0 * look.sun_variance + 1e-4;
     vec3 miss = outward - look.sun_direction;
-    air += look.sun_irradiance * sun_visibility(here.position) * exp(-dot(miss, miss) / spread) / (TW_PI * spread);
+    air += look.sun_irradiance * sun_visibility(here.position, true) * exp(-dot(miss, miss) / spread) / (TW_PI * spread);
     vec2 wobble = 0.1 * float(view.size.y) * look.refraction * here.normal.xz;
     ivec2 shifted = tw_clamp_pixel(view, pixel + ivec2(wobble));
     float beyond = scene_point(shifted).eye_depth;
@@ -36,7 +36,7 @@ vec3 underside(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 irrad
 float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
     const float STEPS = 14.0, RANGE = 18.0;
     float range = min(distance, RANGE), sum = 0.0, total = 0.0;
-    for (float i = 0.0; i < STEPS; i++) {
+    [[unroll]] for (float i = 0.0; i < STEPS; i++) {
         // Near shafts are the widest on the screen, so the steps crowd towards the eye.
         float along = (i + jitter) / STEPS, weight = 0.15 + along * (1.0 - along);
         vec3 point = start + direction * range * along * (0.3 + 0.7 * along);
@@ -54,7 +54,7 @@ float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
 // Something `distance` away along a ray that stays under water.
 vec3 through_water(vec3 colour, vec3 start, vec3 direction, float distance, vec3 ambient, float jitter) {
     // The glow already leans towards straight up; the sun's part leans to the sun instead.
-    float lean = exp2(1.6 * (dot(direction, sun_from_below()) - direction.y));
+    float lean = exp2(1.6 * (dot(direction, look.sun_from_below) - direction.y));
     vec3 irradiance = skylight_in_water(ambient)
                     + sunlight_in_water() * lean * (HAS_CAUSTICS ? sun_shafts(start, direction, distance, jitter) : 1.0);
     // Light that is only nudged aside still lights the scene, but no longer draws it: outlines fade

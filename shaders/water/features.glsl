@@ -23,11 +23,13 @@ const bool HAS_SEA = (FEATURES & 16384) == 0;
 const bool HAS_RIPPLES = (FEATURES & 512) != 0;
 const bool HAS_RAIN = (FEATURES & 1024) != 0;
 const bool FOR_COMPOSITE = (FEATURES & 65536) != 0;
+const bool IS_ORTHOGRAPHIC = (FEATURES & 131072) != 0;
 #define TW_GERSTNER HAS_GERSTNER
+#define TW_ORTHOGRAPHIC IS_ORTHOGRAPHIC
 
 #include "show.glsl"
 
 // SHOW also picks the passes that draw no picture.
-const uint SHOW_INPUTS = 5, THROW_SPRAY = 6, WRITE_GUIDES = 7;
+const uint SHOW_INPUTS = 5, LOOK_AHEAD = 6, WRITE_GUIDES = 7;
 
 #endif

@@ -56,7 +56,7 @@ float march_river(int index, TwRay ray, float t, float end, float side) {
     }
     if (!crossed) return TW_NOTHING;
     for (int i = 0; i < 2; i++) {
-        float middle = mix(last_t, t, last_gap / (last_gap - gap));
+        float middle = secant(last_t, last_gap, t, gap);
         vec3 point = tw_along(ray, middle);
         float between = side * (point.y - river_at(index, point.xz).height);
         if (between > 0.0) {
@@ -67,7 +67,7 @@ float march_river(int index, TwRay ray, float t, float end, float side) {
             gap = between;
         }
     }
-    return mix(last_t, t, last_gap / (last_gap - gap));
+    return secant(last_t, last_gap, t, gap);
 }
 
 // Makes a river the pixel's body. It keeps `kept` of the look of the water that it runs into.

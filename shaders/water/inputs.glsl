@@ -22,8 +22,10 @@ struct Spray {
     float wind_share;
     // Time in lives of a puff.
     float clock;
-    // The share of its cell that one puff would hide; 0 when no spray flies.
+    // The share of its cell that one puff would hide.
     float cover;
+    // The layers of the dispatch that throw it; 0 when none flies.
+    uint layers;
 };
 // What the spray image holds for one whole pixel's worth of drops.
 const float SPRAY_UNIT = 4096.0;
@@ -35,9 +37,13 @@ struct Look {
     vec4 shadow_shapes[4];
     // Each maps a point to the foam texture: an offset, then a turn and scale as a complex number.
     vec4 patterns[5];
+    // The mip of each for a footprint of a metre. Old streaks go by the new.
+    vec4 pattern_levels;
     // Position and radius.
     vec4 lamp_places[16];
     vec4 lamp_intensities[16];
+    // From a pixel to a coordinate of coarse_depth: a scale and an offset.
+    vec4 coarse_from_pixel;
     Spray spray;
     TwMedium medium;
     TwShoreFoam shore_foam;
@@ -61,9 +67,14 @@ struct Look {
     // Asking an image for its size is as slow as reading it.
     float environment_last_level;
     float caustics_side;
-    float foam_side;
     // What is left of the streaks that lie along the wind as it was before a change.
     float old_streaks;
+    // The pixels along a side of a texel of coarse_depth.
+    int coarse_block;
+    // Towards the sun as it is seen from under a level surface.
+    vec3 sun_from_below;
+    // How far its light goes sideways for each metre that it sinks.
+    vec2 sunbeam_slant;
 };
 
 struct Guides {
@@ -100,13 +111,14 @@ layout(binding = 8) uniform sampler2D scene_colour;
 layout(binding = 9) uniform sampler2D scene_depth;
 #endif
 layout(binding = 10) uniform sampler2D sun_shadows[4];
-// Colour and depth, or the three guides.
+// Colour and depth, the three guides, or the coarse depth.
 layout(binding = 11) writeonly uniform image2D targets[3];
 layout(binding = 13) uniform sampler2DArray shore_maps;
 layout(binding = 14) uniform sampler2D caustics;
 layout(binding = 15) uniform sampler2D planar_reflection;
 layout(binding = 16, r32ui) uniform uimage2D spray;
 layout(binding = 17) uniform sampler2D depth_values;
+layout(binding = 18) uniform sampler2D coarse_depth;
 
 #include "body.glsl"
 #include "flow.glsl"
@@ -143,9 +155,8 @@ TwSurf surf_at(vec2 point) {
     return surf;
 }
 
-// The width of a pixel at an eye depth.
 float pixel_width(float eye_depth) {
-    return length((view.ray_origin[1] + eye_depth * view.ray_direction[1]).xyz);
+    return tw_pixel_width(view, eye_depth);
 }
 
 const int COARSE_FOAM = 0, FINE_FOAM = 1, GUSTS = 2, STREAKS = 3, OLD_STREAKS = 4;
@@ -161,7 +172,7 @@ vec2 pattern_uv(int index, vec2 point) {
 vec4 pattern(int index, vec2 point, float width, out float level) {
     vec4 mapping = look.patterns[index];
     vec2 uv = pattern_uv(index, point);
-    level = log2(width * length(mapping.zw) * look.foam_side);
+    level = log2(width) + look.pattern_levels[min(index, STREAKS)];
     return index <= FINE_FOAM && flowing() ? flowing_pattern(uv, mapping.zw, index == COARSE_FOAM ? 3.0 : 2.0, level) : textureLod(foam_texture, uv, level);
 }
 

@@ -8,21 +8,24 @@ vec3 sky(vec3 direction, float roughness) {
     return look.environment_intensity * tw_environment(environment, look.environment_last_level, direction, roughness);
 }
 
-// The share of the sun that one of the host's shadow maps lets through, filtered over four texels.
-float unshadowed(sampler2D map, mat4 map_from_local, vec4 shape, vec3 point) {
+// The share of the sun that one of the host's shadow maps lets through, from four texels or from one.
+float unshadowed(sampler2D map, mat4 map_from_local, vec4 shape, vec3 point, bool filtered) {
     float depth_sign = shape.z;
     vec3 mapped = (map_from_local * vec4(point, 1.0)).xyz;
-    if (any(greaterThan(abs(mapped.xy - 0.5), vec2(0.5)))) return 1.0;
+    bool outside = max(abs(mapped.x - 0.5), abs(mapped.y - 0.5)) > 0.5;
     // Water beyond the map's far plane is still shaded by what the map holds, but not by its clear value.
-    vec4 lit = step(min(mapped.z, max(depth_sign, 0.0)), depth_sign * textureGather(map, mapped.xy));
+    float depth = min(mapped.z, max(depth_sign, 0.0));
+    // With no branch, so that the fetches of all the maps wait together.
+    if (!filtered) return max(step(depth, depth_sign * textureLod(map, mapped.xy, 0.0).x), float(outside));
+    vec4 lit = step(depth, depth_sign * textureGather(map, mapped.xy));
     vec2 blend = fract(mapped.xy * shape.xy - 0.5);
-    return mix(mix(lit.w, lit.z, blend.x), mix(lit.x, lit.y, blend.x), blend.y);
+    return outside ? 1.0 : mix(mix(lit.w, lit.z, blend.x), mix(lit.x, lit.y, blend.x), blend.y);
 }
 
-float sun_visibility(vec3 point) {
+float sun_visibility(vec3 point, bool filtered) {
     float lit = 1.0;
 #define SHADE_WITH(i) \
-    if (i < SHADOW_MAPS) lit = min(lit, unshadowed(sun_shadows[i], look.shadow_from_local[i], look.shadow_shapes[i], point));
+    if (i < SHADOW_MAPS) lit = min(lit, unshadowed(sun_shadows[i], look.shadow_from_local[i], look.shadow_shapes[i], point, filtered));
     SHADE_WITH(0) SHADE_WITH(1) SHADE_WITH(2) SHADE_WITH(3)
     return lit;
 }
@@ -38,19 +41,14 @@ vec3 skylight_in_water(vec3 ambient) {
     return 0.934 * TW_PI * ambient;
 }
 
-// Towards the sun as it is seen from under a level surface.
-vec3 sun_from_below() {
-    return -refract(-look.sun_direction, vec3(0.0, 1.0, 0.0), 1.0 / TW_WATER_INDEX);
-}
-
 // Where the sunlight that reaches a point entered the water.
 vec2 sunbeam_entry(vec3 point, float depth) {
-    vec3 to_sun = sun_from_below();
-    return point.xz + to_sun.xz * depth / max(to_sun.y, 0.5);
+    return point.xz + look.sunbeam_slant * depth;
 }
 
+// Unfiltered: it only fades the caustics out, or is one of many along a ray.
 float sun_visibility_under_water(vec3 point, float depth) {
-    return sun_visibility(vec3(sunbeam_entry(point, depth), point.y + depth).xzy);
+    return sun_visibility(vec3(sunbeam_entry(point, depth), point.y + depth).xzy, false);
 }
 
 // What the waves do to the sunlight that reaches a point under them; 1 on average.

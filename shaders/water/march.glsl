@@ -19,10 +19,14 @@ float height_over_water(TwRay ray, float eye_depth, out vec4 water) {
     return point.y - sea.level - water.y;
 }
 
+float secant(float before, float gap_before, float after, float gap_after) {
+    return mix(before, after, gap_before / max(gap_before - gap_after, 1e-12));
+}
+
 Crossing find_crossing(TwRay ray, float near, float far) {
     // Few waves are steeper than this for long, and a step past a crest still lands under it.
-    const float USUAL_SLOPE = 0.3;
-    const int MOST_STEPS = 96;
+    const float USUAL_SLOPE = 0.2;
+    const float MOST_STEPS = 96.0;
 
     float height = ray.origin.y - sea.level, rise = ray.direction.y;
     // A level ray is given a slope too small to see, so that it meets every plane somewhere.
@@ -44,19 +48,21 @@ Crossing find_crossing(TwRay ray, float near, float far) {
     gap *= side;
 
     float closing = max(USUAL_SLOPE * speed - side * rise, 1e-6);
-    float last_t = t, last_gap = gap;
-    for (int i = 0; i < MOST_STEPS && gap > 0.0 && t < min(end, flat_from); i++) {
+    float last_t = t, last_gap = gap, slowness = 1.0 / max(speed, 0.3);
+    for (float i = 0.0; i < MOST_STEPS && gap > 0.0 && t < min(end, flat_from); i++) {
         last_t = t;
         last_gap = gap;
         // The least step is a texel or two, and grows so that the bound on steps reaches the horizon.
-        float least = grid_filter_width(grid, tw_along(ray, t).xz) * (1.0 + 0.2 * float(i)) / max(speed, 0.3);
+        float least = grid_filter_width(grid, tw_along(ray, t).xz) * (1.0 + 0.2 * i) * slowness;
         t = min(t + max(gap / closing, least), end);
         gap = side * height_over_water(ray, t, crossing.water);
     }
 
     if (gap <= 0.0) {
-        for (int i = 0; i < 3; i++) {
-            crossing.eye_depth = mix(last_t, t, last_gap / max(last_gap - gap, 1e-12));
+        // Within this angle of the surface, one more secant needs no fetch to check it.
+        float close = 3e-4 * max(grid_radius(grid, tw_along(ray, t).xz), grid.clearance);
+        crossing.eye_depth = secant(last_t, last_gap, t, gap);
+        [[dont_unroll]] for (int i = 0; i < 3; i++) {
             float between = side * height_over_water(ray, crossing.eye_depth, crossing.water);
             if (between > 0.0) {
                 last_t = crossing.eye_depth;
@@ -65,6 +71,8 @@ Crossing find_crossing(TwRay ray, float near, float far) {
                 t = crossing.eye_depth;
                 gap = between;
             }
+            crossing.eye_depth = secant(last_t, last_gap, t, gap);
+            if (abs(between) < close) break;
         }
         crossing.found = true;
     } else if (t < end && side * rise < 0.0) {

@@ -50,9 +50,20 @@ void draw_pixel(ivec2 pixel) {
     if (WRITES_DEPTH) imageStore(targets[1], pixel, vec4(clamp(depth, min(range.x, range.y), max(range.x, range.y))));
 }
 
+// What the picture needs beforehand. After the spray's layers, each is a square of the coarse depth.
+void look_ahead() {
+    uvec2 square = gl_NumWorkGroups.xy * gl_WorkGroupSize.xy;
+    if (gl_WorkGroupID.z < look.spray.layers) {
+        if (HAS_SPRAY) throw_spray();
+    } else if (HAS_SCREEN_REFLECTIONS) {
+        uint layer = gl_WorkGroupID.z - look.spray.layers, across = uint(view.size.x - 1) / (uint(look.coarse_block) * square.x) + 1u;
+        write_coarse_depth(ivec2(uvec2(layer % across, layer / across) * square + gl_GlobalInvocationID.xy));
+    }
+}
+
 void main() {
-    if (SHOW == THROW_SPRAY) {
-        throw_spray();
+    if (SHOW == LOOK_AHEAD) {
+        look_ahead();
     } else if (all(lessThan(ivec2(gl_GlobalInvocationID.xy), view.size))) {
         draw_pixel(view.corner + ivec2(gl_GlobalInvocationID.xy));
     }

@@ -63,7 +63,7 @@ Patch patch_at(TwRay ray, float eye_depth, vec4 water, bool from_below) {
     TwSlope slope = body_slope(here.rest, tw_sea_warp(sea, here.position.xz), pixel, along, here.weights);
     here.surf = surf;
     here.wave_height = max(look.wave_height * max(surf.weights.x, 0.5 * surf.weights.y), max(1.3 * surf.height, 0.01));
-    if (HAS_SHORE) {
+    if (HAS_SHORE && surf.height + surf.run_up + surf.breaking > 0.0) {
         slope.mean += tw_surf_slope(surf, here.footprint);
         // Broken water is rough, and its foam surges in with each wave and back out.
         slope.variance += 0.012 * surf.breaking;

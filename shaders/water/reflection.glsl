@@ -7,10 +7,20 @@ float crowded(float along) {
 }
 
 // Whatever stands nearer than the ray's start only hides its path, so that does not count.
-bool is_behind_scene(vec3 first, vec3 span, float along) {
-    vec3 point = first + along * span;
-    float depth = host_depth(ivec2(point.xy));
-    return (point.z - depth) * (depth - first.z) > 0.0;
+bool is_behind(float depth, vec3 first, vec3 span, float along) {
+    return (along * span.z - (depth - first.z)) * (depth - first.z) > 0.0;
+}
+
+// Neighbouring rays part ways at once, so at full size nearly every fetch of their search would miss
+// the cache. This keeps the nearest depth of one row of each block, so that no mast slips through.
+void write_coarse_depth(ivec2 texel) {
+    ivec2 first = texel * look.coarse_block;
+    if (any(greaterThanEqual(first, view.size))) return;
+    float deeper = sign(view.far_depth - view.near_depth), nearest = 2.0;
+    for (int x = 0; x < look.coarse_block; x++) {
+        nearest = min(nearest, deeper * host_depth(tw_clamp_pixel(view, view.corner + first + ivec2(x, look.coarse_block / 2))));
+    }
+    imageStore(targets[0], texel, vec4(deeper * nearest));
 }
 
 // Follows a ray across the screen. Returns the colour that it meets, and in w how far to trust it.
@@ -30,22 +40,27 @@ vec4 trace_screen(vec3 start, float start_depth, vec3 direction, float jitter) {
     if (!all(lessThan(max(abs(first.xy - middle), abs(first.xy + span.xy - middle)), 0.5 * vec2(view.size)))) return vec4(0.0);
 
     // Every step is taken, from far to near, so that no fetch waits for another.
+    vec2 first_uv = first.xy * look.coarse_from_pixel.xy + look.coarse_from_pixel.zw, span_uv = span.xy * look.coarse_from_pixel.xy;
     float first_met = -1.0;
     [[unroll]] for (float i = STEPS - 1.0; i >= 0.0; i--) {
-        if (is_behind_scene(first, span, crowded((i + jitter) / STEPS))) first_met = i + jitter;
+        float along = crowded(i / STEPS + jitter / STEPS);
+        if (is_behind(textureLod(coarse_depth, first_uv + along * span_uv, 0.0).x, first, span, along)) first_met = i;
     }
     if (first_met < 0.0) return vec4(0.0);
+    first_met += jitter;
     float before = crowded(max(first_met - 1.0, 0.0) / STEPS), after = crowded(first_met / STEPS);
 
     for (int i = 0; i < 3; i++) {
         float along = 0.5 * (before + after);
-        if (is_behind_scene(first, span, along)) after = along; else before = along;
+        if (is_behind(host_depth(ivec2(first.xy + along * span.xy)), first, span, along)) after = along; else before = along;
     }
     vec3 point = first + after * span;
     ivec2 pixel = tw_clamp_pixel(view, ivec2(point.xy));
     TwRay ray = tw_ray(view, point.xy);
-    float met = scene_point(pixel).eye_depth;
-    if (met == TW_NOTHING) return vec4(0.0);
+    ScenePoint seen = scene_point(pixel);
+    float met = seen.eye_depth;
+    // The coarse search can stop on the bed of shallow water, which a rising ray never meets.
+    if (met == TW_NOTHING || seen.position.y < start.y) return vec4(0.0);
     // The depth buffer has no thickness: a ray far behind a surface has passed it, not hit it.
     float behind = tw_eye_depth(view, ray, point.z - 0.125 * (after - before) * span.z) - met;
     float trust = tw_sat(2.0 - behind / (0.5 * abs(met - start_depth) + 0.02 * abs(met) + 0.5));

@@ -15,8 +15,7 @@ float meniscus(Crossing crossing, float near) {
 }
 
 // Lays the spray over a colour, and clears it for the next view.
-vec3 behind_spray(vec3 colour, vec3 direction, vec3 ambient) {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+vec3 behind_spray(ivec2 texel, vec3 colour, vec3 direction, vec3 ambient) {
     uint drops = imageLoad(spray, texel).x;
     if (drops == 0) return colour;
     imageStore(spray, texel, uvec4(0));
@@ -30,7 +29,7 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
     vec3 direction = normalize(ray.direction);
     float distance = (crossing.eye_depth - near) * length(ray.direction);
     // Interleaved gradient noise (Jimenez 2014).
-    float jitter = fract(52.9829189 * fract(dot(vec2(gl_GlobalInvocationID.xy), vec2(0.06711056, 0.00583715))) + look.dither);
+    float jitter = fract(52.9829189 * fract(dot(vec2(pixel - view.corner), vec2(0.06711056, 0.00583715))) + look.dither);
     vec3 ambient = sky(vec3(0.0, 1.0, 0.0), 1.0);
     // A film of water fades in, so that the shore has no hard line.
     float film = crossing.found ? tw_sat((behind.eye_depth - crossing.eye_depth) * max(abs(ray.direction.y), 0.1) / 0.03) : 0.0;
@@ -56,8 +55,8 @@ vec4 shade(ivec2 pixel, TwRay ray, float near, Crossing crossing, ScenePoint beh
         colour = mix(colour, vec4(min(water, TW_HALF_MAX), 1.0), film);
     }
     if (SHOW != SHOW_FINAL) return colour;
-    if (HAS_SPRAY && look.spray.cover > 0.0) {
-        vec3 sprayed = behind_spray(colour.rgb, direction, ambient);
+    if (HAS_SPRAY && look.spray.layers > 0) {
+        vec3 sprayed = behind_spray(pixel - view.corner, colour.rgb, direction, ambient);
         if (!submerged) colour.rgb = sprayed;
     }
     if (submerged) {

@@ -34,15 +34,25 @@ Puff puff_from(vec2 rest, vec2 warp, TwSurf surf, float age, vec3 random) {
     return Puff(torn, age, vec3(blown.x, sqrt(look.wave_height) * (0.5 + 1.5 * random.x * random.x), blown.y));
 }
 
+// The height of the waves that could hide a puff. The surface grids are still being filled.
+float rough_height(vec2 point) {
+    TwSurf surf = surf_at(point);
+    vec2 warp = tw_sea_warp(sea, point);
+    vec4 weights = surf.weights * vec4(1, 1, 0, 0);
+    vec2 rest = point - tw_sea_displacement(wave_maps, sea, point, warp, 0.5, weights).xz;
+    return tw_sea_displacement(wave_maps, sea, rest, warp, 0.5, weights).y + (HAS_SHORE ? tw_surf_height(surf, surf.age, 0.5) : 0.0);
+}
+
 // Whether the host's scene or a nearer wave stands in front of a point.
 bool is_hidden(vec3 projected, float eye_depth) {
-    // Only what the view can see has been shaped, so a puff just outside it goes by the nearest pixel.
+    // A puff just outside the view goes by the nearest pixel.
     ivec2 pixel = tw_clamp_pixel(view, ivec2(projected.xy));
     if (scene_point(pixel).eye_depth < eye_depth) return true;
     TwRay ray = tw_ray(view, vec2(pixel) + 0.5);
     for (float back = 0.0; back < 6.0; back++) {
         vec3 on_the_way = tw_along(ray, eye_depth * (1.0 - 0.02 * back * back));
-        if (on_the_way.y - sea.level < grid_sample(surface, grid, on_the_way.xz).y - 0.1) return true;
+        float height = on_the_way.y - sea.level + 0.1;
+        if (height < grid.reach && height < rough_height(on_the_way.xz)) return true;
     }
     return false;
 }
@@ -61,7 +71,7 @@ void throw_spray() {
     float share = ring == 0 ? fading.x : fading.y - fading.x;
     vec4 roughly = view.pixel_from_local * vec4(rest.x, sea.level, rest.y, 1.0);
     vec2 middle = vec2(view.corner) + 0.5 * vec2(view.size);
-    float margin = (15.0 + grid.reach) / length(view.ray_direction[1] + view.ray_origin[1]);
+    float margin = (15.0 + grid.reach) / pixel_width(1.0);
     if (share <= 0.0 || any(greaterThan(abs(roughly.xy - middle * roughly.w), 0.5 * vec2(view.size) * roughly.w + margin))) return;
 
     vec2 warp = tw_sea_warp(sea, rest);

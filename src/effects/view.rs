@@ -1,7 +1,7 @@
 //! A host's camera, in whatever convention it uses, turned into rays that shaders can follow.
 
 use ash::vk;
-use glam::{DMat3, DMat4, DVec3, DVec4, IVec2, Mat4, UVec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat3, DMat4, DVec3, DVec4, IVec2, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 pub use crate::sea::Up;
 use crate::{Error, Result, shader_struct};
@@ -30,7 +30,7 @@ shader_struct! {
     pub struct ViewData {
         /// To homogeneous pixel coordinates and depth.
         pub pixel_from_local: Mat4,
-        /// A pixel's ray starts at `[0] * x + [1] * y + [2]`.
+        /// A pixel's ray starts at `[0] * x + [1] * y + [2]`. The w is its homogeneous depth there.
         pub ray_origin: [Vec4; 3],
         /// Its direction likewise, scaled to advance one metre of eye depth.
         pub ray_direction: [Vec4; 3],
@@ -42,6 +42,10 @@ shader_struct! {
         pub near_depth: f32,
         /// The depth of the far plane, which is what the host clears to.
         pub far_depth: f32,
+        /// A pixel's width at the eye, and its growth a metre.
+        pub pixel_width: Vec2,
+        /// The homogeneous w at a ray's start, and its growth a metre.
+        pub homogeneous_w: Vec2,
         _padding: UVec2,
     }
 }
@@ -101,17 +105,23 @@ impl View {
             ray_origin = DMat3::ZERO;
             ray_direction = DMat3::from_cols(rows[0].xyz(), rows[1].xyz(), rows[3].xyz()).transpose().inverse() * scale;
         }
-        let columns = |matrix: DMat3| [0, 1, 2].map(|column| matrix.col(column).as_vec3().extend(0.0));
+        let with_depth = |matrix: DMat3, w: f64| {
+            let depth = |point: DVec3, w| pixel_from_local.row(2).dot(point.extend(w));
+            [(matrix.x_axis, 0.0), (matrix.y_axis, 0.0), (matrix.z_axis, w)]
+                .map(|(column, w)| column.extend(depth(column, w)).as_vec4())
+        };
         let vk::Viewport { min_depth, max_depth, .. } = self.viewport;
         let (near_depth, far_depth) = if reversed { (max_depth, min_depth) } else { (min_depth, max_depth) };
         let data = ViewData {
             pixel_from_local: pixel_from_local.as_mat4(),
-            ray_origin: columns(ray_origin),
-            ray_direction: columns(ray_direction),
+            ray_origin: with_depth(ray_origin, 1.0),
+            ray_direction: with_depth(ray_direction, 0.0),
             corner,
             size,
             near_depth,
             far_depth,
+            pixel_width: Vec2::new(ray_origin.y_axis.length() as f32, ray_direction.y_axis.length() as f32),
+            homogeneous_w: if orthographic { Vec2::new(rows[3].w as f32, 0.0) } else { Vec2::Y },
             ..Default::default()
         };
         Ok(ResolvedView { data, eye: level_from_world * (self.origin + eye), orthographic })

@@ -24,6 +24,10 @@ shader_struct! {
         reach: f32,
         clearance: f32,
         extent: f32,
+        rings_a_metre: f32,
+        uv_a_metre: f32,
+        middle_uv: f32,
+        filter_a_metre: f32,
         _padding: u32,
     }
 }
@@ -36,12 +40,12 @@ impl SurfaceGrid {
         let (centre, clearance, side, flat_from);
         if view.orthographic {
             let (origin, direction) = ray(data, data.corner.as_vec2() + 0.5 * data.size.as_vec2());
-            let half_width = 0.5 * pixels * data.ray_origin[0].length();
+            let half_width = 0.5 * pixels * data.ray_origin[0].xyz().length();
             let to_water = if direction.y.abs() > 0.01 { (level - origin.y) / direction.y } else { 0.0 };
             (centre, clearance) = ((origin + to_water * direction).xz(), half_width);
             (side, flat_from) = (0.5 * pixels, 2.0 * (half_width + reach) / direction.y.abs().max(1e-3));
         } else {
-            let pixels_a_radian = data.ray_direction[1].length().recip();
+            let pixels_a_radian = data.pixel_width.y.recip();
             (centre, clearance) = (Vec2::ZERO, (level.abs() - 0.5 * reach).max(1.0));
             // That makes a texel 4 to 8 pixels wide. Where the tallest wave spans a third of a pixel,
             // the sea may as well be flat.
@@ -63,6 +67,11 @@ impl SurfaceGrid {
             reach,
             clearance,
             extent: finest_radius * last_level.exp2(),
+            // Two texels at the rim are spare, for the snapping and the filter.
+            rings_a_metre: 2.0 / finest_radius,
+            uv_a_metre: 1.0 / (finest_texel * image_side as f32),
+            middle_uv: 0.5 * (side + 1.0) / image_side as f32,
+            filter_a_metre: 2.8 / side,
             _padding: 0,
         }
     }

@@ -1,8 +1,13 @@
 //! The shading pass's settings for one view.
 
+use std::array;
+
 use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::{MediumData, SunShadow, WaterFrame, WaterSettings, light::MOST_POINT_LIGHTS, spray::Spray};
+use super::{
+    MediumData, SunShadow, WaterFrame, WaterSettings, ahead::Ahead, light::MOST_POINT_LIGHTS, settings::WATER_INDEX,
+    spray::Spray,
+};
 use crate::{
     effects::{
         foam::{FOAM_SIDE, ShoreFoamData},
@@ -20,9 +25,11 @@ shader_struct! {
         shadow_from_local: [Mat4; 4],
         shadow_shapes: [Vec4; 4],
         patterns: [Vec4; 5],
+        pattern_levels: Vec4,
         lamp_places: [Vec4; MOST_POINT_LIGHTS],
         lamp_intensities: [Vec4; MOST_POINT_LIGHTS],
-        pub(super) spray: Spray,
+        coarse_from_pixel: Vec4,
+        spray: Spray,
         medium: MediumData,
         shore_foam: ShoreFoamData,
         sun_direction: Vec3,
@@ -43,8 +50,12 @@ shader_struct! {
         dither: f32,
         environment_last_level: f32,
         caustics_side: f32,
-        foam_side: f32,
         old_streaks: f32,
+        coarse_block: i32,
+        sun_from_below: Vec3,
+        _padding: u32,
+        sunbeam_slant: Vec2,
+        _end_padding: Vec2,
     }
 }
 
@@ -53,7 +64,8 @@ impl Look {
         settings: &WaterSettings,
         frame: &WaterFrame<'_>,
         view: &ResolvedView,
-        centre: Vec2,
+        spray: Spray,
+        ahead: &Ahead<'_>,
         time: f64,
     ) -> Self {
         let (light, conditions) = (&frame.light, frame.sea.conditions(time));
@@ -65,6 +77,7 @@ impl Look {
                 (place.as_vec3().extend(lamp.radius), light.pre_exposure * lamp.intensity.extend(0.0));
         }
         let sun_direction = light.sun.map_or(Vec3::Y, |sun| frame.view.up.level(sun.direction).normalize());
+        let sun_from_below = -(-sun_direction).refract(Vec3::Y, 1.0 / WATER_INDEX);
         let sun_irradiance = light.sun.map_or(Vec3::ZERO, |sun| light.pre_exposure * sun.irradiance);
         let (mut shadow_from_local, mut shadow_shapes) = ([Mat4::ZERO; 4], [Vec4::ZERO; 4]);
         for (index, shadow) in light.shadows.iter().enumerate() {
@@ -85,13 +98,14 @@ impl Look {
             patterns,
             lamp_places,
             lamp_intensities,
-            spray: Spray::new(
-                if frame.has_spray(settings) { settings.spray } else { 0.0 },
-                frame.sea,
-                view,
-                centre,
-                time,
-            ),
+            pattern_levels: Vec4::from_array(array::from_fn(|index| {
+                (FOAM_SIDE as f32 / layouts[index].0 as f32).log2()
+            })),
+            coarse_from_pixel: ahead.coarse_from_pixel,
+            coarse_block: ahead.block as i32,
+            sun_from_below,
+            sunbeam_slant: sun_from_below.xz() / sun_from_below.y.max(0.5),
+            spray,
             medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
             shore_foam: settings.shore_foam.data(time),
             sun_direction,
@@ -112,10 +126,10 @@ impl Look {
             dither: dither(view),
             environment_last_level: (light.environment.image().desc().mips - 1) as f32,
             caustics_side: settings.caustics_resolution as f32,
-            foam_side: FOAM_SIDE as f32,
             old_streaks,
             hidden_bed: settings.hidden_bed,
             lamp_count: light.point_lights.len() as u32,
+            ..Default::default()
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Draws water into a host's picture: one phase shapes the surface, and one finds and shades it.
 
+mod ahead;
 mod bodies;
 mod caustics;
 mod composite;
@@ -9,6 +10,7 @@ mod guides;
 mod inputs;
 mod light;
 mod look;
+mod phases;
 mod settings;
 mod shape;
 mod spray;
@@ -16,17 +18,19 @@ mod spray;
 use ash::vk;
 pub use bodies::{DryShape, DryVolume, Freshwater, Lake, River};
 pub use composite::Composite;
-use glam::{UVec2, UVec4, Vec4};
+use glam::{UVec4, Vec4};
 pub use inputs::{Targets, WaterFrame, WaterShow};
 pub use light::{Daylight, Fog, PointLight, SunShadow};
 pub use settings::{Clarity, Medium, MediumData, WaterSettings};
 
 use self::{
+    ahead::AheadImages,
     bodies::{Bodies, BodyList},
     features::Programs,
     grid::SurfaceGrid,
     guides::Guides,
     look::Look,
+    phases::Phases,
     shape::{Motion, Shaper},
     spray::Spray,
 };
@@ -34,12 +38,12 @@ use super::{
     depth_bake::{DepthBake, DepthMapData},
     foam::foam_texture,
     ripples::{RainData, RippleData},
-    view::{ResolvedView, ViewData},
+    view::ViewData,
     waves::SeaData,
 };
 use crate::{
     Result,
-    gpu::{Access, HostImage, Image, Recorder, Sampled, Sampler, Storage, StorageImage, Transition, Uniform, Variants},
+    gpu::{HostImage, Image, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform, Variants},
     parameters::Parameters,
     program, shader_struct,
 };
@@ -75,6 +79,7 @@ program! {
         15 => planar_reflection: Sampled,
         16 => spray: StorageImage,
         17 => depth_values: Sampled,
+        18 => coarse_depth: Sampled,
         20 => ripple_maps: Sampled,
         24 => bodies: Uniform<BodyList>,
         25 => borders: Storage<Vec4>,
@@ -88,7 +93,7 @@ pub struct Water {
     shaper: Shaper,
     /// For a single-sampled scene and for a multisampled one.
     passes: [Variants<ShadeBindings, 3>; 2],
-    spray: Option<Image>,
+    ahead: AheadImages,
     foam: Image,
     bodies: Bodies,
 }
@@ -99,7 +104,7 @@ impl Water {
         Ok(Self {
             shaper: Shaper::new(recorder.gpu())?,
             passes: [SINGLE_SAMPLED, MULTISAMPLED].map(Variants::new),
-            spray: None,
+            ahead: AheadImages::default(),
             foam: foam_texture(recorder)?,
             bodies: Bodies::default(),
         })
@@ -126,95 +131,59 @@ impl Water {
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
         let time = frame.waves.time().unwrap_or_default();
         let motion = Motion::new(settings, frame, &view, time)?;
+        let guides = Guides::new(frame, &view, recorder.frame())?;
+        let bodies = self.bodies.prepare(recorder, frame, &view, time)?;
+        let features = features::needed(settings, frame, &view, &motion.sea);
+        let programs = Programs::new(frame, features, bodies.may_be_submerged || motion.may_be_submerged);
+        let passes = &mut self.passes[usize::from(frame.targets.scene_depth.samples != vk::SampleCountFlags::TYPE_1)];
+        for constants in programs.all_that_may_come() {
+            passes.get(recorder.gpu(), constants)?;
+        }
+        let spray = if frame.has_spray(settings) { settings.spray } else { 0.0 };
+        let spray = Spray::new(spray, frame.sea, &view, motion.grid.centre, time);
+        let reflects = features & features::SCREEN_REFLECTIONS != 0;
+        let ahead = self.ahead.prepare(recorder, &view.data, spray.layers, reflects)?;
+        let shaping = self.shaper.prepare(recorder, settings, frame, &view, &motion, features)?;
         let shading = Shading {
             sea: motion.sea,
             grid: motion.grid,
             view: view.data,
-            look: Look::new(settings, frame, &view, motion.grid.centre, time),
-            guides: Guides::new(frame, &view, recorder.frame())?,
+            look: Look::new(settings, frame, &view, spray, &ahead, time),
+            guides,
             depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
             ripples: motion.ripples,
             rain: frame.rain.data(view.eye, time),
         };
-        let bodies = self.bodies.prepare(recorder, frame, &view, time)?;
-        let features = features::needed(settings, frame, &motion.sea);
-        let mut programs = Programs::new(frame, features, bodies.may_be_submerged || motion.may_be_submerged);
-        for constants in programs.all_that_may_come() {
-            self.passes_for(frame).get(recorder.gpu(), constants)?;
-        }
-        programs.spray.take_if(|_| !shading.look.spray.flies());
-        let spray_size = if programs.spray.is_some() { view.data.size.as_uvec2() } else { UVec2::ONE };
-        let spray = spray::cover_image(&mut self.spray, recorder, spray_size)?;
-        let (spray, summing) =
-            (spray.storage(0), spray.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE));
 
-        recorder.pass(c"water", |recorder| {
-            let surface = recorder.pass(c"water/shape", |recorder| {
-                self.shaper.record(recorder, settings, frame, &view, &motion, features)
-            })?;
-            let (targets, foam) = (&frame.targets, self.foam.sampled(Sampler::LinearRepeat));
-            // A binding that the pipeline never reads must still hold something of its type.
-            let or_foam = |image: Option<HostImage>, sampler| image.map_or(foam, |image| image.sampled(sampler));
-            let bindings = ShadeBindings {
-                shading: recorder.uniform(&shading)?,
-                wave_maps: motion.wave_maps,
-                surface,
-                environment: frame.light.environment.cubemap(),
-                foam_texture: foam,
-                scene_colour: targets.scene_colour.sampled(Sampler::NearestClamp),
-                scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
-                sun_shadows: [0, 1, 2, 3]
-                    .map(|map| or_foam(frame.light.shadows.get(map).map(|map| map.depth), Sampler::NearestClamp)),
-                targets: [None, targets.output_depth, None].map(|image| image.unwrap_or(targets.output).storage()),
-                shore_maps: motion.shore_maps,
-                caustics: self.caustics().map_or(foam, |map| map.sampled(Sampler::LinearRepeat)),
-                planar_reflection: or_foam(targets.planar_reflection, Sampler::LinearClamp),
-                spray,
-                depth_values: frame.depth_map.map_or(foam, DepthBake::values),
-                ripple_maps: motion.ripple_maps,
-                bodies: bodies.list,
-                borders: bodies.borders,
-                flow_cells: bodies.cells,
-            };
-            recorder.pass(c"water/shade", |recorder| {
-                let acquired = frame.host_images().map(|(_, image, access)| image.acquire(access));
-                recorder.barrier(acquired.chain(self.shaper.finished()));
-                // The host gets its images back as it asked, even if a dispatch is refused.
-                let shaded = self.shade(recorder, frame, &view, &programs, &bindings, summing);
-                recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)).chain([summing]));
-                shaded
-            })
-        })
+        let (targets, foam) = (&frame.targets, self.foam.sampled(Sampler::LinearRepeat));
+        // A binding that the pipeline never reads must still hold something of its type.
+        let or_foam = |image: Option<HostImage>, sampler| image.map_or(foam, |image| image.sampled(sampler));
+        let bindings = ShadeBindings {
+            shading: recorder.uniform(&shading)?,
+            wave_maps: motion.wave_maps,
+            surface: shaping.surface.sampled(Sampler::LinearClamp),
+            environment: frame.light.environment.cubemap(),
+            foam_texture: foam,
+            scene_colour: targets.scene_colour.sampled(Sampler::NearestClamp),
+            scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
+            sun_shadows: [0, 1, 2, 3]
+                .map(|map| or_foam(frame.light.shadows.get(map).map(|map| map.depth), Sampler::NearestClamp)),
+            targets: [None, targets.output_depth, None].map(|image| image.unwrap_or(targets.output).storage()),
+            shore_maps: motion.shore_maps,
+            caustics: shaping.caustics.map().map_or(foam, |map| map.sampled(Sampler::LinearRepeat)),
+            planar_reflection: or_foam(targets.planar_reflection, Sampler::LinearClamp),
+            spray: ahead.spray.storage(0),
+            depth_values: frame.depth_map.map_or(foam, DepthBake::values),
+            coarse_depth: ahead.coarse_depth.sampled(Sampler::NearestClamp),
+            ripple_maps: motion.ripple_maps,
+            bodies: bodies.list,
+            borders: bodies.borders,
+            flow_cells: bodies.cells,
+        };
+        Phases { frame, pixels: view.data.size.as_uvec2(), shaping, ahead, passes, programs, bindings }.record(recorder)
     }
 
-    fn shade(
-        &mut self,
-        recorder: &mut Recorder<'_>,
-        frame: &WaterFrame<'_>,
-        view: &ResolvedView,
-        programs: &Programs,
-        bindings: &ShadeBindings,
-        spray_summed: Transition,
-    ) -> Result<()> {
-        let (gpu, passes, pixels) = (recorder.gpu(), self.passes_for(frame), view.data.size.as_uvec2().extend(1));
-        if let Some(spray) = programs.spray {
-            passes.get(gpu, spray)?.dispatch(recorder, bindings, Spray::threads(view))?;
-            recorder.barrier([spray_summed]);
-        }
-        passes.get(gpu, programs.picture)?.dispatch(recorder, bindings, pixels)?;
-        let wanted = frame.targets.guides();
-        if let Some((guides, any)) = programs.guides.zip(wanted.into_iter().flatten().next()) {
-            let targets = wanted.map(|image| image.unwrap_or(any).storage());
-            passes.get(gpu, guides)?.dispatch(recorder, &ShadeBindings { targets, ..*bindings }, pixels)?;
-        }
-        Ok(())
-    }
-
-    fn passes_for(&mut self, frame: &WaterFrame<'_>) -> &mut Variants<ShadeBindings, 3> {
-        &mut self.passes[usize::from(frame.targets.scene_depth.samples != vk::SampleCountFlags::TYPE_1)]
-    }
-
-    /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`], as the last
+    /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`](crate::gpu::Access::COMPUTE_READ), as the last
     /// view with caustics left it. Sample it with [`Sampler::LinearRepeat`].
     pub fn caustics(&self) -> Option<&Image> {
         self.shaper.caustics()

@@ -2,6 +2,9 @@ use glam::Vec3;
 
 use crate::{choice, effects::foam::ShoreFoam, parameters, shader_struct};
 
+/// As in `shaders/include/optics.glsl`.
+pub(super) const WATER_INDEX: f32 = 1.333;
+
 choice! {
     /// Kinds of natural water, from the clearest to the murkiest.
     pub enum Clarity {
@@ -44,7 +47,6 @@ shader_struct! {
 impl Medium {
     /// For shaders, under a sun this high: the sine of its elevation, or 0 for the sky alone.
     pub fn data(&self, sun_height: f32) -> MediumData {
-        const WATER_INDEX: f32 = 1.333;
         const PURE_ABSORPTION: Vec3 = Vec3::new(0.340, 0.0565, 0.00922);
         const PURE_SCATTERING: Vec3 = Vec3::new(0.0007, 0.0015, 0.0035);
         let (dissolved, suspended) = match self.clarity {

@@ -1,4 +1,4 @@
-//! The first phase of a view: the surface grids and the caustics, which need nothing of the host's.
+//! The surface grids and the caustics of a view, which need nothing of the host's.
 
 use glam::{UVec2, UVec3};
 
@@ -11,8 +11,8 @@ use crate::{
     Result,
     effects::{ripples::RippleData, view::ResolvedView, waves::SeaData},
     gpu::{
-        Access, Gpu, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Transition,
-        Uniform, Variants,
+        Access, ComputePipeline, Gpu, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage,
+        Transition, Uniform, Variants,
     },
     program,
 };
@@ -81,8 +81,8 @@ impl Shaper {
         Ok(Self { bake: Variants::new(BAKE), surface: None, tiles: Vec::new(), caustics: Caustics::new(gpu)? })
     }
 
-    /// Returns the surface grids, to be sampled after the barrier from [`Self::finished`].
-    pub(super) fn record(
+    /// Makes all that a view needs, and records nothing.
+    pub(super) fn prepare(
         &mut self,
         recorder: &mut Recorder<'_>,
         settings: &WaterSettings,
@@ -90,7 +90,7 @@ impl Shaper {
         view: &ResolvedView,
         motion: &Motion,
         features: u32,
-    ) -> Result<Sampled> {
+    ) -> Result<Shaping<'_>> {
         let gpu = recorder.gpu();
         let desc = ImageDesc::computed("water surface", UVec2::splat(grid_side(settings)));
         let surface = Image::sized(&mut self.surface, gpu, ImageDesc { kind: ImageKind::Array(grid::LEVELS), ..desc })?;
@@ -109,22 +109,41 @@ impl Shaper {
             ripples: recorder.uniform(&motion.ripples)?,
             ripple_maps: motion.ripple_maps,
         };
-        let written = [surface].into_iter().chain(self.caustics.written());
-        recorder
-            .barrier(written.map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)));
-        let groups = UVec3::new(self.tiles.len() as u32, 1, 1);
-        self.bake.get(gpu, [features & super::features::SHAPING])?.dispatch_groups(recorder, &bindings, groups)?;
-        self.caustics.record(recorder, bindings.sea, motion.wave_maps)?;
-        Ok(surface.sampled(Sampler::LinearClamp))
-    }
-
-    /// Its part in the barrier before the next phase.
-    pub(super) fn finished(&self) -> impl Iterator<Item = Transition> {
-        let written = self.surface.iter().chain(self.caustics.written());
-        written.map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))
+        let bake = self.bake.get(gpu, [features & super::features::SHAPING])?;
+        Ok(Shaping { surface, caustics: &self.caustics, bake, bindings, tiles: self.tiles.len() as u32 })
     }
 
     pub(super) fn caustics(&self) -> Option<&Image> {
         self.caustics.map()
+    }
+}
+
+/// One view's shaping, ready to be recorded.
+pub(super) struct Shaping<'a> {
+    pub(super) surface: &'a Image,
+    pub(super) caustics: &'a Caustics,
+    bake: &'a ComputePipeline<BakeBindings>,
+    bindings: BakeBindings,
+    tiles: u32,
+}
+
+impl Shaping<'_> {
+    /// Its part in the barrier before [`Self::record`].
+    pub(super) fn starting(&self) -> impl Iterator<Item = Transition> {
+        self.written().map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE))
+    }
+
+    pub(super) fn record(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.caustics.record(recorder, self.bindings.sea, self.bindings.wave_maps)?;
+        self.bake.dispatch_groups(recorder, &self.bindings, UVec3::new(self.tiles, 1, 1))
+    }
+
+    /// Its part in the barrier before the next phase.
+    pub(super) fn finished(&self) -> impl Iterator<Item = Transition> {
+        self.written().map(|image| image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ))
+    }
+
+    fn written(&self) -> impl Iterator<Item = &Image> {
+        [self.surface].into_iter().chain(self.caustics.written())
     }
 }

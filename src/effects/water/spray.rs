@@ -1,18 +1,15 @@
-//! Spray from whitecaps and surf: its settings for a view, and the image that it is summed in.
+//! Spray from whitecaps and surf: its settings for a view.
 
-use ash::vk;
-use glam::{IVec2, IVec4, UVec2, UVec3, Vec2, Vec3Swizzles, Vec4};
+use glam::{IVec2, IVec4, Vec2, Vec3Swizzles, Vec4};
 
 use crate::{
-    Result,
     effects::view::ResolvedView,
-    gpu::{Access, Image, ImageDesc, Recorder},
     sea::{Conditions, Sea},
     shader_struct,
 };
 
 /// Cells along a side of each of the two grids.
-const CELLS: u32 = 128;
+pub(super) const CELLS: u32 = 128;
 const CELL_SIZES: [f64; 2] = [1.25, 5.0];
 /// As in `shaders/water/spray.glsl`.
 const LIFE: f64 = 1.6;
@@ -26,7 +23,8 @@ shader_struct! {
         wind_share: f32,
         clock: f32,
         cover: f32,
-        _padding: [u32; 3],
+        pub(super) layers: u32,
+        _padding: [u32; 2],
     }
 }
 
@@ -41,24 +39,17 @@ impl Spray {
         });
         let Conditions { wind, height_deviation, .. } = sea.conditions(time);
         let has_surf = sea.shore().is_some_and(|shore| shore.wave_height(height_deviation) > 0.3);
+        let flies = amount > 0.0 && (has_surf || wind_share(wind) > 0.0);
         Self {
             cells,
             first_cells: IVec4::from((near, far)),
             wind,
             wind_share: wind_share(wind),
             clock: (time / LIFE).rem_euclid(256.0) as f32,
-            cover: if has_surf || wind_share(wind) > 0.0 { 0.5 * amount / puffs(view) as f32 } else { 0.0 },
-            _padding: [0; 3],
+            cover: 0.5 * amount / puffs(view) as f32,
+            layers: if flies { 2 * puffs(view) } else { 0 },
+            _padding: [0; 2],
         }
-    }
-
-    /// Whether the wind or the surf is strong enough to throw any.
-    pub(super) fn flies(&self) -> bool {
-        self.cover > 0.0
-    }
-
-    pub(super) fn threads(view: &ResolvedView) -> UVec3 {
-        UVec3::new(CELLS, CELLS, 2 * puffs(view))
     }
 }
 
@@ -70,23 +61,4 @@ fn wind_share(wind: Vec2) -> f32 {
 /// The same spray is shared among more, fainter drops when there are more pixels to show them.
 fn puffs(view: &ResolvedView) -> u32 {
     (view.data.size.y as u32 / 40).clamp(1, 48)
-}
-
-/// Makes `slot` an image of zeroes at least this large. The shading pass zeroes what it reads, so
-/// that holds from one view to the next. It rests in [`Access::COMPUTE_READ_WRITE`].
-pub(super) fn cover_image<'a>(
-    slot: &'a mut Option<Image>,
-    recorder: &mut Recorder<'_>,
-    size: UVec2,
-) -> Result<&'a Image> {
-    let held = slot.as_ref().map_or(UVec2::ZERO, Image::size);
-    let usage = vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::TRANSFER_DST;
-    let image =
-        Image::sized(slot, recorder.gpu(), ImageDesc::new("spray", size.max(held), vk::Format::R32_UINT, usage))?;
-    if image.size() != held {
-        recorder.barrier([image.transition(Access::NONE, Access::TRANSFER_WRITE)]);
-        recorder.clear(image);
-        recorder.barrier([image.transition(Access::TRANSFER_WRITE, Access::COMPUTE_READ_WRITE)]);
-    }
-    Ok(image)
 }

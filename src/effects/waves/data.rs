@@ -11,7 +11,7 @@ shader_struct! {
     /// `TwShore` in `shaders/include/shore.glsl`.
     pub(crate) struct ShoreData {
         mapping: Vec4,
-        deviations: Vec4,
+        borne: Vec4,
         clocks: Vec3,
         height: f32,
         extent: Vec2,
@@ -27,6 +27,7 @@ shader_struct! {
     /// `TwSea` in `shaders/include/waves.glsl`, from [`Waves::data`](super::Waves::data).
     pub struct SeaData {
         cascades: [Vec4; CASCADES],
+        levels: Vec4,
         slope_variance: Vec4,
         warp: [Vec4; 4],
         gerstner: [Vec4; Sea::MOST_GERSTNER_WAVES],
@@ -51,6 +52,7 @@ impl SeaData {
                 let uv = (origin.xz() / size).rem_euclid(DVec2::ONE) + 0.5 / f64::from(texels);
                 uv.extend(1.0 / size).extend(f64::from(texels) / size).as_vec4()
             }),
+            levels: TILE_SIZES.map(|size| (f64::from(texels) / size).log2() as f32).into(),
             slope_variance: conditions.slope_deviation * conditions.slope_deviation,
             warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
             shore: shore.unwrap_or_default(),
@@ -73,11 +75,11 @@ impl SeaData {
 
 impl ShoreData {
     fn new(sea: &Sea, shore: &Shore, origin: DVec2, time: f64) -> Self {
-        let SurfMoment { deviations, clocks, height, run_up } = shore.moment(sea, time);
+        let SurfMoment { borne, clocks, height, run_up } = shore.moment(sea, time);
         let extent = shore.max - shore.min;
         Self {
             mapping: Vec4::from((((origin - shore.min) / extent).as_vec2(), extent.recip().as_vec2())),
-            deviations,
+            borne,
             clocks,
             height,
             extent: extent.as_vec2(),

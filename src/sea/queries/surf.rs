@@ -36,7 +36,7 @@ pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) ->
     }
     let [[depth, exposure, cosine, sine], [vector_x, vector_z, shoaling, shallowest]] = filtered(shore, u, v);
     let handed_over = 1.0 - smoothstep(0.3, 1.0, depth / shore.handover_depth);
-    let bearing = 0.08 / moment.deviations.max(Vec4::splat(1e-6));
+    let bearing = moment.borne;
     let weight = |kept: Vec4, unsheltered: f32, borne: Vec4, least: f32| {
         let left = (kept * (exposure + (1.0 - exposure) * unsheltered)).min(borne.max(Vec4::splat(least)));
         1.0 + (left - 1.0) * inside

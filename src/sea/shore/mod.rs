@@ -58,8 +58,8 @@ pub struct Shore {
 /// What the shaders and the CPU's queries both need of the surf at one time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SurfMoment {
-    /// Each cascade's standard deviation of height.
-    pub(crate) deviations: Vec4,
+    /// The share of each cascade that a metre of water can bear.
+    pub(crate) borne: Vec4,
     /// The surf's phase in time over [`WAVES_IN_A_SET`], and the phases of the two beats that group it into sets.
     pub(crate) clocks: Vec3,
     /// From trough to crest, in open water.
@@ -122,7 +122,8 @@ impl Shore {
         let crests = self.frequency / WAVES_IN_A_SET;
         let rates = [crests, sea.looped(0.83 * crests), sea.looped(2.77 * crests)];
         let clocks = Vec3::from(rates.map(|rate| (rate * time).rem_euclid(TAU) as f32));
-        SurfMoment { deviations, clocks, height: self.wave_height(deviations), run_up: self.run_up(deviations) }
+        let borne = 0.08 / deviations.max(Vec4::splat(1e-6));
+        SurfMoment { borne, clocks, height: self.wave_height(deviations), run_up: self.run_up(deviations) }
     }
 
     /// The height, from trough to crest, that the surf would have in open water.
