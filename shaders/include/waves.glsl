@@ -139,12 +139,16 @@ TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float
         float presence = tw_cascade_presence(sea.last_level, i, level);
         float hidden = sea.slope_variance[i];
         if (presence > 0.0) {
-            // Always all of them: fetches that wait together are faster than fewer in a loop.
             vec2 stride = along * (sea.cascades[i].z / TAPS);
             vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp) - 0.5 * (TAPS - 1.0) * stride;
             vec4 mean = vec4(0.0);
-            [[unroll]] for (float tap = 0.0; tap < TAPS; tap++) {
-                mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level) / TAPS;
+            // Long waves are mostly magnified. Otherwise all the taps wait together, which is faster than fewer in a loop.
+            if (i < 2 && span * sea.cascades[i].w < 0.7) {
+                mean = textureLod(maps, vec3(uv + 0.5 * (TAPS - 1.0) * stride, i + TW_CASCADES), level);
+            } else {
+                [[unroll]] for (float tap = 0.0; tap < TAPS; tap++) {
+                    mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level) / TAPS;
+                }
             }
             slope.mean += weights[i] * presence * mean.xy;
             slope.foam[i] = presence * mean.w;

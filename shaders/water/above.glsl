@@ -111,7 +111,8 @@ vec3 shade_from_above(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec
     vec3 beneath = upwelling(here, pixel, behind, ambient, sunlit, lamplight, foam.bubbles);
     vec3 colour = mix(beneath, reflection(here, jitter), reflectance) + glitter * tw_square(1.0 - foam.bubbles);
 
-    // Light wraps round inside foam, so it is lit a little past the terminator.
+    // Light wraps round inside foam, so it is lit a little past the terminator. In a shadow, the sunlit water all about still lights it.
+    sun = look.sun_irradiance * mix(0.35, 1.0, sunlit);
     float facing = tw_sat(0.7 * dot(here.normal, look.sun_direction) + 0.3 * tw_sat(1.5 * look.sun_direction.y));
     return mix(colour, foam.albedo * (ambient + (sun * facing * foam.relief + lamplight) / TW_PI), foam.cover);
 }

@@ -36,7 +36,7 @@ vec3 underside(Patch here, Foam foam, ivec2 pixel, ScenePoint behind, vec3 irrad
 float sun_shafts(vec3 start, vec3 direction, float distance, float jitter) {
     const float STEPS = 14.0, RANGE = 18.0;
     float range = min(distance, RANGE), sum = 0.0, total = 0.0;
-    [[unroll]] for (float i = 0.0; i < STEPS; i++) {
+    [[dont_unroll]] for (float i = 0.0; i < STEPS; i++) {
         // Near shafts are the widest on the screen, so the steps crowd towards the eye.
         float along = (i + jitter) / STEPS, weight = 0.15 + along * (1.0 - along);
         vec3 point = start + direction * range * along * (0.3 + 0.7 * along);
