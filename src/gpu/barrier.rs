@@ -107,7 +107,7 @@ impl Transition {
     }
 }
 
-/// Records the transitions as one `vkCmdPipelineBarrier2`, or more if there are very many.
+/// Records the transitions as one `vkCmdPipelineBarrier2`, or more if there are very many, and says how many.
 ///
 /// # Safety
 /// `commands` is recording outside a render pass, and the transitions are valid.
@@ -115,9 +115,10 @@ pub(super) unsafe fn record(
     device: &ash::Device,
     commands: vk::CommandBuffer,
     transitions: impl IntoIterator<Item = Transition>,
-) {
+) -> u32 {
     const BATCH: usize = 16;
     let mut transitions = transitions.into_iter().peekable();
+    let mut calls = 0;
     while transitions.peek().is_some() {
         let (mut images, mut image_count) = ([vk::ImageMemoryBarrier2::default(); BATCH], 0);
         let (mut buffers, mut buffer_count) = ([vk::BufferMemoryBarrier2::default(); BATCH], 0);
@@ -150,7 +151,9 @@ pub(super) unsafe fn record(
             .buffer_memory_barriers(&buffers[..buffer_count]);
         // SAFETY: the caller's guarantee.
         unsafe { device.cmd_pipeline_barrier2(commands, &dependency) };
+        calls += 1;
     }
+    calls
 }
 
 /// Makes all later work wait for all earlier work.

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use ash::vk;
 
 use super::{
-    Gpu, Sampler,
+    Footprint, Gpu, Sampler,
     frame::DESCRIPTORS_PER_SET,
     interface::{BindingInfo, ShaderData, Shape},
 };
@@ -32,12 +32,14 @@ pub struct Sampled {
     pub sampler: Sampler,
     /// The layout that it has when the shader runs.
     pub layout: vk::ImageLayout,
+    /// What a profiler counts for it.
+    pub footprint: Footprint,
 }
 
 impl Sampled {
     /// In `SHADER_READ_ONLY_OPTIMAL`.
     pub fn new(view: vk::ImageView, sampler: Sampler) -> Self {
-        Self { view, sampler, layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL }
+        Self { view, sampler, layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL, footprint: Footprint::default() }
     }
 
     /// For a descriptor set of the host's own. The sampler lasts as long as `gpu`.
@@ -54,7 +56,7 @@ impl Sampled {
 
 /// A storage image in the `GENERAL` layout.
 #[derive(Clone, Copy, Debug)]
-pub struct StorageImage(pub vk::ImageView);
+pub struct StorageImage(pub vk::ImageView, pub Footprint);
 
 /// Everything that a shader reads and writes. Declare one with [`program!`](crate::program!).
 pub trait Bindings {
@@ -68,7 +70,16 @@ pub trait Bindings {
 pub enum Descriptor {
     Buffer(vk::DescriptorType, vk::DescriptorBufferInfo),
     Sampled(Sampled),
-    StorageImage(vk::ImageView),
+    StorageImage(StorageImage),
+}
+
+impl Descriptor {
+    pub(super) fn footprint(&self) -> Footprint {
+        match *self {
+            Self::Buffer(_, range) => Footprint::of_buffer(range),
+            Self::Sampled(Sampled { footprint, .. }) | Self::StorageImage(StorageImage(_, footprint)) => footprint,
+        }
+    }
 }
 
 /// A type that a field of a bindings struct may have.
@@ -106,7 +117,7 @@ impl Binding for Sampled {
 impl Binding for StorageImage {
     const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_IMAGE;
     fn descriptor(&self, _: u32) -> Descriptor {
-        Descriptor::StorageImage(self.0)
+        Descriptor::StorageImage(*self)
     }
 }
 
@@ -137,7 +148,7 @@ pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, b
                 images[count] = sampled.descriptor_info(gpu);
                 Sampled::KIND
             }
-            Descriptor::StorageImage(view) => {
+            Descriptor::StorageImage(StorageImage(view, _)) => {
                 images[count] = images[count].image_view(view).image_layout(vk::ImageLayout::GENERAL);
                 StorageImage::KIND
             }

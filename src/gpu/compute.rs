@@ -7,6 +7,7 @@ use super::{
     Bindings, Gpu, Program, Recorder,
     owned::Owned,
     program::{Layout, Stage, with_constants},
+    work::Tally,
 };
 use crate::{Error, Result};
 
@@ -29,7 +30,7 @@ impl<B: Bindings> ComputePipeline<B> {
             let stage = stage.create_info(vk::ShaderStageFlags::COMPUTE, constants);
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout.pipeline);
             // SAFETY: the layout was made from the shader's own bindings.
-            unsafe { gpu.device().create_compute_pipelines(gpu.0.pipeline_cache, &[info], None) }
+            gpu.compile(|cache| unsafe { gpu.device().create_compute_pipelines(cache, &[info], None) })
         });
         let pipeline = made.map_err(|(_, code)| Error::of("vkCreateComputePipelines")(code))?[0];
         Ok(Self { pipeline: Owned::new(gpu, name, pipeline), layout, group_size, bindings: PhantomData })
@@ -46,6 +47,7 @@ impl<B: Bindings> ComputePipeline<B> {
         if groups.cmpgt(recorder.gpu().limits().max_compute_work_group_count.into()).any() {
             return Err(Error::Unsupported(format!("room for {groups} workgroups in one dispatch")));
         }
+        recorder.count(Tally::dispatch);
         // SAFETY: the recorder's contract; the pipeline and its bindings were just bound.
         recorder.command(|device, commands| unsafe { device.cmd_dispatch(commands, groups.x, groups.y, groups.z) });
         Ok(())

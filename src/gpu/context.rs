@@ -3,6 +3,7 @@ use std::{
     ffi::CString,
     mem::ManuallyDrop,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
 };
 
 use ash::{ext::debug_utils, vk};
@@ -45,7 +46,7 @@ pub(super) struct Context {
     device: ash::Device,
     pub(super) debug: Option<debug_utils::Device>,
     pub(super) enabled: Features,
-    pub(super) pipeline_cache: vk::PipelineCache,
+    pipeline_cache: vk::PipelineCache,
     limits: vk::PhysicalDeviceLimits,
     frames_in_flight: u32,
     pub(super) samplers: Vec<vk::Sampler>,
@@ -61,6 +62,7 @@ pub(super) struct State {
     /// Set by [`Gpu::close`]: the device may be gone, so nothing more is done with it.
     abandoned: bool,
     barriers: Barriers,
+    compile_time: Duration,
     /// Dropped by hand: last, as it may own the device, and never once that may be gone.
     allocator: ManuallyDrop<Box<dyn Allocator>>,
 }
@@ -98,6 +100,7 @@ impl Gpu {
                 allocated: BTreeMap::new(),
                 abandoned: false,
                 barriers: Barriers::Tuned,
+                compile_time: Duration::ZERO,
                 allocator: ManuallyDrop::new(desc.allocator),
             }),
         };
@@ -192,6 +195,18 @@ impl Gpu {
         let mut report: Vec<_> = self.state().allocated.iter().filter_map(held).collect();
         report.sort_by_key(|line| std::cmp::Reverse(line.bytes));
         report
+    }
+
+    /// How long the driver has taken to make pipelines so far.
+    pub fn compile_time(&self) -> Duration {
+        self.state().compile_time
+    }
+
+    pub(super) fn compile<T>(&self, make: impl FnOnce(vk::PipelineCache) -> T) -> T {
+        let start = Instant::now();
+        let made = make(self.0.pipeline_cache);
+        self.state().compile_time += start.elapsed();
+        made
     }
 
     /// Frees all that the library holds, before the host destroys its device. Drop the effects first.

@@ -148,7 +148,7 @@ impl<B: Bindings> GraphicsPipeline<B> {
             let stages: Vec<_> =
                 stages.iter().zip(stage_flags).map(|(stage, flag)| stage.create_info(flag, constants)).collect();
             // SAFETY: the caller vouches for the pass, and the layout is the shaders' own.
-            unsafe { gpu.device().create_graphics_pipelines(gpu.0.pipeline_cache, &[info.stages(&stages)], None) }
+            gpu.compile(|cache| unsafe { gpu.device().create_graphics_pipelines(cache, &[info.stages(&stages)], None) })
         });
         let pipeline = made.map_err(|(_, code)| Error::of("vkCreateGraphicsPipelines")(code))?[0];
         Ok(Self { pipeline: Owned::new(gpu, name, pipeline), layout, bindings: PhantomData })

@@ -1,7 +1,7 @@
 use ash::vk;
 use glam::UVec2;
 
-use super::{Access, Gpu, Sampled, Sampler, StorageImage, Transition};
+use super::{Access, Footprint, Gpu, Sampled, Sampler, StorageImage, Transition, image::texel_bytes};
 use crate::{Error, Result};
 
 /// One of the host's images, lent for one call. Nothing about it is remembered afterwards.
@@ -101,12 +101,17 @@ impl HostImage {
 
     /// For a shader that samples it, once acquired.
     pub fn sampled(&self, sampler: Sampler) -> Sampled {
-        Sampled::new(self.view, sampler)
+        Sampled { footprint: self.footprint(), ..Sampled::new(self.view, sampler) }
     }
 
     /// For a shader that writes it, once acquired.
     pub fn storage(&self) -> StorageImage {
-        StorageImage(self.view)
+        StorageImage(self.view, self.footprint())
+    }
+
+    fn footprint(&self) -> Footprint {
+        let samples = self.size.as_dvec2().element_product() * f64::from(self.samples.as_raw());
+        Footprint::of_image(self.image, (samples * texel_bytes(self.format).unwrap_or(0) as f64) as u64)
     }
 }
 

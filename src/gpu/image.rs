@@ -3,7 +3,8 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use super::{
-    Access, Buffer, Gpu, HostImage, Location, MemoryRequest, Recorder, Sampled, Sampler, StorageImage, Transition,
+    Access, Buffer, Footprint, Gpu, HostImage, Location, MemoryRequest, Recorder, Sampled, Sampler, StorageImage,
+    Transition,
     host_image::aspects,
     owned::{Owned, OwnedMemory},
 };
@@ -124,7 +125,7 @@ pub struct Image {
     view: Owned<vk::ImageView>,
     mip_views: Vec<Owned<vk::ImageView>>,
     image: Owned<vk::Image>,
-    _memory: OwnedMemory,
+    memory: OwnedMemory,
 }
 
 impl Image {
@@ -179,7 +180,7 @@ impl Image {
         let view = make_view(view_type, 0..desc.mips)?;
         let storage_mips = if desc.usage.contains(Usage::STORAGE) { desc.mips } else { 0 };
         let mip_views = (0..storage_mips).map(|mip| make_view(mip_view_type, mip..mip + 1)).collect::<Result<_>>()?;
-        Ok(Self { desc, view, mip_views, image, _memory: memory })
+        Ok(Self { desc, view, mip_views, image, memory })
     }
 
     /// The image in `slot`, made anew, in [`Access::NONE`], if there is none of this size.
@@ -231,17 +232,9 @@ impl Image {
 
     /// Bytes in one level of all layers, tightly packed.
     pub fn mip_bytes(&self, mip: u32) -> Result<usize> {
-        use vk::Format as F;
-        let texel = match self.desc.format {
-            F::R8_UNORM => 1,
-            F::R8G8_UNORM | F::R16_UNORM | F::R16_SFLOAT | F::D16_UNORM => 2,
-            F::R8G8B8A8_UNORM | F::R8G8B8A8_SRGB | F::R8G8B8A8_SNORM | F::B8G8R8A8_UNORM | F::B8G8R8A8_SRGB => 4,
-            F::R16G16_SFLOAT | F::R32_SFLOAT | F::R32_UINT | F::D32_SFLOAT => 4,
-            F::B10G11R11_UFLOAT_PACK32 | F::E5B9G9R9_UFLOAT_PACK32 => 4,
-            F::R16G16B16A16_SFLOAT | F::R16G16B16A16_UNORM | F::R32G32_SFLOAT | F::R32G32_UINT => 8,
-            F::R32G32B32A32_SFLOAT | F::R32G32B32A32_UINT => 16,
-            other => return Err(Error::misuse(self.desc.name, format!("{other:?} cannot be copied as plain texels"))),
-        };
+        let ImageDesc { name, format, .. } = self.desc;
+        let texel = texel_bytes(format)
+            .ok_or_else(|| Error::misuse(name, format!("{format:?} cannot be copied as plain texels")))?;
         let size = self.desc.mip_size(mip);
         Ok(texel * size.x as usize * size.y as usize * self.desc.layers() as usize)
     }
@@ -258,7 +251,7 @@ impl Image {
 
     /// For a shader that samples it, in `SHADER_READ_ONLY_OPTIMAL`.
     pub fn sampled(&self, sampler: Sampler) -> Sampled {
-        Sampled::new(self.view(), sampler)
+        Sampled { footprint: self.footprint(), ..Sampled::new(self.view(), sampler) }
     }
 
     /// One level for a shader that writes it, in `GENERAL`.
@@ -266,7 +259,11 @@ impl Image {
     /// # Panics
     /// If the image has no such level or no storage use.
     pub fn storage(&self, mip: u32) -> StorageImage {
-        StorageImage(*self.mip_views[mip as usize])
+        StorageImage(*self.mip_views[mip as usize], self.footprint())
+    }
+
+    fn footprint(&self) -> Footprint {
+        Footprint::of_image(self.handle(), self.memory.used.bytes)
     }
 
     /// The whole image's part in a barrier.
@@ -294,6 +291,20 @@ impl Image {
             layer_count: self.desc.layers(),
         }
     }
+}
+
+pub(super) fn texel_bytes(format: vk::Format) -> Option<usize> {
+    use vk::Format as F;
+    Some(match format {
+        F::R8_UNORM => 1,
+        F::R8G8_UNORM | F::R16_UNORM | F::R16_SFLOAT | F::D16_UNORM => 2,
+        F::R8G8B8A8_UNORM | F::R8G8B8A8_SRGB | F::R8G8B8A8_SNORM | F::B8G8R8A8_UNORM | F::B8G8R8A8_SRGB => 4,
+        F::R16G16_SFLOAT | F::R32_SFLOAT | F::R32_UINT | F::D32_SFLOAT => 4,
+        F::B10G11R11_UFLOAT_PACK32 | F::E5B9G9R9_UFLOAT_PACK32 => 4,
+        F::R16G16B16A16_SFLOAT | F::R16G16B16A16_UNORM | F::R32G32_SFLOAT | F::R32G32_UINT => 8,
+        F::R32G32B32A32_SFLOAT | F::R32G32B32A32_UINT => 16,
+        _ => return None,
+    })
 }
 
 pub(super) fn extent(size: UVec2) -> vk::Extent3D {

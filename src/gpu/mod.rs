@@ -23,6 +23,7 @@ mod recorder;
 #[cfg(test)]
 mod reflection;
 mod sampler;
+mod work;
 
 pub use barrier::{Access, Barriers, Transition};
 #[doc(hidden)]
@@ -42,3 +43,4 @@ pub use recorder::Recorder;
 #[cfg(test)]
 pub(crate) use reflection::Declared;
 pub use sampler::Sampler;
+pub use work::{Footprint, Work};

@@ -1,8 +1,12 @@
-use std::ffi::CStr;
+use std::{ffi::CStr, time::Duration};
 
 use ash::vk;
 
-use super::{Gpu, Recorder, owned::Owned};
+use super::{
+    Gpu, Recorder, Work,
+    owned::Owned,
+    work::{Mark, Tally},
+};
 use crate::{Error, Result};
 
 /// Passes beyond this many in a frame are not timed.
@@ -17,6 +21,8 @@ pub struct PassTime {
     pub depth: u32,
     /// Its duration.
     pub milliseconds: f64,
+    /// What it recorded, under [`Profiler::count_work`].
+    pub work: Work,
 }
 
 /// Whether to time a pass, from its label and the number of timed passes that enclose it.
@@ -31,7 +37,12 @@ pub struct Profiler {
     valid_mask: u64,
     finished_frame: Option<u64>,
     finished: Vec<PassTime>,
+    pub(super) tally: Option<Tally>,
+    cpu_times: Vec<(&'static str, Duration)>,
 }
+
+/// A timed pass that has not ended yet.
+pub(super) struct Begun(u32, Mark);
 
 struct Slot {
     queries: Owned<vk::QueryPool>,
@@ -60,6 +71,8 @@ impl Profiler {
             valid_mask: u64::MAX >> 64_u32.saturating_sub(timestamp_valid_bits),
             finished_frame: None,
             finished: Vec::with_capacity(MOST_PASSES),
+            tally: None,
+            cpu_times: Vec::with_capacity(MOST_PASSES),
         })
     }
 
@@ -67,6 +80,23 @@ impl Profiler {
     /// best with none inside it.
     pub fn time_only(&mut self, filter: PassFilter) {
         self.filter = filter;
+    }
+
+    /// Whether timed passes also count their [`Work`] from the next frame on, which takes CPU time and heap.
+    pub fn count_work(&mut self, count: bool) {
+        self.tally = count.then(Tally::default);
+    }
+
+    /// What [`Recorder::clocked`] measured in the frame that was recorded last, summed by name.
+    pub fn cpu_times(&self) -> &[(&'static str, Duration)] {
+        &self.cpu_times
+    }
+
+    pub(super) fn add_cpu_time(&mut self, name: &'static str, time: Duration) {
+        match self.cpu_times.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, total)) => *total += time,
+            None => self.cpu_times.push((name, time)),
+        }
     }
 
     /// The newest frame that has been read back, and its passes in the order that they began.
@@ -102,22 +132,27 @@ impl Profiler {
             }
         }
         slot.passes.clear();
+        self.cpu_times.clear();
+        self.tally = self.tally.as_ref().map(|_| Tally::default());
         slot.frame = Some(recorder.frame());
         // SAFETY: the recorder's contract.
         unsafe { gpu.device().cmd_reset_query_pool(recorder.commands(), *slot.queries, 0, 2 * MOST_PASSES as u32) };
         Ok(())
     }
 
-    pub(super) fn begin(&mut self, commands: vk::CommandBuffer, name: &'static CStr) -> Option<u32> {
+    pub(super) fn begin(&mut self, commands: vk::CommandBuffer, name: &'static CStr) -> Option<Begun> {
         let passes = &mut self.slots[self.current].passes;
         let pass = (passes.len() < MOST_PASSES && (self.filter)(name, self.depth)).then_some(passes.len() as u32)?;
-        passes.push(PassTime { name, depth: self.depth, milliseconds: 0.0 });
+        passes.push(PassTime { name, depth: self.depth, milliseconds: 0.0, work: Work::default() });
         self.depth += 1;
         self.stamp(commands, 2 * pass);
-        Some(pass)
+        Some(Begun(pass, self.tally.as_ref().map(Tally::mark).unwrap_or_default()))
     }
 
-    pub(super) fn end(&mut self, commands: vk::CommandBuffer, pass: u32) {
+    pub(super) fn end(&mut self, commands: vk::CommandBuffer, Begun(pass, mark): Begun) {
+        if let Some(tally) = &self.tally {
+            self.slots[self.current].passes[pass as usize].work = tally.since(mark);
+        }
         self.depth -= 1;
         self.stamp(commands, 2 * pass + 1);
     }

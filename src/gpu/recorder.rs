@@ -1,11 +1,11 @@
-use std::{ffi::CStr, marker::PhantomData, sync::Arc};
+use std::{ffi::CStr, marker::PhantomData, sync::Arc, time::Instant};
 
 use ash::vk;
 use bytemuck::Pod;
 
 use super::{
     Access, Barriers, Bindings, Buffer, Gpu, Image, Profiler, Storage, Transition, Uniform, barrier,
-    bindings::write_set, frame, image::extent, owned::Owned, program::Layout,
+    bindings::write_set, frame, image::extent, owned::Owned, program::Layout, work::Tally,
 };
 use crate::{Error, Result};
 
@@ -13,6 +13,7 @@ use crate::{Error, Result};
 pub struct Recorder<'a> {
     gpu: &'a Gpu,
     commands: vk::CommandBuffer,
+    after_cut: Option<vk::CommandBuffer>,
     frame: u64,
     /// Set while recording for another queue family than the host's main one.
     pub(crate) family: Option<u32>,
@@ -22,7 +23,7 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(gpu: &'a Gpu, commands: vk::CommandBuffer, frame: u64, barriers: Barriers) -> Self {
-        Self { gpu, commands, frame, family: None, barriers, profiler: None }
+        Self { gpu, commands, after_cut: None, frame, family: None, barriers, profiler: None }
     }
 
     /// Times every pass from here on. Call it outside a render pass.
@@ -30,6 +31,20 @@ impl<'a> Recorder<'a> {
         profiler.attach(self)?;
         self.profiler = Some(profiler);
         Ok(())
+    }
+
+    /// Gives the command buffer that recording goes on in after [`Self::cut`].
+    ///
+    /// # Safety
+    /// As for [`Gpu::record`], and it is submitted to the same queue after the present one.
+    pub unsafe fn continue_in(&mut self, commands: vk::CommandBuffer) {
+        self.after_cut = Some(commands);
+    }
+
+    /// Moves on to the command buffer from [`Self::continue_in`], if there is one, so that a host can wait for another
+    /// queue in between. Call it outside any pass.
+    pub fn cut(&mut self) {
+        self.commands = self.after_cut.take().unwrap_or(self.commands);
     }
 
     /// The device that is recorded for.
@@ -59,11 +74,7 @@ impl<'a> Recorder<'a> {
             // SAFETY: the recorder's contract.
             unsafe { debug.cmd_begin_debug_utils_label(commands, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
         }
-        let timed = self.profiler.as_mut().and_then(|profiler| profiler.begin(commands, name));
-        let result = body(self);
-        if let (Some(profiler), Some(pass)) = (&mut self.profiler, timed) {
-            profiler.end(commands, pass);
-        }
+        let result = self.timed(name, body);
         if let Some(debug) = debug {
             // SAFETY: the label was begun above.
             unsafe { debug.cmd_end_debug_utils_label(commands) };
@@ -71,10 +82,38 @@ impl<'a> Recorder<'a> {
         result
     }
 
+    /// A [`Self::pass`] with no debug label, which may span a [`Self::cut`].
+    pub fn timed<T>(&mut self, name: &'static CStr, body: impl FnOnce(&mut Self) -> T) -> T {
+        let begun = self.profiler.as_mut().and_then(|profiler| profiler.begin(self.commands, name));
+        let result = body(self);
+        if let (Some(profiler), Some(begun)) = (&mut self.profiler, begun) {
+            profiler.end(self.commands, begun);
+        }
+        result
+    }
+
+    /// Runs `body`, and adds the time that the CPU took to [`Profiler::cpu_times`] if there is a profiler.
+    pub fn clocked<T>(&mut self, name: &'static str, body: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.profiler.is_some().then(Instant::now);
+        let result = body(self);
+        if let (Some(profiler), Some(start)) = (&mut self.profiler, start) {
+            profiler.add_cpu_time(name, start.elapsed());
+        }
+        result
+    }
+
+    pub(super) fn count(&mut self, add: impl FnOnce(&mut Tally)) {
+        if let Some(tally) = self.profiler.as_mut().and_then(|profiler| profiler.tally.as_mut()) {
+            add(tally);
+        }
+    }
+
     /// One batched barrier.
     pub fn barrier(&mut self, transitions: impl IntoIterator<Item = Transition>) {
+        let mut calls = 0;
         // SAFETY: the recorder's contract.
-        self.command(|device, commands| unsafe { barrier::record(device, commands, transitions) });
+        self.command(|device, commands| calls = unsafe { barrier::record(device, commands, transitions) });
+        self.count(|tally| tally.barriers(calls));
     }
 
     /// Any command outside a render pass, followed by a full barrier under [`Barriers::Full`].
@@ -83,6 +122,7 @@ impl<'a> Recorder<'a> {
         if self.barriers == Barriers::Full {
             // SAFETY: the recorder's contract.
             unsafe { barrier::record_full(self.gpu.device(), self.commands) };
+            self.count(|tally| tally.barriers(1));
         }
     }
 
@@ -184,6 +224,12 @@ impl<'a> Recorder<'a> {
             device.cmd_bind_pipeline(self.commands, point, **pipeline);
             device.cmd_bind_descriptor_sets(self.commands, point, *layout.pipeline, 0, &[set], &[]);
         }
+        self.count(|tally| {
+            bindings.descriptors(&mut |_, _, descriptor| tally.bind(descriptor.footprint()));
+            if point == vk::PipelineBindPoint::GRAPHICS {
+                tally.draw();
+            }
+        });
         Ok(())
     }
 

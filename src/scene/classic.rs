@@ -37,7 +37,7 @@ parameters! {
 pub struct Classic {
     lighting: Lighting,
     stage: Stage,
-    sea: ClassicSea,
+    sea: Option<ClassicSea>,
     depth_map: Option<DepthBake>,
     textures: [Option<Image>; 3],
     output: Option<Image>,
@@ -56,7 +56,7 @@ impl Classic {
             depth_map: scene.depth_map.bake(recorder, stage.ground(), scene.classic_sea.level)?,
             lighting: Lighting::upload(recorder, sky)?,
             stage,
-            sea: ClassicSea::new(recorder)?,
+            sea: Some(ClassicSea::new(recorder)?),
             textures,
             output: None,
         })
@@ -73,6 +73,7 @@ fn texture(recorder: &mut Recorder<'_>, file: &Option<PathBuf>, format: vk::Form
 impl Drawer for Classic {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
+        let Some(sea) = &mut self.sea else { return Ok(drawn.colour) };
         let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("with sea", frame.size))?;
         let [base, normals, foam] = self.textures.each_ref().map(|image| Some(image.as_ref()?.as_host(READ, READ)));
         let sea_frame = ClassicSeaFrame {
@@ -88,7 +89,12 @@ impl Drawer for Classic {
             foam,
             show: frame.show.into(),
         };
-        self.sea.record(recorder, &scene.classic_sea, &sea_frame)?;
+        recorder.clocked("classic sea", |recorder| sea.record(recorder, &scene.classic_sea, &sea_frame))?;
         Ok(output)
+    }
+
+    fn drain(&mut self) -> bool {
+        (self.sea, self.depth_map, self.textures, self.output) = Default::default();
+        true
     }
 }

@@ -3,7 +3,7 @@ use glam::{UVec2, Vec2};
 use super::{Result, Scene};
 use crate::{
     choice,
-    effects::water::WaterShow,
+    effects::{water::WaterShow, waves::WaveOptions},
     gpu::{Image, Recorder},
 };
 
@@ -47,7 +47,8 @@ pub struct Frame {
     pub show: Show,
 }
 
-/// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water.
+/// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water. So does the CPU time
+/// of whatever it wraps in [`Recorder::clocked`] during a frame.
 pub trait Drawer {
     /// Brings whatever has a history, such as foam, to a time without drawing it.
     fn advance(&mut self, _recorder: &mut Recorder<'_>, _scene: &Scene, _time: f64) -> Result<()> {
@@ -57,4 +58,19 @@ pub trait Drawer {
     /// Records a frame, and returns linear RGBA16F of `frame.size` in `Access::COMPUTE_READ`.
     /// The scene's camera and the frame's size may differ from call to call.
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image>;
+
+    /// Records a frame's waves ahead of the rest, which then uses them only after a [`Recorder::cut`].
+    fn record_waves(&mut self, _: &mut Recorder<'_>, _: &Frame) -> Result<()> {
+        Ok(())
+    }
+
+    /// Frees the water, and draws later frames without it. False if the water cannot be parted from the scene.
+    fn drain(&mut self) -> bool {
+        false
+    }
+
+    /// Starts afresh on another scene, and keeps what is slow to make and is the same in both. False if it cannot.
+    fn restart(&mut self, _: &mut Recorder<'_>, _: &Scene, _: WaveOptions) -> Result<bool> {
+        Ok(false)
+    }
 }

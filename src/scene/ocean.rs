@@ -13,7 +13,7 @@ use crate::{
     effects::{
         depth_bake::DepthBake,
         water::{Daylight, DryVolume, Fog, Lake, PointLight, River, SunShadow, Targets, Water, WaterFrame},
-        waves::Waves,
+        waves::{WaveOptions, Waves},
     },
     gpu::{Access, Image, ImageDesc, Recorder},
     sea::Sea,
@@ -65,10 +65,16 @@ pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea
 
 impl Ocean {
     /// For a scene's sea, round its ground if it has any.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, sea: Sea, ground: Option<&Grid>) -> Result<Self> {
+    pub fn new(
+        recorder: &mut Recorder<'_>,
+        scene: &Scene,
+        sea: Sea,
+        ground: Option<&Grid>,
+        waves: WaveOptions,
+    ) -> Result<Self> {
         Ok(Self {
             sea,
-            waves: Waves::new(recorder.gpu(), scene.sea.resolution)?,
+            waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
             water: Water::new(recorder)?,
             lakes: scene.lakes()?,
             rivers: scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>()?,
@@ -88,13 +94,14 @@ impl Ocean {
 
     /// Brings the waves to a time. The samples of one instant share one simulation.
     pub fn simulate(&mut self, recorder: &mut Recorder<'_>, time: f64) -> Result<()> {
-        bring_waves_to(recorder, &mut self.waves, &self.sea, time)
+        recorder.clocked("waves", |recorder| bring_waves_to(recorder, &mut self.waves, &self.sea, time))
     }
 
     /// Brings the ripples to a time, if the scene has them. The waves go first.
     pub fn stir(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, floaters: &[Floater], time: f64) -> Result<()> {
         let sea = (&self.sea, &self.waves);
-        self.wakes.as_mut().map_or(Ok(()), |wakes| wakes.simulate(recorder, sea, scene, floaters, time))
+        let Some(wakes) = &mut self.wakes else { return Ok(()) };
+        recorder.clocked("ripples", |recorder| wakes.simulate(recorder, sea, scene, floaters, time))
     }
 
     /// Puts the water over what the stage drew, and returns the result in [`Access::COMPUTE_READ`].
@@ -139,7 +146,7 @@ impl Ocean {
             dry_volumes: self.dry_volume.as_slice(),
             ..WaterFrame::new(&self.sea, &self.waves, view, light, targets)
         };
-        self.water.record(recorder, &scene.water, &water)?;
+        recorder.clocked("water", |recorder| self.water.record(recorder, &scene.water, &water))?;
         if let Some(rainfall) = &self.rainfall {
             rainfall.record(recorder, scene, frame, (lighting, &self.lamps), [drawn.depth, output])?;
         }

@@ -78,7 +78,8 @@ impl Preparation {
 
     /// Waits for the other threads, and records the uploads.
     pub(super) fn finish(self, recorder: &mut Recorder<'_>) -> Result<Box<dyn Drawer>> {
-        self.work.join().unwrap_or_else(|panic| resume_unwind(panic))?(recorder, &self.scene)
+        let prepared = recorder.clocked("waiting for the sky, ground and sea", |_| self.work.join());
+        prepared.unwrap_or_else(|panic| resume_unwind(panic))?(recorder, &self.scene)
     }
 }
 

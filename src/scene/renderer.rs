@@ -8,6 +8,7 @@ use super::{
     host::Host,
 };
 use crate::{
+    effects::waves::WaveOptions,
     gpu::{Access, Gpu, Image, Recorder},
     parameters::Parameters,
 };
@@ -37,6 +38,21 @@ impl Renderer {
         Ok(Self { drawer, encoder: Encoder::new(gpu)?, gpu: gpu.clone() })
     }
 
+    /// See [`Drawer::restart`]. It takes one frame of the host's.
+    pub fn restart(&mut self, host: &mut Host, scene: &Scene, waves: WaveOptions) -> Result<bool> {
+        self.in_a_frame(host, scene, |drawer, recorder| drawer.restart(recorder, scene, waves))
+    }
+
+    /// See [`Drawer::drain`].
+    pub fn drain(&mut self) -> bool {
+        self.drawer.drain()
+    }
+
+    /// See [`Drawer::record_waves`].
+    pub fn record_waves(&mut self, recorder: &mut Recorder<'_>, frame: &Frame) -> Result<()> {
+        self.drawer.record_waves(recorder, frame)
+    }
+
     /// Records a frame, and returns RGBA8 that holds sRGB codes, in [`Access::FRAGMENT_READ`].
     pub fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         let light = draw(&mut *self.drawer, &self.gpu, recorder, scene, frame)?;
@@ -45,12 +61,21 @@ impl Renderer {
 
     /// Simulates a moment that is not drawn, in a frame of the host's.
     pub fn advance(&mut self, host: &mut Host, scene: &Scene, time: f64) -> Result<()> {
+        self.in_a_frame(host, scene, |drawer, recorder| drawer.advance(recorder, scene, time))
+    }
+
+    fn in_a_frame<T>(
+        &mut self,
+        host: &mut Host,
+        scene: &Scene,
+        body: impl FnOnce(&mut dyn Drawer, &mut Recorder<'_>) -> Result<T>,
+    ) -> Result<T> {
         scene.validate()?;
         // SAFETY: another device's recorder is refused, and the commands are valid on ours.
         unsafe {
             host.frame(|recorder| {
                 recorder.require_same_gpu(&self.gpu)?;
-                self.drawer.advance(recorder, scene, time)
+                body(&mut *self.drawer, recorder)
             })
         }
     }

@@ -11,6 +11,7 @@ mod display;
 mod environment;
 mod flat;
 mod harness;
+mod measuring;
 mod metal;
 mod placement;
 mod queries;

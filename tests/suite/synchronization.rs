@@ -2,7 +2,7 @@
 
 use glam::{UVec2, UVec3, Vec4};
 use tidewater::{
-    gpu::{Access, Buffer, ComputePipeline, Image, ImageDesc, Location, Storage, Uniform},
+    gpu::{Access, Buffer, ComputePipeline, Image, ImageDesc, Location, Recorder, Storage, Uniform, Work},
     program,
     scene::{self, host::Host},
     shader_struct,
@@ -85,5 +85,31 @@ fn an_uploaded_image_reads_back() {
         let desc = ImageDesc { format, ..ImageDesc::computed("ramp", UVec2::new(5, 3)) };
         let image = frame(host, |recorder| Image::with_data(recorder, desc, &texels, Access::COMPUTE_READ));
         assert_eq!(colours(host, &image, Access::COMPUTE_READ), texels);
+    });
+}
+
+#[test]
+fn a_pass_counts_its_work_and_each_resource_once() {
+    with_host(|host| {
+        host.start_profiling().unwrap();
+        host.profilers().for_each(|profiler| profiler.count_work(true));
+        let pipeline = ComputePipeline::new(host.gpu(), &FILL, &[]).unwrap();
+        let [short, long] = [100, 300].map(|count| Buffer::new(host.gpu(), "filled", count, Location::Device).unwrap());
+        frame(host, |recorder| {
+            let fill = recorder.uniform(&Fill { first: 0 })?;
+            let fill = |recorder: &mut Recorder<'_>, buffer: &Buffer<u32>| {
+                pipeline.dispatch(recorder, &FillBindings { fill, values: buffer.storage() }, UVec3::ONE)
+            };
+            recorder.pass(c"outer", |recorder| {
+                fill(recorder, &short)?;
+                recorder.barrier([]);
+                recorder.barrier([short.transition(Access::COMPUTE_WRITE, Access::COMPUTE_WRITE)]);
+                recorder.pass(c"inner", |recorder| fill(recorder, &short).and(fill(recorder, &long)))
+            })
+        });
+        (0..host.gpu().frames_in_flight()).for_each(|_| frame(host, |_| Ok(())));
+        let work: Vec<_> = host.pass_times().unwrap().1.iter().map(|pass| pass.work).collect();
+        let inner = Work { dispatches: 2, dependent_dispatches: 1, draws: 0, barriers: 0, bytes: 4 + 400 + 1200 };
+        assert_eq!(work, [Work { dispatches: 3, barriers: 1, ..inner }, inner]);
     });
 }

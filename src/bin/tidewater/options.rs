@@ -61,8 +61,7 @@ pub struct Options {
     pub barriers: BarrierChoice,
 }
 
-#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum BarrierChoice {
     /// The narrow barriers that each effect needs
     Tuned,
@@ -111,6 +110,17 @@ impl Options {
         Ok(())
     }
 
+    /// Those that were given, in one spelling, but for the size.
+    pub fn that_change_the_picture(&self) -> Vec<String> {
+        let mut given: Vec<_> = self.set.iter().map(|assignment| format!("--set {assignment}")).collect();
+        given.extend(
+            self.shorthands().iter().filter_map(|(option, _, path)| Some(format!("{option} {}", path.as_ref()?))),
+        );
+        given.extend((self.time != 0.0).then(|| format!("--time {}", self.time)));
+        given.extend((self.show != Show::Final).then(|| format!("--show {:?}", self.show).to_lowercase()));
+        given
+    }
+
     /// Each sets whichever of its keys a scene uses.
     fn shorthands(&self) -> [(&'static str, &'static [&'static str], &Option<String>); 4] {
         [
@@ -128,8 +138,13 @@ impl Options {
 
     /// A device that can draw pictures of `size`.
     pub fn host(&self, size: UVec2, window_extensions: Vec<&'static CStr>) -> Result<Host> {
+        self.host_with(size, HostOptions { window_extensions, ..Default::default() })
+    }
+
+    /// The same, with the queues and frames in flight of `wanted`.
+    pub fn host_with(&self, size: UVec2, wanted: HostOptions) -> Result<Host> {
         let (device, validate) = (self.device.clone(), self.validate);
-        let host = Host::new(&HostOptions { device, validate, window_extensions, ..Default::default() })?;
+        let host = Host::new(&HostOptions { device, validate, cache_folder: cache_folder(), ..wanted })?;
         let limits = host.gpu().limits();
         let most = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
         let name = &host.device().name;
@@ -142,6 +157,12 @@ impl Options {
     }
 }
 
+/// `TIDEWATER_CACHE`, or a folder in the user's cache. Setting the variable to nothing turns the cache off.
+fn cache_folder() -> Option<PathBuf> {
+    let Some(folder) = std::env::var_os("TIDEWATER_CACHE") else { return Some(dirs::cache_dir()?.join("tidewater")) };
+    (!folder.is_empty()).then(|| folder.into())
+}
+
 /// The files that a scene is read from.
 pub fn inputs(name: &Path, scene: &mut Scene) -> Vec<PathBuf> {
     let mut inputs = file::paths(scene);
@@ -149,7 +170,7 @@ pub fn inputs(name: &Path, scene: &mut Scene) -> Vec<PathBuf> {
     inputs
 }
 
-fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+pub fn parse_size(text: &str) -> Result<UVec2, &'static str> {
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
     size.filter(|size| size.min_element() > 0).ok_or("write two whole numbers above zero, as in 1920x1080")

@@ -161,10 +161,8 @@ impl ClassicSea {
         let constants = [frame.scene_depth.is_some().into(), from_prepass.into(), from_map.into(), frame.show as u32];
         let pipeline = self.draw.get(&self.gpu, constants)?;
         let [base, normals, foam] = std::array::from_fn(|index| {
-            Sampled::new(
-                frame.textures()[index].1.map_or(self.textures[index].view(), |own| own.view),
-                Sampler::LinearRepeat,
-            )
+            let generated = self.textures[index].sampled(Sampler::LinearRepeat);
+            frame.textures()[index].1.map_or(generated, |own| own.sampled(Sampler::LinearRepeat))
         });
         let data =
             FrameData { view: view.data, sea, depth_map: depth_map.map(|map| map.data(view.eye)).unwrap_or_default() };

@@ -57,7 +57,9 @@ pub(super) fn draw_on(
     sheet: &Image,
     draws: impl FnOnce(&mut Recorder<'_>) -> crate::Result<()>,
 ) -> crate::Result<()> {
-    recorder.render(sheet.size(), Some(Attachment { view: sheet.view(), clear: None }), None, draws)
+    recorder.render(sheet.size(), Some(Attachment { view: sheet.view(), clear: None }), None, |recorder| {
+        recorder.clocked("sprites", draws)
+    })
 }
 
 /// A renderer for [`draw_on`].

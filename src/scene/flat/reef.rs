@@ -92,21 +92,19 @@ impl Drawer for Reef {
         };
         let source = bed.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ);
         let target = picture.as_host(board::STALE, Access::COLOUR_ATTACHMENT);
-        self.wobble.record(recorder, &wobble, frame.time, Vec4::ONE, &source, &target)?;
-
-        board::draw_on(recorder, picture, |recorder| {
-            self.draw.draw(recorder, &effects, self.creatures.at(frame.time))
+        recorder.clocked("wobble", |recorder| {
+            self.wobble.record(recorder, &wobble, frame.time, Vec4::ONE, &source, &target)
         })?;
+
+        let creatures = self.creatures.at(frame.time);
+        board::draw_on(recorder, picture, |recorder| self.draw.draw(recorder, &effects, creatures))?;
 
         let noise = self.noise.as_host(PICTURE_READ, PICTURE_READ);
         // At its own time 0 the shimmer's two copies coincide, and it is much brighter than usual.
         let time = frame.time + 9.0;
         let inputs = ShimmerInputs { shimmer: &scene.shimmer, noise, canvas: effects.canvas, time };
-        self.shimmer.record_in_place(
-            recorder,
-            &inputs,
-            &picture.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ),
-        )?;
+        let lent = picture.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ);
+        recorder.clocked("shimmer", |recorder| self.shimmer.record_in_place(recorder, &inputs, &lent))?;
         Ok(picture)
     }
 }

@@ -48,9 +48,10 @@ impl Shoal {
 impl Drawer for Shoal {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         let (picture, effects) = self.board.begin(recorder, scene, frame)?;
+        let moving = if self.kept.is_none() { self.whirl.at(frame.time) } else { &[] };
         board::draw_on(recorder, picture, |recorder| match &self.kept {
             Some(kept) => self.draw.draw_kept(recorder, &effects, kept),
-            None => self.draw.draw(recorder, &effects, self.whirl.at(frame.time)),
+            None => self.draw.draw(recorder, &effects, moving),
         })?;
         recorder.barrier([picture.transition(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ)]);
         Ok(picture)

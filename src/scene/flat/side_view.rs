@@ -111,13 +111,9 @@ impl Drawer for SideView {
         let effects =
             SpriteEffects { wave_line: Some(&scene.wave_line), splash: Some(self.tumble.splash()), ..effects };
         let source = dry.as_host(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ);
-        self.filter.record(
-            recorder,
-            &effects,
-            &self.water,
-            &source,
-            &picture.as_host(board::STALE, Access::COMPUTE_READ),
-        )?;
+        let target = picture.as_host(board::STALE, Access::COMPUTE_READ);
+        recorder
+            .clocked("wave line", |recorder| self.filter.record(recorder, &effects, &self.water, &source, &target))?;
         Ok(picture)
     }
 }

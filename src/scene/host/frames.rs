@@ -1,10 +1,14 @@
-use std::{ffi::CStr, sync::Arc};
+use std::{
+    ffi::CStr,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use ash::vk;
 
-use super::{Device, Instance, instance::take_messages};
+use super::{Device, Instance, instance::take_messages, lane::Lane, overlap::Overlap};
 use crate::{
-    Error,
     gpu::{
         Allocator, Features, Gpu, GpuDesc, Memory, MemoryRequest, PassFilter, PassTime, Profiler, Recorder,
         StockAllocator,
@@ -23,11 +27,22 @@ pub struct HostOptions {
     pub frames_in_flight: u32,
     /// The instance extensions that a window needs; empty when headless.
     pub window_extensions: Vec<&'static CStr>,
+    /// Whether to ask for a second queue, for the waves.
+    pub second_queue: bool,
+    /// Where compiled pipelines are kept from one run to the next.
+    pub cache_folder: Option<PathBuf>,
 }
 
 impl Default for HostOptions {
     fn default() -> Self {
-        Self { device: None, validate: false, frames_in_flight: 2, window_extensions: Vec::new() }
+        Self {
+            device: None,
+            validate: false,
+            frames_in_flight: 2,
+            window_extensions: Vec::new(),
+            second_queue: false,
+            cache_folder: None,
+        }
     }
 }
 
@@ -44,10 +59,13 @@ pub struct Present {
 
 /// A device that runs frames, paced by one timeline semaphore: frame `n` signals `n + 1`.
 pub struct Host {
-    profiler: Option<Profiler>,
-    gpu: Gpu,
-    slots: Vec<(vk::CommandPool, vk::CommandBuffer)>,
-    timeline: vk::Semaphore,
+    /// First, as dropping it waits for the GPU.
+    pub(super) main: Lane,
+    pub(super) overlap: Option<Overlap>,
+    pub(super) profiler: Option<Profiler>,
+    pub(super) gpu: Gpu,
+    most_in_flight: u32,
+    begin_time: Duration,
     next_frame: u64,
     device: Arc<Device>,
 }
@@ -72,9 +90,9 @@ impl Host {
     /// Finds a device and lends it to the library.
     pub fn new(options: &HostOptions) -> Result<Self> {
         let instance = Instance::new(options.validate, &options.window_extensions)?;
-        let device = Arc::new(Device::new(instance, options.device.as_deref(), !options.window_extensions.is_empty())?);
+        let device = Arc::new(Device::new(instance, options)?);
         let raw = &device.raw;
-        // SAFETY: the allocator keeps the device for as long as the library holds it, and `drop`
+        // SAFETY: the allocator keeps the device for as long as the library holds it, and dropping the host
         // waits for the GPU.
         let gpu = unsafe {
             let allocator = StockAllocator::new(&device.instance.raw, device.physical, raw)?;
@@ -84,27 +102,23 @@ impl Host {
                 device: raw,
                 enabled: Features::ALL,
                 allocator: Box::new(DeviceKeeper { allocator, _device: device.clone() }),
-                pipeline_cache: vk::PipelineCache::null(),
+                pipeline_cache: device.pipeline_cache(),
                 frames_in_flight: options.frames_in_flight,
                 debug_utils: device.instance.debug_utils,
             })?
         };
-        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
-        // SAFETY: timeline semaphores were enabled.
-        let timeline = unsafe { raw.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None) };
-        let timeline = timeline.map_err(Error::of("vkCreateSemaphore"))?;
-        let mut host = Self { profiler: None, gpu, slots: Vec::new(), timeline, next_frame: 0, device: device.clone() };
-        for slot in 0..options.frames_in_flight as usize {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family);
-            // SAFETY: the family is the device's.
-            let pool = unsafe { raw.create_command_pool(&info, None) }.map_err(Error::of("vkCreateCommandPool"))?;
-            host.slots.push((pool, vk::CommandBuffer::null()));
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            // SAFETY: the pool was just made.
-            let buffers = unsafe { raw.allocate_command_buffers(&info) };
-            host.slots[slot].1 = buffers.map_err(Error::of("vkAllocateCommandBuffers"))?[0];
-        }
-        Ok(host)
+        let most_in_flight = options.frames_in_flight;
+        let main = Lane::new(&device, device.main_queue(), most_in_flight)?;
+        Ok(Self {
+            main,
+            overlap: None,
+            profiler: None,
+            gpu,
+            most_in_flight,
+            begin_time: Duration::ZERO,
+            next_frame: 0,
+            device,
+        })
     }
 
     /// The library's view of the device.
@@ -119,15 +133,28 @@ impl Host {
 
     /// Times the passes of every later frame.
     pub fn start_profiling(&mut self) -> Result<()> {
-        self.profiler = Some(Profiler::new(&self.gpu, self.device.timestamp_valid_bits)?);
+        self.profiler = Some(Profiler::new(&self.gpu, self.main.queue.timestamp_valid_bits)?);
         Ok(())
     }
 
     /// Once profiling, times only these passes of every later frame.
     pub fn time_only(&mut self, filter: PassFilter) {
-        if let Some(profiler) = &mut self.profiler {
-            profiler.time_only(filter);
-        }
+        self.profilers().for_each(|profiler| profiler.time_only(filter));
+    }
+
+    /// Once profiling, the main queue's profiler, and then that of the waves' queue if there is one.
+    pub fn profilers(&mut self) -> impl Iterator<Item = &mut Profiler> {
+        self.profiler.iter_mut().chain(self.overlap.iter_mut().flat_map(|overlap| &mut overlap.profiler))
+    }
+
+    /// How long [`Gpu::begin_frame`] last took.
+    pub fn begin_time(&self) -> Duration {
+        self.begin_time
+    }
+
+    /// Keeps fewer frames in flight than the host was made for.
+    pub fn limit_frames_in_flight(&mut self, most: u32) {
+        self.most_in_flight = most.clamp(1, self.gpu.frames_in_flight());
     }
 
     /// The newest timed frame's index and passes. It lags by the frames in flight.
@@ -142,9 +169,8 @@ impl Host {
 
     /// Waits until the next frame's slot is free, and returns the slot.
     pub fn wait_for_slot(&self) -> Result<usize> {
-        let in_flight = self.slots.len() as u64;
-        self.wait_for((self.next_frame + 1).saturating_sub(in_flight))?;
-        Ok((self.next_frame % in_flight) as usize)
+        self.main.wait_for((self.next_frame + 1).saturating_sub(self.most_in_flight.into()))?;
+        Ok((self.next_frame % u64::from(self.gpu.frames_in_flight())) as usize)
     }
 
     /// Records one frame with `body` and submits it. It waits only for the frame whose slot it takes.
@@ -165,39 +191,31 @@ impl Host {
         present: Option<Present>,
         body: impl FnOnce(&mut Recorder<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (pool, commands) = self.slots[self.wait_for_slot()?];
-        let device = &self.device.raw;
-        let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the frame that last used this slot has finished, as have all before it.
-        let mut recorder = unsafe {
-            device.reset_command_pool(pool, Default::default()).map_err(Error::of("vkResetCommandPool"))?;
-            device.begin_command_buffer(commands, &begin).map_err(Error::of("vkBeginCommandBuffer"))?;
-            self.gpu.begin_frame(self.next_frame)?;
-            self.gpu.record(commands)?
-        };
-        if let Some(profiler) = &mut self.profiler {
-            recorder.profile(profiler)?;
-        }
-        // What was recorded before a refusal is still submitted: effects count on it having run.
-        let recorded = body(&mut recorder);
+        let slot = self.begin_frame()?;
+        // SAFETY: the frame that last used this slot has finished, and the caller vouches for the commands.
+        let recorded = body(&mut unsafe { self.main.recorder(&self.gpu, slot, &mut self.profiler) }?);
 
         let semaphore = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
-        let all = vk::PipelineStageFlags2::ALL_COMMANDS;
         let wait = present.map(|present| semaphore(present.acquired, present.first_use));
-        let done = semaphore(self.timeline, all).value(self.next_frame + 1);
-        let signals = [done, present.map_or(done, |present| semaphore(present.rendered, all))];
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands)];
-        let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(wait.as_slice())
-            .command_buffer_infos(&buffers)
-            .signal_semaphore_infos(&signals[..1 + usize::from(present.is_some())]);
-        // SAFETY: the caller vouches for the commands, and `&mut self` guards the queue.
-        unsafe {
-            device.end_command_buffer(commands).map_err(Error::of("vkEndCommandBuffer"))?;
-            device
-                .queue_submit2(self.device.queue, &[submit], vk::Fence::null())
-                .map_err(Error::of("vkQueueSubmit2"))?;
-        }
+        let done = self.main.at(self.next_frame + 1);
+        let signals = [done, present.map_or(done, |present| semaphore(present.rendered, done.stage_mask))];
+        // What was recorded before a refusal is still submitted: effects count on it having run.
+        // SAFETY: the caller vouches for the semaphores, and `&mut self` guards the queue.
+        unsafe { self.main.submit(slot, wait.as_slice(), &signals[..1 + usize::from(present.is_some())]) }?;
+        self.end_frame(recorded)
+    }
+
+    /// Returns the frame's slot, once it is free.
+    pub(super) fn begin_frame(&mut self) -> Result<usize> {
+        let slot = self.wait_for_slot()?;
+        let start = Instant::now();
+        // SAFETY: the frame that last used this slot has finished, as have all before it.
+        unsafe { self.gpu.begin_frame(self.next_frame) }?;
+        self.begin_time = start.elapsed();
+        Ok(slot)
+    }
+
+    pub(super) fn end_frame<T>(&mut self, recorded: Result<T>) -> Result<T> {
         self.next_frame += 1;
         let value = recorded?;
         take_messages(&self.device.instance.messages)?;
@@ -206,7 +224,7 @@ impl Host {
 
     /// Waits for every frame submitted so far.
     pub fn finish(&self) -> Result<()> {
-        self.wait_for(self.next_frame)
+        Ok(self.main.wait_for(self.next_frame)?)
     }
 
     /// Shuts down, and fails if validation has spoken, of leaks too. Drop the effects first.
@@ -215,26 +233,5 @@ impl Host {
         self.finish()?;
         drop(self);
         take_messages(&messages)
-    }
-
-    fn wait_for(&self, frames: u64) -> Result<()> {
-        let (semaphores, values) = ([self.timeline], [frames]);
-        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
-        // SAFETY: that many frames have been submitted, so the value will come or the device is lost.
-        Ok(unsafe { self.device.raw.wait_semaphores(&info, u64::MAX) }.map_err(Error::of("vkWaitSemaphores"))?)
-    }
-}
-
-impl Drop for Host {
-    fn drop(&mut self) {
-        let device = &self.device.raw;
-        // SAFETY: an idle or lost device uses none of these.
-        unsafe {
-            let _ = device.device_wait_idle();
-            for &(pool, _) in &self.slots {
-                device.destroy_command_pool(pool, None);
-            }
-            device.destroy_semaphore(self.timeline, None);
-        }
     }
 }

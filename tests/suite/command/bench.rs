@@ -1,39 +1,139 @@
-use serde_json::{Value, json};
+use std::fs;
 
-use super::{Folder, succeed};
+use serde_json::{Value, json};
+use tidewater::scene::host::{Host, HostOptions};
+
+use super::{Folder, fail, succeed};
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
 
 fn check_statistics(statistics: &Value) {
-    let [median, p95, p99] = ["median", "p95", "p99"].map(|key| statistics[key].as_f64().unwrap());
+    let [median, p95, p99] = ["median", "p95", "p99"].map(|key| number(&statistics[key]));
     assert!(0.0 < median && median <= p95 && p95 <= p99, "{statistics}");
+}
+
+fn pass<'a>(run: &'a Value, name: &str) -> &'a Value {
+    run["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == name).unwrap()
 }
 
 #[test]
 fn printed_json_stands_alone_and_has_every_figure() {
     let (printed, table) = succeed(&mut Folder::new().cheap("bench island open-sea --frames 3 --json -"));
     let results: Value = serde_json::from_str(&printed).unwrap();
-    assert_eq!((&results["format_version"], &results["validate"]), (&json!(1), &json!(true)));
-    for key in ["device", "driver"] {
+    assert_eq!(
+        [&results["format_version"], &results["validate"], &results["score"]],
+        [&json!(1), &json!(true), &json!(null)]
+    );
+    assert!(table.contains("Validation was on"), "{table}");
+    for key in ["device", "driver", "commit"] {
         assert!(results[key].as_str().is_some_and(|name| !name.is_empty() && table.contains(name)), "{table}");
     }
     let runs = results["runs"].as_array().unwrap();
     assert_eq!(runs.iter().map(|run| &run["scene"]).collect::<Vec<_>>(), ["island", "open-sea"]);
     for run in runs {
         assert_eq!((&run["size"], &run["frames"]), (&json!([64, 36]), &json!(3)));
-        ["frame_ms", "water_ms", "record_ms"].iter().for_each(|key| check_statistics(&run[key]));
-        let passes = run["passes"].as_array().unwrap();
-        let names: Vec<_> = passes.iter().map(|pass| pass["name"].as_str().unwrap()).collect();
-        assert!(names.contains(&"scene/display") && names.iter().any(|name| !name.starts_with("scene/")), "{names:?}");
-        assert!(names.iter().all(|name| table.contains(name)), "{table}");
-        check_statistics(passes.last().unwrap());
+        for key in ["frame_ms", "water_ms", "record_ms", "water_record_ms", "dry_frame_ms"] {
+            check_statistics(&run[key]);
+        }
+        for whole_and_part in [
+            ["/record_ms/median", "/water_record_ms/median"],
+            ["/work/dispatches", "/water_work/dispatches"],
+            ["/work/barriers", "/water_work/barriers"],
+            ["/memory/total_bytes", "/memory/water_bytes"],
+            ["/start/total_ms", "/start/pipelines_ms"],
+        ] {
+            let [whole, part] = whole_and_part.map(|path| number(run.pointer(path).unwrap()));
+            assert!(whole > part && part > 0.0, "{whole_and_part:?}: {whole}, {part}");
+        }
+        for line in run["memory"]["uses"].as_array().unwrap() {
+            let name = line["name"].as_str().unwrap();
+            assert!(!name.starts_with("wave") || line["water_bytes"] == line["bytes"], "{line}");
+            assert!(!name.starts_with("stage") || line["water_bytes"] == 0, "{line}");
+        }
+
+        // It reads RGBA16F and writes RGBA8, after one barrier.
+        let (display, ceilings) = (pass(run, "scene/display"), &results["ceilings"]);
+        check_statistics(display);
+        let (bytes, seconds) = (number(&display["work"]["bytes"]), 1e-3 * number(&display["typical"]));
+        assert!((1.0..3.0).contains(&(bytes / (64.0 * 36.0 * 12.0))), "{display}");
+        let shares =
+            [1e-9 * bytes / number(&ceilings["gigabytes_a_second"]), 1e-3 * number(&ceilings["dependent_dispatch_ms"])];
+        for (key, floor) in ["bandwidth_share", "dispatch_share"].into_iter().zip(shares) {
+            assert!((number(&display[key]) * seconds / floor - 1.0).abs() < 1e-9, "{display}");
+        }
+        assert!(pass(run, "scene/prepass")["work"]["barriers"] != 0.0 && table.contains("scene/prepass"), "{table}");
     }
 }
 
 #[test]
-fn the_table_is_printed_when_the_json_goes_to_a_file() {
+fn a_sweep_runs_every_combination() {
     let folder = Folder::new();
-    let (table, _) = succeed(&mut folder.cheap("bench open-sea --frames 1 --json times.json --barriers full"));
+    let sweeps = "--sweep sea.resolution=128,256 --sweep sync=tuned,full,split --sweep frames-in-flight=3";
+    let (table, _) = succeed(&mut folder.cheap(&format!("bench open-sea --frames 2 --json times.json {sweeps}")));
     let results: Value = serde_json::from_slice(&folder.read("times.json")).unwrap();
-    assert_eq!(results["barriers"], "full");
-    let median = results["runs"][0]["frame_ms"]["median"].as_f64().unwrap();
-    assert!(table.lines().any(|line| line.contains("frame") && line.contains(&format!("{median:.3}"))), "{table}");
+    let runs = results["runs"].as_array().unwrap();
+    assert_eq!(runs.len(), 6);
+    for (runs, set) in runs.chunks(3).zip(["sea.resolution=128", "sea.resolution=256"]) {
+        for (run, sync) in runs.iter().zip(["tuned", "full", "split"]) {
+            assert_eq!([&run["set"], &run["sync"], &run["frames_in_flight"]], [&json!([set]), &json!(sync), &json!(3)]);
+            assert_eq!(run["work"]["dispatches"], runs[0]["work"]["dispatches"]);
+            assert_eq!(run["memory"]["water_bytes"], runs[0]["memory"]["water_bytes"]);
+            check_statistics(pass(run, "waves"));
+            let typical = format!("{:.3}", number(&run["frame_ms"]["typical"]));
+            assert!(table.lines().any(|line| line.contains(set) && line.contains(&typical)), "{table}");
+        }
+        let [tuned, full, split] = [0, 1, 2].map(|index| number(&runs[index]["water_work"]["barriers"]));
+        assert!(full > 2.0 * tuned && split == tuned, "{tuned}, {full}, {split}");
+    }
+    assert!(number(&runs[3]["memory"]["water_bytes"]) > 2.0 * number(&runs[0]["memory"]["water_bytes"]));
+}
+
+#[test]
+fn the_asynchronous_queue_is_used_or_its_lack_is_named() {
+    let host = Host::new(&HostOptions { second_queue: true, ..Default::default() }).unwrap();
+    let folder = Folder::new();
+    let mut command = folder.cheap("bench open-sea --frames 4 --sweep sync=async");
+    match host.device().second_queue {
+        Some(_) => assert!(succeed(&mut command).0.contains("waves")),
+        None => fail(&mut command, "has no second queue"),
+    }
+}
+
+#[test]
+fn bad_sweeps_and_outputs_are_refused_before_a_device_is_looked_for() {
+    let many = (1..=40).map(|value| value.to_string()).collect::<Vec<_>>().join(",");
+    for (arguments, cause) in [
+        ("--sweep sync", "a key and its values"),
+        ("--sweep sync=fast", "tuned, full, async or split"),
+        ("--sweep speed=1", "TABLE.KEY"),
+        ("--sweep size=8x8,", "a value is missing"),
+        ("--sweep frames-in-flight=0", "from 1 to 16"),
+        ("--sweep sea.wind_speed=5,-1", "wind_speed"),
+        ("--sweep school.count=5", "no use"),
+        ("metal --sweep sync=tuned --sweep sync=full", "twice"),
+        ("--sweep size=8x8 --size 9x9", "not both"),
+        (&format!("--sweep sea.seed={many} --sweep sky.seed={many}"), "at most 1000"),
+        ("--json - --csv -", "two outputs"),
+        ("--json a --html ./a", "two outputs"),
+        ("--compare absent.json", "cannot read absent.json"),
+    ] {
+        fail(&mut Folder::new().plain(&format!("bench island --device abacus {arguments}")), cause);
+    }
+}
+
+#[test]
+fn the_pipeline_cache_is_kept_and_a_damaged_one_is_replaced() {
+    let folder = Folder::new();
+    let was_warm = || {
+        let mut command = folder.cheap("bench open-sea --frames 1 --size 8x8 --json -");
+        let (printed, _) = succeed(command.env("TIDEWATER_CACHE", folder.path("cache")));
+        serde_json::from_str::<Value>(&printed).unwrap()["pipeline_cache_was_warm"] == true
+    };
+    fs::create_dir(folder.path("cache")).unwrap();
+    assert!(!was_warm());
+    let file = fs::read_dir(folder.path("cache")).unwrap().next().unwrap().unwrap().path();
+    fs::write(&file, &fs::read(&file).unwrap()[..20]).unwrap();
+    assert_eq!([was_warm(), was_warm()], [false, true]);
 }

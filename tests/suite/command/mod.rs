@@ -72,6 +72,7 @@ impl Folder {
         }
         // Mesa's device-selection layer complains on standard error where this is not set.
         command.env("XDG_RUNTIME_DIR", self.0.path());
+        command.env("TIDEWATER_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 

@@ -1,179 +1,136 @@
-//! Draws one scene over and over, and collects its times.
+//! The laps of one run, and the figures that are taken from them.
 
-use std::{
-    collections::VecDeque,
-    ffi::CStr,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use tidewater::{
-    gpu::{PassFilter, PassTime},
-    scene::{Frame, Renderer, Scene, host::Host},
+    effects::waves::WaveOptions,
+    gpu::Barriers,
+    scene::{Frame, Preparation, Renderer, host::Host},
 };
 
-use super::results::{Pass, Run, Statistics};
+use super::{
+    figures::{self, milliseconds, over, part},
+    results::{Part, Run, Start, Synchronization},
+    session::{EVERYTHING, FRAME, NOTHING, Session, WATER},
+    sweep::Point,
+};
 
-/// Seconds of the scene's clock from one frame to the next.
-const TIME_STEP: f64 = 1.0 / 60.0;
-/// About how long a scene is measured for, when the number of frames is not given.
-const BUDGET: Duration = Duration::from_secs(3);
-const FEWEST_FRAMES: u32 = 3;
-const MOST_FRAMES: u32 = 1000;
-const WHOLE_FRAME: &CStr = c"scene/frame";
+/// About the most that a lap takes, when the number of frames is not given.
+const LAP: Duration = Duration::from_millis(600);
+/// Beside a frame this long, timestamps cost nothing, so one longer lap has them all.
+const SLOW_FRAME: Duration = Duration::from_millis(30);
+const SLOW_LAP: Duration = Duration::from_secs(2);
 
-/// What a frame's timestamps are for. Each costs GPU time, so a frame has only those that it needs,
-/// and the three kinds take turns.
-#[derive(Clone, Copy)]
-enum Timing {
-    Frame,
-    Water,
-    Passes,
-}
-
-impl Timing {
-    const ALL: [Self; 3] = [Self::Frame, Self::Water, Self::Passes];
-
-    fn filter(self) -> PassFilter {
-        match self {
-            Self::Frame => |name, _| name == WHOLE_FRAME,
-            Self::Water => |name, depth| depth == 0 && !name.to_bytes().starts_with(b"scene/"),
-            Self::Passes => |name, _| name != WHOLE_FRAME,
-        }
-    }
-}
-
-/// Milliseconds, one for each frame measured.
-#[derive(Default)]
-struct Samples {
-    frame: Vec<f64>,
-    water: Vec<f64>,
-    record: Vec<f64>,
-    passes: Vec<((&'static CStr, u32), Vec<f64>)>,
-}
-
-impl Samples {
-    fn add(&mut self, timing: Timing, passes: &[PassTime]) {
-        let total = passes.iter().fold(0.0, |total, pass| total + pass.milliseconds);
-        match timing {
-            Timing::Frame => self.frame.push(total),
-            Timing::Water => self.water.push(total),
-            Timing::Passes => self.add_passes(passes),
-        }
-    }
-
-    /// A pass that runs several times in a frame counts once, with their sum.
-    fn add_passes(&mut self, passes: &[PassTime]) {
-        for pass in passes {
-            if self.passes.iter().all(|(key, _)| *key != (pass.name, pass.depth)) {
-                self.passes.push(((pass.name, pass.depth), Vec::new()));
-            }
-        }
-        for (key, times) in &mut self.passes {
-            let runs = passes.iter().filter(|pass| (pass.name, pass.depth) == *key);
-            times.extend(runs.map(|pass| pass.milliseconds).reduce(|total, time| total + time));
-        }
-    }
-}
-
-struct Session<'a> {
+/// Measures one point after another, and keeps from each what the next can use.
+pub struct Meter<'a> {
     host: &'a mut Host,
-    scene: &'a Scene,
-    renderer: Renderer,
-    next: Frame,
-    /// Measured frames whose timestamps have not come back yet.
-    awaited: VecDeque<(u64, Timing)>,
-    samples: Samples,
+    /// For the first point.
+    preparation: Option<Preparation>,
+    renderer: Option<Renderer>,
+    bar: ProgressBar,
 }
 
-impl Session<'_> {
-    /// With no timing, the frame is warm-up.
-    fn draw(&mut self, timing: Option<Timing>) -> Result<()> {
-        self.host.time_only(timing.map_or(|_, _| false, Timing::filter));
-        self.awaited.extend(timing.map(|timing| (self.host.next_frame(), timing)));
-        // SAFETY: the renderer records valid commands for the host that it was made on.
-        let recording = unsafe {
-            self.host.frame(|recorder| {
-                let start = Instant::now();
-                let drawn =
-                    recorder.pass(WHOLE_FRAME, |recorder| Ok(self.renderer.record(recorder, self.scene, &self.next)));
-                drawn?.map(|_| start.elapsed())
-            })
-        }?;
-        if let Some(Timing::Frame) = timing {
-            self.samples.record.push(recording.as_secs_f64() * 1e3);
-        }
-        self.next.time += TIME_STEP;
-        self.collect();
-        Ok(())
+impl<'a> Meter<'a> {
+    pub fn new(host: &'a mut Host, preparation: Preparation, bar: ProgressBar) -> Result<Self> {
+        host.start_profiling()?;
+        Ok(Self { host, preparation: Some(preparation), renderer: None, bar })
     }
 
-    /// Takes the times of the frame whose slot the newest frame took.
-    fn collect(&mut self) {
-        let in_flight = u64::from(self.host.gpu().frames_in_flight());
-        let is_due = |(frame, _): &mut (u64, Timing)| *frame + in_flight < self.host.next_frame();
-        if let Some((frame, timing)) = self.awaited.pop_front_if(is_due) {
-            // A frame with no pass of the kind that was timed reports nothing.
-            let reported = self.host.pass_times().filter(|&(latest, _)| latest == frame);
-            self.samples.add(timing, reported.map_or(&[], |(_, passes)| passes));
-        }
+    /// Runs with the same number of frames draw the same frames.
+    pub fn measure(&mut self, point: &Point, first: Frame, frames: Option<u32>) -> Result<Run> {
+        self.bar.set_position(0);
+        self.bar.set_length(u32::MAX.into());
+        let compiled = self.host.gpu().compile_time();
+        let mut parts = self.load(point)?;
+        let mut session = Session {
+            host: self.host,
+            renderer: self.renderer.as_mut().expect("it has been loaded"),
+            bar: &self.bar,
+            overlaps: point.setup.sync.overlaps(),
+            scene: point.scene.clone(),
+            own_camera: point.scene.camera.clone(),
+            first,
+            drawn: 0,
+        };
+        let opening = session.lap(1, NOTHING)?;
+        let recording = opening.samples[0].recording;
+        parts.push(part("first frame, recording", recording));
+        parts.push(part("uploads and first frame, running", opening.took.saturating_sub(recording)));
+        let pipelines_ms = milliseconds(session.host.gpu().compile_time() - compiled);
+        let start = Start { total_ms: parts.iter().map(|part| part.ms).sum(), pipelines_ms, parts };
+
+        session.look_round()?;
+        session.host.profilers().for_each(|profiler| profiler.count_work(true));
+        let counted = session.lap(2, EVERYTHING)?;
+        session.host.profilers().for_each(|profiler| profiler.count_work(false));
+        let pace = counted.took / 2;
+        let is_slow = pace > SLOW_FRAME;
+        let frames = frames.unwrap_or_else(|| fitting(if is_slow { SLOW_LAP } else { LAP }, pace));
+        let warm_up = if frames < 8 { 0 } else { frames / 2 };
+        session.bar.set_length((session.drawn + warm_up + frames * if is_slow { 2 } else { 4 }).into());
+        session.lap(warm_up, NOTHING)?;
+
+        let whole = session.lap(frames, if is_slow { EVERYTHING } else { FRAME })?;
+        let mut own_lap = |filter| (!is_slow).then(|| session.lap(frames, filter)).transpose();
+        let (water, passes) = (own_lap(WATER)?, own_lap(EVERYTHING)?);
+        let (water, passes) = (water.as_ref().unwrap_or(&whole), passes.as_ref().unwrap_or(&whole));
+
+        let wet_memory = session.host.gpu().memory_report();
+        session.overlaps = false;
+        let dry = session.renderer.drain().then(|| session.lap(frames, FRAME)).transpose()?;
+        let dry_memory = dry.as_ref().map(|_| session.host.gpu().memory_report());
+
+        let frame_ms = figures::frame(&whole);
+        ensure!(frame_ms.low > 0.0, "the device's timestamps do not advance");
+        Ok(Run {
+            setup: point.setup.clone(),
+            scene_checksum: point.checksum,
+            frames,
+            frame_ms,
+            water_ms: over(water, |sample| figures::total(sample.water())),
+            record_ms: over(&whole, |sample| milliseconds(sample.recording)),
+            water_record_ms: over(&whole, |sample| milliseconds(sample.calls.iter().map(|call| call.1).sum())),
+            water_calls: figures::calls(&whole),
+            dry_frame_ms: dry.as_ref().map(figures::frame),
+            wall_ms: milliseconds(whole.took) / f64::from(frames),
+            work: figures::frame_work(&counted),
+            water_work: figures::water_work(&counted),
+            memory: figures::memory(&wet_memory, dry_memory.as_deref()),
+            start,
+            passes: figures::passes(passes, &counted),
+        })
     }
 
-    fn time_one_frame(&mut self) -> Result<Duration> {
-        let start = Instant::now();
-        self.draw(None)?;
-        self.host.finish()?;
-        Ok(start.elapsed())
-    }
-
-    fn drain(&mut self) -> Result<()> {
-        while !self.awaited.is_empty() {
-            // SAFETY: nothing is recorded.
-            unsafe { self.host.frame(|_| Ok(())) }?;
-            self.collect();
+    /// Returns where the time went; for the first point, since the device was made.
+    fn load(&mut self, Point { setup, scene, .. }: &Point) -> Result<Vec<Part>> {
+        let (device, host) = (self.host.device().clone(), &mut *self.host);
+        let began = if self.renderer.is_none() { device.made_at } else { Instant::now() };
+        host.limit_frames_in_flight(setup.frames_in_flight);
+        host.gpu().set_barriers(if setup.sync == Synchronization::Full { Barriers::Full } else { Barriers::Tuned });
+        let queue = match setup.sync {
+            Synchronization::Async => device.second_queue,
+            Synchronization::Split => Some(device.main_queue()),
+            _ => None,
+        };
+        let waves = queue.map_or(Ok(WaveOptions::default()), |queue| host.overlap_waves(queue))?;
+        let mut parts = vec![("host", began.elapsed())];
+        let restart = |renderer: &mut Renderer| renderer.restart(host, scene, waves);
+        if self.renderer.as_mut().map(restart).transpose()? != Some(true) {
+            self.renderer = None;
+            let preparation =
+                self.preparation.take().map_or_else(|| Preparation::start(scene, setup.size.into()), Ok)?;
+            let renderer = self.renderer.insert(Renderer::prepared(host, preparation)?);
+            parts.extend(host.profilers().take(1).flat_map(|profiler| profiler.cpu_times()));
+            ensure!(queue.is_none() || renderer.restart(host, scene, waves)?, "{setup} has no waves to set apart");
         }
-        Ok(())
+        parts.push(("other loading", began.elapsed().saturating_sub(parts.iter().map(|part| part.1).sum())));
+        Ok(parts.into_iter().map(|(name, time)| part(name, time)).collect())
     }
 }
 
-/// Runs with the same number of frames draw the same frames.
-pub fn measure(host: &mut Host, name: &str, scene: &Scene, first: Frame, frames: Option<u32>) -> Result<Run> {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {eta}")?;
-    let bar = ProgressBar::new(1).with_style(style).with_prefix(name.to_owned()).with_finish(ProgressFinish::AndClear);
-    let renderer = Renderer::new(host, scene)?;
-    let mut session =
-        Session { host, scene, renderer, next: first, awaited: VecDeque::new(), samples: Samples::default() };
-    bar.tick();
-
-    // The first frame allocates, and on some drivers compiles, so the second sets the pace.
-    session.time_one_frame()?;
-    let round = session.time_one_frame()? * Timing::ALL.len() as u32;
-    let frames = frames.unwrap_or((BUDGET.div_duration_f64(round) as u32).clamp(FEWEST_FRAMES, MOST_FRAMES));
-    let warm_up = std::iter::repeat_n(None, frames as usize / 2);
-    let measured = Timing::ALL.map(Some).into_iter().cycle().take(frames as usize * Timing::ALL.len());
-    let plan: Vec<_> = warm_up.chain(measured).collect();
-    bar.set_length(plan.len() as u64);
-    for timing in plan {
-        session.draw(timing)?;
-        bar.inc(1);
-    }
-    session.drain()?;
-
-    let Samples { frame, water, record, passes } = session.samples;
-    ensure!(frame.iter().all(|&time| time > 0.0), "the device's timestamps do not advance");
-    let pass = |((name, depth), times): ((&CStr, u32), _)| Pass {
-        name: name.to_string_lossy().into_owned(),
-        depth,
-        times: Statistics::of(times),
-    };
-    Ok(Run {
-        scene: name.into(),
-        size: first.size.into(),
-        frames,
-        frame_ms: Statistics::of(frame),
-        water_ms: Statistics::of(water),
-        record_ms: Statistics::of(record),
-        passes: passes.into_iter().map(pass).collect(),
-    })
+/// A power of two, so that runs on one device mostly agree on it.
+fn fitting(lap: Duration, pace: Duration) -> u32 {
+    1 << (lap.div_duration_f64(pace) as u32).clamp(2, 512).ilog2()
 }

@@ -1,17 +1,32 @@
-//! `tidewater bench`: how long scenes take on the GPU.
+//! `tidewater bench`: how long scenes take on the GPU. docs/benchmark.md gives the method.
 
+mod compare;
+mod figures;
 mod measure;
+mod page;
+mod path;
+mod plots;
 mod results;
+mod score;
+mod session;
+mod spreadsheet;
+mod statistics;
+mod suite;
+mod sweep;
+mod tables;
+mod text;
+mod warnings;
 
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use glam::UVec2;
-use results::{FORMAT_VERSION, Results};
+use compare::Comparison;
+use results::Results;
+use sweep::Sweep;
 use tidewater::scene::file::BuiltIn;
 
 use crate::{
@@ -19,58 +34,96 @@ use crate::{
     output::Output,
 };
 
-const SIZE: UVec2 = UVec2::new(1920, 1080);
+/// With more runs than this, only their summary is printed unless more is asked for.
+const MOST_DETAILED: usize = 3;
 
 #[derive(Args)]
 pub struct Bench {
     /// Built-in scenes or TOML files [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
-    /// How many frames each figure is taken from [default: what the device draws in a few seconds]
+    /// How many frames each figure is taken from [default: fitted to the device]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: Option<u32>,
+    /// Run at each value of size, frames-in-flight, sync (tuned, full, async, split) or a --set key; may be repeated
+    #[arg(long, value_name = "KEY=A,B,...")]
+    sweep: Vec<Sweep>,
+    /// Print every run's passes, memory and start, however many runs there are
+    #[arg(long)]
+    details: bool,
     /// Also write the results as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Also write them as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Also write them as one HTML page, with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print the changes since these results, and fail on a regression
+    #[arg(long, value_name = "OLD.json")]
+    compare: Option<PathBuf>,
+    /// Measure nothing, and take the results from this file
+    #[arg(long, value_name = "NEW.json", conflicts_with_all = ["scenes", "frames", "sweep"])]
+    from: Option<PathBuf>,
 }
+
+type Format = fn(&Results) -> Result<String>;
 
 impl Bench {
     pub fn run(mut self, options: &Options) -> Result<()> {
-        if self.scenes.is_empty() {
-            self.scenes.extend(BuiltIn::ALL.iter().map(|scene| scene.name.into()));
+        let mut inputs: Vec<_> = self.compare.iter().chain(&self.from).cloned().collect();
+        let old = self.compare.as_deref().map(Results::read).transpose()?;
+        let mut points = Vec::new();
+        if self.from.is_some() {
+            options.refuse_scene_options("bench --from")?;
+        } else {
+            if self.scenes.is_empty() {
+                self.scenes.extend(BuiltIn::ALL.iter().map(|scene| scene.name.into()));
+            }
+            points = sweep::points(&self.scenes, &self.sweep, options)?;
         }
-        let (mut scenes, mut inputs) = (Vec::new(), Vec::new());
-        for (name, mut scene) in self.scenes.iter().zip(options.scenes(&self.scenes)?) {
-            inputs.extend(options::inputs(name, &mut scene));
-            scenes.push((name.display().to_string(), scene));
+        for point in &mut points {
+            inputs.extend(options::inputs(point.setup.scene.as_ref(), &mut point.scene));
         }
-        let json_is_printed = self.json.as_deref() == Some(Path::new("-"));
-        let file = self.json.filter(|_| !json_is_printed).map(|name| Output::new(&name, &inputs)).transpose()?;
+        let outputs = self.outputs(&inputs)?;
 
-        let first = options.frame(SIZE);
-        let mut host = options.host(first.size, Vec::new())?;
-        host.start_profiling()?;
-        let runs = scenes.iter().map(|(name, scene)| measure::measure(&mut host, name, scene, first, self.frames));
-        let results = Results {
-            runs: runs.collect::<Result<_>>()?,
-            format_version: FORMAT_VERSION,
-            tidewater: env!("CARGO_PKG_VERSION"),
-            device: host.device().name.clone(),
-            driver: host.device().driver.clone(),
-            validate: options.validate,
-            barriers: options.barriers,
-            set: options.set.clone(),
+        let results = match &self.from {
+            Some(file) => Results::read(file)?,
+            None => suite::run(&points, options, self.frames, old.as_ref())?,
         };
-        host.close()?;
+        let mut printed = None;
+        for (file, format) in outputs {
+            match file {
+                Some(file) => file.write(format(&results)?.as_bytes())?,
+                None => printed = Some(format(&results)?),
+            }
+        }
+        let comparison = old.map(|old| Comparison::of(&old, &results));
+        let report = text::report(&results, self.details || results.runs.len() <= MOST_DETAILED, comparison.as_ref());
+        let shown = match printed {
+            Some(data) => io::stdout().write_all(data.as_bytes()).and(io::stderr().write_all(report.as_bytes())),
+            None => io::stdout().write_all(report.as_bytes()),
+        };
+        // A reader that has left early must not hide a regression.
+        let slower = comparison.map(|comparison| comparison.regressions).unwrap_or_default();
+        ensure!(slower.is_empty(), "regression in {}", slower.join("; "));
+        Ok(shown?)
+    }
 
-        let json = serde_json::to_string_pretty(&results)? + "\n";
-        if let Some(file) = file {
-            file.write(json.as_bytes())?;
+    /// Each with its file, or with none for standard output.
+    fn outputs(&self, inputs: &[PathBuf]) -> Result<Vec<(Option<Output>, Format)>> {
+        let formats: [(_, Format); 3] =
+            [(&self.json, Results::json), (&self.csv, spreadsheet::csv), (&self.html, page::html)];
+        let (mut outputs, mut taken) = (Vec::new(), Vec::new());
+        for (name, format) in formats {
+            let Some(name) = name else { continue };
+            let file = (name != Path::new("-")).then(|| Output::new(name, inputs)).transpose()?;
+            let place = std::path::absolute(name)?;
+            ensure!(!taken.contains(&place), "cannot write {}: two outputs have that name", name.display());
+            taken.push(place);
+            outputs.push((file, format));
         }
-        if json_is_printed {
-            io::stdout().write_all(json.as_bytes())?;
-            return Ok(write!(io::stderr(), "{results}")?);
-        }
-        Ok(write!(io::stdout(), "{results}")?)
+        Ok(outputs)
     }
 }

@@ -1,97 +1,214 @@
-//! What a benchmark found, as JSON and as a table. docs/command.md describes the fields.
+//! What a benchmark found, as the JSON holds it. docs/benchmark.md describes the fields.
 
-use std::fmt;
+use std::{fmt, fs::File, io::Read, path::Path};
 
-use serde::Serialize;
+use anyhow::{Result, anyhow, ensure};
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
-use crate::options::BarrierChoice;
+use super::{score::Score, statistics::Statistics};
 
-/// Rises when a field goes or changes its meaning, but not when one is added.
+/// Rises when a field goes or changes its meaning. A field that is added needs a default, so that old files are read.
 pub const FORMAT_VERSION: u32 = 1;
+const MOST_BYTES: u64 = 256 << 20;
 
-#[derive(Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Results {
     pub format_version: u32,
-    pub tidewater: &'static str,
-    pub device: String,
-    pub driver: String,
-    pub validate: bool,
-    pub barriers: BarrierChoice,
-    pub set: Vec<String>,
+    pub tidewater: String,
+    pub commit: String,
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    pub pipeline_cache_was_warm: bool,
+    pub ceilings: Ceilings,
+    pub score: Option<Score>,
+    pub warnings: Vec<String>,
     pub runs: Vec<Run>,
 }
 
-#[derive(Serialize)]
-pub struct Run {
+/// What must be the same in two sets of results for one to be judged by the other.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub struct Conditions {
+    pub device: String,
+    pub driver: String,
+    pub software: bool,
+    pub debug_build: bool,
+    pub validate: bool,
+    /// The options that change what is drawn.
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Ceilings {
+    pub gigabytes_a_second: f64,
+    pub dependent_dispatch_ms: f64,
+}
+
+/// What tells one run from another.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Setup {
     pub scene: String,
     pub size: [u32; 2],
+    pub frames_in_flight: u32,
+    pub sync: Synchronization,
+    pub set: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Synchronization {
+    Tuned,
+    Full,
+    Async,
+    Split,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub setup: Setup,
+    pub scene_checksum: u32,
     pub frames: u32,
     pub frame_ms: Statistics,
     pub water_ms: Statistics,
     pub record_ms: Statistics,
+    pub water_record_ms: Statistics,
+    pub water_calls: Vec<Part>,
+    pub dry_frame_ms: Option<Statistics>,
+    pub wall_ms: f64,
+    pub work: Work,
+    pub water_work: Work,
+    pub memory: Memory,
+    pub start: Start,
     pub passes: Vec<Pass>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Pass {
     pub name: String,
-    pub depth: u32,
+    pub depth: u8,
     #[serde(flatten)]
     pub times: Statistics,
+    pub work: Work,
+    pub bandwidth_share: Option<f64>,
+    pub dispatch_share: Option<f64>,
 }
 
-/// In milliseconds.
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Statistics {
-    median: f64,
-    p95: f64,
-    p99: f64,
+/// The mean of two frames in a row.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Work {
+    pub dispatches: f64,
+    pub dependent_dispatches: f64,
+    pub draws: f64,
+    pub barriers: f64,
+    pub bytes: f64,
 }
 
-impl Statistics {
-    /// By nearest rank, so each is a time that was measured. There is at least one.
-    pub fn of(mut times: Vec<f64>) -> Self {
-        times.sort_by(f64::total_cmp);
-        let [median, p95, p99] = [50, 95, 99].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
-        Self { median, p95, p99 }
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Memory {
+    pub total_bytes: u64,
+    pub water_bytes: Option<u64>,
+    pub uses: Vec<MemoryUse>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct MemoryUse {
+    pub name: String,
+    pub bytes: u64,
+    pub water_bytes: u64,
+}
+
+/// Until the first frame had been drawn.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Start {
+    pub total_ms: f64,
+    pub pipelines_ms: f64,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Part {
+    pub name: String,
+    pub ms: f64,
+}
+
+impl Results {
+    pub fn json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
     }
-}
 
-impl fmt::Display for Results {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{} ({})", self.device, self.driver)?;
-        if self.validate {
-            writeln!(out, "Validation was on, and slows these times.")?;
+    pub fn read(file: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u32,
         }
-        self.runs.iter().try_for_each(|run| write!(out, "\n{run}"))
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(file)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+            ensure!(bytes.len() as u64 <= MOST_BYTES, "it is over {} MB", MOST_BYTES >> 20);
+            // This honours a byte order mark, which PowerShell's redirection writes.
+            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+            let Version { format_version } = serde_json::from_str(&text)?;
+            ensure!(format_version == FORMAT_VERSION, "its format is {format_version}, and not {FORMAT_VERSION}");
+            Ok(serde_json::from_str(&text)?)
+        };
+        read().map_err(|error| anyhow!("cannot read {} as a benchmark's JSON: {error}", file.display()))
+    }
+
+    pub fn run(&self, setup: &Setup) -> Option<&Run> {
+        self.runs.iter().find(|run| run.setup == *setup)
     }
 }
 
-impl fmt::Display for Run {
+impl Setup {
+    /// With no option and no sweep.
+    pub fn standard(scene: &str) -> Self {
+        Self { scene: scene.into(), size: [1920, 1080], frames_in_flight: 2, sync: Synchronization::Tuned, set: vec![] }
+    }
+}
+
+/// The scene, and whatever is not standard.
+impl fmt::Display for Setup {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [width, height] = self.size;
-        writeln!(out, "{}, {width}x{height}, {} frames", self.scene, self.frames)?;
-        writeln!(out, "{:32} {:>10} {:>10} {:>10}", "  milliseconds", "median", "p95", "p99")?;
-        let totals =
-            [("frame (GPU)", &self.frame_ms), ("water (GPU)", &self.water_ms), ("recording (CPU)", &self.record_ms)];
-        let totals = totals.into_iter().map(|(name, times)| (1, name, times));
-        let passes = self.passes.iter().map(|pass| (2 + pass.depth as usize, &*pass.name, &pass.times));
-        for (indent, name, Statistics { median, p95, p99 }) in totals.chain(passes) {
-            writeln!(out, "{:32} {median:10.3} {p95:10.3} {p99:10.3}", "  ".repeat(indent) + name)?;
-        }
-        Ok(())
+        let (Self { scene, size: [width, height], frames_in_flight, sync, set }, standard) = (self, Self::standard(""));
+        let mut words = vec![scene.clone()];
+        words.extend((self.size != standard.size).then(|| format!("{width}x{height}")));
+        words.extend((*frames_in_flight != standard.frames_in_flight).then(|| format!("{frames_in_flight} in flight")));
+        words.extend((*sync != standard.sync).then(|| sync.name()));
+        words.extend_from_slice(set);
+        out.write_str(&words.join(", ").replace(char::is_control, " "))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Statistics;
+impl Synchronization {
+    /// Whether the waves are a submission of their own.
+    pub fn overlaps(self) -> bool {
+        matches!(self, Self::Async | Self::Split)
+    }
 
-    #[test]
-    fn percentiles_are_by_nearest_rank() {
-        let falling = (1..=200).rev().map(f64::from).collect();
-        assert_eq!(Statistics::of(falling), Statistics { median: 100.0, p95: 190.0, p99: 198.0 });
-        assert_eq!(Statistics::of(vec![9.0, 1.0, 2.0]), Statistics { median: 2.0, p95: 9.0, p99: 9.0 });
-        assert_eq!(Statistics::of(vec![4.0]), Statistics { median: 4.0, p95: 4.0, p99: 4.0 });
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+impl Run {
+    /// What the water adds to the frame, and the noise in that. The falling rain goes with the water, but is not its.
+    pub fn water_by_difference(&self) -> Option<(f64, f64)> {
+        let dry = self.dry_frame_ms.as_ref()?;
+        let rain = self.passes.iter().find(|pass| pass.name == "scene/rain").map_or(0.0, |pass| pass.times.typical);
+        Some((self.frame_ms.typical - dry.typical - rain, self.frame_ms.noise() + dry.noise()))
+    }
+}
+
+impl Pass {
+    /// Neither ceiling is a rasteriser's, so a pass that draws has no shares.
+    pub fn hold_against(&mut self, ceilings: &Ceilings) {
+        let share =
+            |floor: f64| (self.work.draws == 0.0 && self.times.typical > 0.0).then(|| floor / self.times.typical);
+        let shares = [
+            share(1e-6 * self.work.bytes / ceilings.gigabytes_a_second),
+            share(self.work.dependent_dispatches * ceilings.dependent_dispatch_ms),
+        ];
+        [self.bandwidth_share, self.dispatch_share] = shares;
     }
 }
