@@ -11,6 +11,29 @@ pub struct Picture {
     pub texels: Vec<[u8; 4]>,
 }
 
+/// RGBA that holds numbers from 0 to 1 rather than colours, such as normals, foam or noise.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataMap {
+    /// Texels across and down.
+    pub size: UVec2,
+    /// Row by row from the top.
+    pub texels: Vec<[u16; 4]>,
+    /// Whether the file had more than eight bits a channel.
+    pub is_deep: bool,
+}
+
+impl DataMap {
+    /// A normal map with its blue worked out from its red and green, since many keep something else there.
+    pub fn with_unit_normals(mut self) -> Self {
+        const TOP: f32 = u16::MAX as f32;
+        for [red, green, blue, _] in &mut self.texels {
+            let tilt = 2.0 * Vec2::new((*red).into(), (*green).into()) / TOP - 1.0;
+            *blue = (TOP * (0.5 + 0.5 * (1.0 - tilt.length_squared()).max(0.0).sqrt())).round() as u16;
+        }
+        self
+    }
+}
+
 /// One number a texel, at the file's full precision.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heightmap {

@@ -9,12 +9,12 @@ mod mesh;
 mod picture;
 mod references;
 
-pub use data::{AlphaMode, Heightmap, Material, Mesh, Part, Picture, Vertex};
+pub use data::{AlphaMode, DataMap, Heightmap, Material, Mesh, Part, Picture, Vertex};
 pub use depth_map::{DepthLayout, encode_depth_map, load_depth_map};
 pub use environment::load_environment;
 pub use error::{Error, Result};
 pub use mesh::load_mesh;
-pub use picture::{is_picture, load_heightmap, load_picture};
+pub use picture::{is_picture, load_data_map, load_heightmap, load_picture};
 pub use references::files_named_by;
 
 /// The most texels that a picture may have across or down.

@@ -6,11 +6,12 @@ use ash::vk;
 
 use super::{
     Drawer, Frame, Result, Scene,
+    own_map::upload_map,
     sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
 };
 use crate::{
-    assets::load_picture,
+    assets::{DataMap, load_data_map, load_picture},
     effects::{
         classic_sea::{ClassicSea, ClassicSeaFrame},
         depth_bake::DepthBake,
@@ -26,7 +27,7 @@ parameters! {
     pub struct SeaTextures {
         /// The base colour.
         base: Option<PathBuf> = None;
-        /// A tangent-space normal map, green up.
+        /// A tangent-space normal map, green up. Its blue is not read.
         normals: Option<PathBuf> = None;
         /// Foam: lace in red and noise in green, or grey.
         foam: Option<PathBuf> = None;
@@ -46,11 +47,10 @@ pub struct Classic {
 impl Classic {
     pub(super) fn new(recorder: &mut Recorder<'_>, scene: &Scene, set: Set, sky: PreparedSky) -> Result<Self> {
         let files = &scene.sea_textures;
-        let textures = [
-            texture(recorder, &files.base, vk::Format::R8G8B8A8_SRGB)?,
-            texture(recorder, &files.normals, vk::Format::R8G8B8A8_UNORM)?,
-            texture(recorder, &files.foam, vk::Format::R8G8B8A8_UNORM)?,
-        ];
+        let normals = files.normals.as_deref().map(load_data_map).transpose()?.map(DataMap::with_unit_normals);
+        let foam = files.foam.as_deref().map(load_data_map).transpose()?;
+        let [normals, foam] = [normals, foam].map(|map| map.map(|map| upload_map(recorder, &map, READ)).transpose());
+        let textures = [base_texture(recorder, &files.base)?, normals?, foam?];
         let stage = Stage::new(recorder, set)?;
         Ok(Self {
             depth_map: scene.depth_map.bake(recorder, stage.ground(), scene.classic_sea.level)?,
@@ -63,9 +63,9 @@ impl Classic {
     }
 }
 
-fn texture(recorder: &mut Recorder<'_>, file: &Option<PathBuf>, format: vk::Format) -> Result<Option<Image>> {
+fn base_texture(recorder: &mut Recorder<'_>, file: &Option<PathBuf>) -> Result<Option<Image>> {
     let Some(file) = file else { return Ok(None) };
-    let picture = load_picture(file)?;
+    let (picture, format) = (load_picture(file)?, vk::Format::R8G8B8A8_SRGB);
     let desc = ImageDesc::new("sea texture", picture.size, format, vk::ImageUsageFlags::SAMPLED).with_all_mips();
     Ok(Some(Image::with_data(recorder, desc, &picture.texels, READ)?))
 }

@@ -34,7 +34,7 @@ impl Kind {
             "classic_sea" | "sea_textures" => self == Self::ClassicSea,
             "exhibit" => self == Self::Metal,
             "sprite" | "spot_light" | "wobble" => self.is_flat(),
-            "shimmer" => self == Self::Reef,
+            "shimmer" | "shimmer_noise" => self == Self::Reef,
             "wave_line" | "splash" => self == Self::WaveLine,
             "school" => self == Self::Sprites,
             _ => self == Self::Seascape,
@@ -79,6 +79,8 @@ parameters! {
         spot_light: crate::effects::flat::SpotLight = Default::default();
         /// The glints over a reef.
         shimmer: crate::effects::flat::Shimmer = Default::default();
+        /// The picture that those glints are made from.
+        shimmer_noise: super::flat::NoiseFile = Default::default();
         /// How sprites waver.
         wobble: crate::effects::flat::Wobble = Default::default();
         /// The water of a side view.

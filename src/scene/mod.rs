@@ -16,6 +16,7 @@ pub mod host;
 mod inland;
 pub mod maps;
 mod ocean;
+mod own_map;
 mod preparation;
 mod rainfall;
 mod renderer;

@@ -153,3 +153,35 @@ fn a_damaged_file_is_refused_in_one_line_or_is_valid() {
         }
     }
 }
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("a.toml"), bytes).unwrap();
+        file::open(&folder.path().join("a.toml")).unwrap()
+    };
+    let plain = open(b"[sky]\nfile = 'skies/noon.hdr'\n");
+    let windows = "\u{feff}[sky]\r\nfile = 'skies\\noon.hdr'\r\n";
+    assert_eq!(open(windows.as_bytes()), plain);
+    // As PowerShell redirects `tidewater scenes`.
+    assert_eq!(open(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), plain);
+    assert_eq!(open(b"# 20\xb0\nsky.file = 'skies/noon.hdr'"), plain);
+}
+
+#[test]
+fn damaged_files_and_assignments_give_a_valid_scene_or_a_message() {
+    let sample = std::fs::read(crate::fixtures::fixture("scene-1.toml")).unwrap();
+    for bytes in crate::damage::damaged(&sample) {
+        match parse(&String::from_utf8_lossy(&bytes)) {
+            Ok(scene) => scene.validate().unwrap(),
+            Err(message) => assert!(message.starts_with("bay/cove.toml:"), "{message}"),
+        }
+    }
+    for bytes in crate::damage::damaged(b"lamps.0.height=12.5").chain(crate::damage::damaged(b"berth=[1, -2.5]")) {
+        match boat(&[&String::from_utf8_lossy(&bytes)]) {
+            Ok(boat) => boat.validate().unwrap(),
+            Err(message) => assert!(message.starts_with("--set "), "{message}"),
+        }
+    }
+}

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub(super) use decode::decode;
 
 use super::error::{Attempt, Result, reading, refuse};
-use super::{Heightmap, Picture, file};
+use super::{DataMap, Heightmap, Picture, file};
 use crate::srgb::{linear_from_srgb, srgb_from_linear};
 
 /// Reads a colour picture from a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 file.
@@ -22,6 +22,15 @@ use crate::srgb::{linear_from_srgb, srgb_from_linear};
 /// Integer files keep their values, rounded to eight bits. Float files hold linear light, which becomes sRGB.
 pub fn load_picture(path: &Path) -> Result<Picture> {
     reading(path, || decode_picture(file::open(path)?, Content::Colour))
+}
+
+/// Reads a picture's numbers as they are, with up to 16 bits. A float file's are clamped between 0 and 1.
+pub fn load_data_map(path: &Path) -> Result<DataMap> {
+    reading(path, || {
+        let image = decode(file::open(path)?)?;
+        let (size, is_deep) = (UVec2::from(image.dimensions()), is_deep(&image));
+        Ok(DataMap { size, texels: image.into_rgba16().as_chunks().0.to_vec(), is_deep })
+    })
 }
 
 /// Reads heights from a PNG, JPEG, OpenEXR, Radiance HDR or KTX2 file. A colour file gives the mean of its channels.

@@ -17,7 +17,10 @@ use toml::{
 };
 
 use super::{Error, Result, Scene};
-use crate::parameters::{Parameters, Slot};
+use crate::{
+    assets,
+    parameters::{Parameters, Slot},
+};
 
 /// A larger scene file is refused.
 pub const MOST_BYTES: u64 = 1 << 20;
@@ -36,7 +39,7 @@ pub fn open(name: &Path) -> Result<Scene> {
     if read.map_err(|error| refuse(error.to_string()))? as u64 > MOST_BYTES {
         return Err(refuse("a scene file may be at most 1 MB".into()));
     }
-    parse(str::from_utf8(&bytes).map_err(|_| refuse("it is not UTF-8 text, as TOML must be".into()))?, name)
+    parse(&assets::file::text(&bytes), name)
 }
 
 /// Reads `text` as the contents of `file`, to whose folder its paths are relative.
@@ -48,7 +51,7 @@ pub fn parse(text: &str, file: &Path) -> Result<Scene> {
     let table =
         DeTable::parse(text).map_err(|error| at(error.span().unwrap_or_default().start, error.message().into()))?;
     let mut scene = Scene::default();
-    let reader = Reader { text, folder: file.parent().unwrap_or(file) };
+    let reader = Reader { text, file: Some(file) };
     reader.table(&mut scene, table.get_ref(), "").map_err(|fault| at(fault.offset, fault.problem))?;
     Ok(scene)
 }
@@ -78,7 +81,7 @@ fn assign<'a>(parameters: &mut dyn Parameters, key: &'a str, value: DeValue<'a>,
     let mut names = key.rsplitn(DEEPEST, '.');
     let innermost = entry(names.next().unwrap_or_default(), value);
     let table = names.fold(innermost, |inner, name| entry(name, DeValue::Table(inner)));
-    Reader { text, folder: Path::new("") }.table(parameters, &table, "").map_err(|fault| fault.problem)
+    Reader { text, file: None }.table(parameters, &table, "").map_err(|fault| fault.problem)
 }
 
 /// Every file that the parameters name.

@@ -7,7 +7,10 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::parameters::{Description, List, Parameters, Slot};
+use crate::{
+    assets,
+    parameters::{Description, List, Parameters, Slot},
+};
 
 /// What is wrong, and at which byte of the text.
 pub(super) struct Fault {
@@ -21,8 +24,8 @@ type Value<'a> = Spanned<DeValue<'a>>;
 pub(super) struct Reader<'a> {
     /// What the spans point into.
     pub(super) text: &'a str,
-    /// What paths are relative to.
-    pub(super) folder: &'a Path,
+    /// What paths are relative to. With none, the user typed them, and they are taken as they are.
+    pub(super) file: Option<&'a Path>,
 }
 
 impl Reader<'_> {
@@ -62,7 +65,9 @@ impl Reader<'_> {
             Slot::Flag(flag) => *flag = value.get_ref().as_bool().ok_or_else(|| must_be("true or false"))?,
             Slot::Path(path) => {
                 let name = self.word(value).ok_or_else(|| must_be("a file's name"))?;
-                *path = (!name.is_empty()).then(|| self.folder.join(name));
+                let located = self.file.map_or(Ok(name.into()), |file| assets::file::beside(file, name));
+                let located = located.map_err(|cause| fault(value, format!("{key}: {cause}")))?;
+                *path = (!name.is_empty()).then_some(located);
             }
             Slot::Choice(choice) => {
                 if !self.word(value).is_some_and(|name| choice.choose(name)) {

@@ -25,6 +25,14 @@ parameters! {
 }
 
 parameters! {
+    /// A picture of the user's for a reef's shimmer.
+    pub struct NoiseFile {
+        /// Tiling noise, whose red is read, to use in place of the generated net of light.
+        file: Option<PathBuf> = None;
+    }
+}
+
+parameters! {
     /// The fish of a `sprites` scene.
     pub struct School {
         /// How many there are.

@@ -11,12 +11,13 @@ use super::{
     fish::{Circuit, Fish, Look},
 };
 use crate::{
+    assets::load_data_map,
     effects::flat::{
         KeptSprites, PICTURE_READ, ShimmerFilter, ShimmerInputs, Sprite, SpriteDraw, Style, Wobble, WobbleFilter,
         phase, shimmer_noise,
     },
     gpu::{Access, Image, Recorder},
-    scene::{Drawer, Frame, Result, Scene, stage::noise::between},
+    scene::{Drawer, Frame, Result, Scene, own_map::upload_map, stage::noise::between},
 };
 
 /// The middle and radius of each outcrop.
@@ -72,7 +73,10 @@ impl Reef {
             creatures: Creatures { fish, turtle, shadowed, sprites: Vec::new() },
             wobble: WobbleFilter::new(gpu)?,
             shimmer: ShimmerFilter::new(gpu)?,
-            noise: shimmer_noise(recorder)?,
+            noise: match &scene.shimmer_noise.file {
+                Some(file) => upload_map(recorder, &load_data_map(file)?, PICTURE_READ)?,
+                None => shimmer_noise(recorder)?,
+            },
             picture: None,
         })
     }

@@ -17,6 +17,7 @@ fn real_files_hold_their_known_facts() {
         ("dutch_ship/dutch_ship_medium_1k.gltf", 69_162, 3),
         ("barn_lamp/AnisotropyBarnLamp.gltf", 10_203, 3),
         ("BoxInterleaved.glb", 12, 0),
+        ("draco/Box.gltf", 12, 0),
         ("SimpleSparseAccessor.gltf", 12, 0),
         ("no_indices_3storybuilding.glb", 72, 0),
         ("nested.glb", 36, 0),
@@ -37,7 +38,6 @@ fn real_files_hold_their_known_facts() {
     assert!(ship.parts.iter().all(|part| part.material.metallic == 0.0));
     let sparse = mesh("SimpleSparseAccessor.gltf").unwrap();
     assert_eq!(sparse.vertices.iter().map(|vertex| vertex.position.y).reduce(f32::max), Some(4.0));
-    assert_refused(mesh("draco/Box.gltf"), "KHR_draco_mesh_compression");
 
     let environment = |name: &str| load_environment(&corpus.join("environments").join(name));
     for (name, peak) in [

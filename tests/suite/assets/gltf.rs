@@ -174,7 +174,7 @@ fn files_that_contradict_themselves_name_the_cause() {
         ("/bufferViews/1/byteOffset", json!(112), "vertex 255, but there are only 4"),
         ("/bufferViews/0/byteLength", json!(u64::MAX), "cut short"),
         ("/buffers/0/uri", json!("absent.bin"), "absent.bin"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "without compression"),
+        ("/extensionsRequired", json!(["EXT_mesh_gpu_instancing"]), "needs the extension"),
     ] {
         assert_refused(load_square(&[(pointer, value)]), cause);
     }
@@ -184,4 +184,26 @@ fn files_that_contradict_themselves_name_the_cause() {
     let whole = glb(&square(&[]));
     (4..whole.len()).for_each(|length| assert_refused(load(load_mesh, &whole[..length]), "cut short"));
     survives_damage(load_mesh, &whole, assert_sound);
+}
+
+#[test]
+fn damaged_json_is_survived() {
+    let folder = Folder::new();
+    let info = json!({"index": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 1], "rotation": 1}}});
+    let sparse = json!({"count": 1, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 3}});
+    let root = square(&[
+        ("/buffers/0/uri", json!("data")),
+        ("/images", json!([{"uri": "picture"}])),
+        ("/textures", json!([{"source": 0}])),
+        ("/materials", json!([{"pbrMetallicRoughness": {"baseColorTexture": info, "metallicFactor": 0.5}}])),
+        ("/meshes/0/primitives/0/material", json!(0)),
+        ("/meshes/0/primitives/0/attributes/TEXCOORD_0", json!(4)),
+        ("/accessors/0/sparse", sparse),
+        ("/nodes/0/rotation", json!([0, 1, 0, 0])),
+        ("/nodes/1/scale", json!([1, 2, 3])),
+    ]);
+    folder.write("data", buffer());
+    folder.write("picture", plain_png(1, 1, [9; 4]));
+    let beside = |path: &std::path::Path| load_mesh(&folder.write("mesh", std::fs::read(path).unwrap()));
+    survives_damage(beside, root.to_string().as_bytes(), assert_sound);
 }

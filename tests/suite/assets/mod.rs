@@ -1,5 +1,6 @@
 //! The readers, on small files that the tests write themselves.
 
+mod compressed;
 mod corpus;
 mod environments;
 mod gltf;
@@ -76,14 +77,10 @@ fn face_areas(mesh: &tidewater::assets::Mesh) -> Vec<glam::Vec3> {
 }
 
 /// Damages `sample` in seeded ways. Each result must be accepted by `check`, or refused without a panic.
-fn survives_damage<T>(loader: fn(&Path) -> Result<T>, sample: &[u8], check: impl Fn(T)) {
-    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
-    for _ in 0..500 {
-        let mut bytes = sample.to_vec();
-        for _ in 0..random.usize(1..4) {
-            let (to, from) = (random.usize(..bytes.len()), random.usize(..bytes.len()));
-            bytes[to] = if random.bool() { bytes[from] } else { random.digit(10) as u8 };
-        }
+fn survives_damage<T>(loader: impl Fn(&Path) -> Result<T>, sample: &[u8], check: impl Fn(T)) {
+    let folder = Folder::new();
+    check(loader(&folder.write("damaged", sample)).unwrap());
+    for bytes in crate::damage::damaged(sample) {
         match loader(&folder.write("damaged", &bytes)) {
             Ok(value) => check(value),
             Err(error) => assert!(!error.cause.contains("gave up"), "a panic on {}", bytes.escape_ascii()),

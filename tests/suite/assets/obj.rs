@@ -1,8 +1,9 @@
 use glam::{Vec2, Vec3, Vec4};
-use tidewater::assets::{AlphaMode, Material, load_mesh};
+use tidewater::assets::{AlphaMode, Material, files_named_by, load_mesh};
 
 use super::writers::plain_png;
 use super::{Folder, assert_refused, assert_sound, face_areas, load, survives_damage, with_warnings};
+use crate::damage::damaged;
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0.25\nvn 0 0 2\nf 1/1/1 2/1/1 3/1/1 4/1/1\n";
 
@@ -101,4 +102,23 @@ fn bad_files_name_the_cause() {
     assert_refused(load(load_mesh, plain_png(1, 1, [0; 4])), "not a glTF, GLB or OBJ");
     assert_refused(load(load_mesh, format!("f{}\n", " 1".repeat(1002)).repeat(20_001)), "limit of 20 million");
     survives_damage(load_mesh, format!("{SQUARE}f -1/-1/-1 -2/-1/-1 -3/-1/-1").as_bytes(), assert_sound);
+    survives_damage(
+        load_mesh,
+        b"v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nusemtl a\nf 1 2 3 4 \\\n5 # end",
+        assert_sound,
+    );
+}
+
+#[test]
+fn a_damaged_library_is_survived() {
+    let folder = Folder::new();
+    let mesh = folder.write("mesh.obj", format!("mtllib a.mtl\nusemtl a\n{SQUARE}"));
+    folder.write("a.png", plain_png(1, 1, [9; 4]));
+    for bytes in damaged(b"newmtl a\nKd 1 0.5 0\nNs 30\nPr 0.5\nPm 1\nmap_Kd -s 1 1 1 a.png\nbump -bm 2 a.png") {
+        let library = folder.write("a.mtl", &bytes);
+        let (loaded, warnings) = with_warnings(|| load_mesh(&mesh).unwrap());
+        assert!(!warnings.concat().contains("gave up"), "a panic on {}", bytes.escape_ascii());
+        assert_sound(loaded);
+        assert!(files_named_by(&mesh).contains(&library));
+    }
 }

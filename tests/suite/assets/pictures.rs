@@ -1,8 +1,9 @@
 use image::{GrayAlphaImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage};
-use tidewater::assets::{MAX_SIDE, load_heightmap, load_picture};
+use tidewater::assets::{MAX_SIDE, load_data_map, load_depth_map, load_heightmap, load_picture};
 
 use super::writers::{encode, ktx2, openexr, plain_png};
-use super::{Folder, assert_refused, load};
+use super::{Folder, assert_refused, load, survives_damage};
+use crate::fixtures::fixture;
 
 #[test]
 fn heightmaps_keep_their_precision() {
@@ -23,6 +24,49 @@ fn heightmaps_keep_their_precision() {
     }
     assert_refused(load(load_heightmap, openexr(&[("Y", &[0.0, f32::NAN])])), "column 1, row 0 is NaN");
     assert_refused(load(load_heightmap, openexr(&[("U", metres), ("V", metres)])), "channels are U, V");
+}
+
+#[test]
+fn data_maps_keep_sixteen_bits_and_no_curve() {
+    let deep = ImageBuffer::<Rgb<u16>, _>::from_raw(1, 1, vec![52_428, 32_768, 1]).unwrap();
+    let map = load(load_data_map, encode(deep, ImageFormat::Png)).unwrap();
+    assert_eq!((&map.texels[..], map.is_deep), (&[[52_428, 32_768, 1, 65_535]][..], true));
+    // A tilt of 0.6 leaves 0.8.
+    assert!(map.with_unit_normals().texels[0][2].abs_diff(58_982) <= 1);
+    let float = load(load_data_map, openexr(&[("R", &[0.2]), ("G", &[9.0]), ("B", &[-1.0])])).unwrap();
+    assert_eq!(float.texels, [[13_107, 65_535, 0, 65_535]]);
+    let plain = load(load_data_map, plain_png(1, 1, [1, 2, 3, 255])).unwrap();
+    assert_eq!((&plain.texels[..], plain.is_deep), (&[[257, 514, 771, 65_535]][..], false));
+}
+
+#[test]
+fn openexr_is_read_in_tiles_and_rows_with_every_lossless_compression() {
+    use exr::prelude::*;
+    // Halves hold these exactly.
+    let colour = |Vec2(x, y): Vec2<usize>| (f16::from_f32(x as f32), y as f32, (x * y) as u32);
+    let compressions =
+        [Compression::Uncompressed, Compression::RLE, Compression::ZIP1, Compression::ZIP16, Compression::PIZ];
+    for (compression, blocks) in
+        compressions.into_iter().zip([Blocks::ScanLines, Blocks::Tiles(Vec2(16, 24))].into_iter().cycle())
+    {
+        let encoding = Encoding { compression, blocks, line_order: LineOrder::Increasing };
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        Image::from_encoded_channels((74, 37), encoding, SpecificChannels::rgb(colour))
+            .write()
+            .to_buffered(&mut bytes)
+            .unwrap();
+        let panorama = load(tidewater::assets::load_environment, bytes.get_ref()).unwrap();
+        let expected = (0..37).flat_map(|y| (0..74).map(move |x| glam::UVec3::new(x, y, x * y).as_vec3()));
+        assert!(panorama.texels.into_iter().eq(expected), "{compression}");
+    }
+}
+
+#[test]
+fn damaged_pictures_are_survived() {
+    let is_whole = |map: tidewater::assets::DataMap| assert_eq!(map.texels.len() as u32, map.size.element_product());
+    survives_damage(load_data_map, &openexr(&[("Y", &[0.5, 1.0]), ("A", &[0.0, 1.0])]), is_whole);
+    survives_damage(load_data_map, &encode(RgbImage::new(2, 2), ImageFormat::Jpeg), is_whole);
+    survives_damage(load_depth_map, &std::fs::read(fixture("depth-map-1.png")).unwrap(), |map| map.validate().unwrap());
 }
 
 #[test]

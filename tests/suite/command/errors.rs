@@ -46,7 +46,8 @@ fn a_broken_scene_file_is_named_with_its_line() {
     for (text, cause) in [
         (b"[camera]\nroll = 1\nnear = \n".to_vec(), "bad.toml:3: "),
         (b"\r\n[camera]\r\nnear = -1\r\n".to_vec(), "bad.toml:3: camera.near is -1.0"),
-        (b"\xff\xfe[\0".to_vec(), "bad.toml: it is not UTF-8"),
+        (b"\x89PNG\r\n".to_vec(), "bad.toml:1: "),
+        (br"sky.file = '\\example.invalid\share\sky.hdr'".to_vec(), "bad.toml:1: sky.file: it is not a local path"),
         (vec![b'\n'; (1 << 20) + 1], "bad.toml: a scene file may be at most 1 MB"),
     ] {
         folder.write("bad.toml", text);

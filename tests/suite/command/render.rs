@@ -1,4 +1,4 @@
-use image::load_from_memory;
+use image::{ImageBuffer, Luma, load_from_memory};
 use tidewater::scene::file::BuiltIn;
 
 use super::{Folder, succeed};
@@ -44,4 +44,15 @@ fn with_no_command_and_no_display_the_island_goes_to_a_file() {
     assert!(said.contains("no display") && said.contains("island.png"), "{said}");
     assert_eq!(folder.names(), ["island.png"]);
     assert_eq!(image::image_dimensions(folder.path("island.png")).unwrap(), (33, 17));
+}
+
+#[test]
+fn a_users_noise_makes_the_shimmer() {
+    let folder = Folder::new();
+    let [black, white] = [0, u16::MAX].map(|code| {
+        ImageBuffer::from_pixel(3, 2, Luma::<u16>([code])).save(folder.path("noise.png")).unwrap();
+        folder.render("reef --samples 1 --set shimmer_noise.file=noise.png", "reef.exr");
+        folder.light("reef.exr").iter().map(|&light| f64::from(light)).sum::<f64>()
+    });
+    assert!(white > 1.1 * black, "{white} and {black}");
 }

@@ -8,16 +8,30 @@ use crate::assets::error::{Attempt, refuse};
 
 /// Vectors of `N` numbers, of any component type, as KHR_mesh_quantization allows.
 pub fn floats<const N: usize>(document: &Document, index: Index<Accessor>) -> Attempt<Vec<f32>> {
-    let normalised = document.get(index)?.normalized;
-    read::<_, N>(document, index, |kind, bytes| {
-        let (value, largest) = match kind {
-            ComponentType::F32 => return f32::from_bits(unsigned(bytes)),
-            ComponentType::I8 => (f32::from(unsigned(bytes) as i8), f32::from(i8::MAX)),
-            ComponentType::I16 => (f32::from(unsigned(bytes) as i16), f32::from(i16::MAX)),
-            _ => (unsigned(bytes) as f32, (u32::MAX >> (32 - 8 * bytes.len())) as f32),
-        };
-        if normalised { (value / largest).max(-1.0) } else { value }
-    })
+    let mut values = read::<_, N>(document, index, |kind, bytes| match kind {
+        ComponentType::F32 => f32::from_bits(unsigned(bytes)),
+        ComponentType::I8 => f32::from(unsigned(bytes) as i8),
+        ComponentType::I16 => f32::from(unsigned(bytes) as i16),
+        _ => unsigned(bytes) as f32,
+    })?;
+    normalise(document.get(index)?, &mut values);
+    Ok(values)
+}
+
+/// Turns an accessor's integers into fractions, if it says that they stand for them.
+pub fn normalise(accessor: &Accessor, values: &mut [f32]) {
+    let largest = match accessor.component_type {
+        Valid(GenericComponentType(kind)) if accessor.normalized => match kind {
+            ComponentType::I8 => f32::from(i8::MAX),
+            ComponentType::U8 => f32::from(u8::MAX),
+            ComponentType::I16 => f32::from(i16::MAX),
+            ComponentType::U16 => f32::from(u16::MAX),
+            ComponentType::U32 => u32::MAX as f32,
+            ComponentType::F32 => return,
+        },
+        _ => return,
+    };
+    values.iter_mut().for_each(|value| *value = (*value / largest).max(-1.0));
 }
 
 pub fn indices(document: &Document, index: Index<Accessor>) -> Attempt<Vec<u32>> {
@@ -28,7 +42,11 @@ pub fn indices(document: &Document, index: Index<Accessor>) -> Attempt<Vec<u32>>
 }
 
 fn unsigned(little_endian: &[u8]) -> u32 {
-    little_endian.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
+    match *little_endian {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        _ => little_endian[0].into(),
+    }
 }
 
 fn read<T: Copy + Default, const N: usize>(

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use gltf::json::root::Get;
 use gltf::json::{Index, Root, buffer};
 
-use super::glb;
+use super::{draco, glb, meshopt};
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::picture::{Content, decode_picture};
 use crate::assets::{Picture, file};
@@ -16,8 +16,12 @@ pub struct Document<'a> {
     pub root: Root,
     path: &'a Path,
     /// Each is read when it is first needed.
-    buffers: Vec<OnceLock<Result<Vec<u8>, String>>>,
+    buffers: Vec<Lazy>,
+    /// Likewise, for those that are compressed.
+    views: Vec<Lazy>,
 }
+
+type Lazy = OnceLock<Result<Vec<u8>, String>>;
 
 impl<'a> Document<'a> {
     pub fn parse(path: &'a Path, mut reader: BufReader<File>) -> Attempt<Self> {
@@ -27,7 +31,8 @@ impl<'a> Document<'a> {
             .map_err(|error| format!("it is not valid glTF 2.0: {error}"))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
         let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { root, path, buffers })
+        let views = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { root, path, buffers, views })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Attempt<&T>
@@ -40,6 +45,18 @@ impl<'a> Document<'a> {
 
     pub fn view(&self, index: Index<buffer::View>) -> Attempt<&[u8]> {
         let view = self.get(index)?;
+        let bytes = match meshopt::settings(view) {
+            None => self.stored(view),
+            Some(settings) => {
+                let decode = || meshopt::decode(self, settings).map_err(|cause| format!("its meshopt data: {cause}"));
+                self.views[index.value()].get_or_init(decode).as_deref().map_err(|cause| cause.as_str().into())
+            }
+        };
+        Ok(bytes.map_err(|cause| format!("view {index}: {cause}"))?)
+    }
+
+    /// A view's bytes as its buffer holds them.
+    pub fn stored(&self, view: &buffer::View) -> Attempt<&[u8]> {
         let uri = &self.get(view.buffer)?.uri;
         let load = || match uri {
             Some(uri) => self.fetch(uri).map_err(|cause| format!("its buffer {}: {cause}", short_name(uri))),
@@ -52,11 +69,7 @@ impl<'a> Document<'a> {
         let rest = bytes.get(usize::try_from(start)?..);
         match rest.and_then(|rest| rest.get(..usize::try_from(length).ok()?)) {
             Some(view) => Ok(view),
-            None => refuse!(
-                "view {index} runs past the {} bytes of buffer {}, which may be cut short",
-                bytes.len(),
-                view.buffer
-            ),
+            None => refuse!("it runs past the {} bytes of buffer {}, which may be cut short", bytes.len(), view.buffer),
         }
     }
 
@@ -102,9 +115,8 @@ fn short_name(uri: &str) -> String {
 fn check_extension(name: &str) -> Attempt<()> {
     const HARMLESS: [&str; 5] =
         ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
-    if name.ends_with("_compression") {
-        refuse!("its geometry is compressed with {name}, which is not read; export it again without compression");
-    } else if !HARMLESS.iter().any(|prefix| name.starts_with(prefix)) {
+    let is_read = name == draco::EXTENSION || meshopt::EXTENSIONS.contains(&name);
+    if !is_read && !HARMLESS.iter().any(|prefix| name.starts_with(prefix)) {
         refuse!("it needs the extension {name}, which is not read; export it without");
     }
     Ok(())

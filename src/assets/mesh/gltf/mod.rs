@@ -3,8 +3,10 @@
 
 mod accessor;
 mod document;
+mod draco;
 mod glb;
 mod material;
+mod meshopt;
 mod nodes;
 
 use std::collections::hash_map::{Entry, HashMap};
@@ -24,6 +26,7 @@ use super::textures::{self, LeftOut};
 use crate::assets::Mesh;
 use crate::assets::error::{Attempt, refuse};
 use document::Document;
+use draco::Draco;
 
 pub fn read(path: &Path, reader: BufReader<File>) -> Attempt<(Mesh, LeftOut)> {
     let document = Document::parse(path, reader)?;
@@ -87,15 +90,20 @@ fn add_primitive(
     decoded: &mut Decoded,
 ) -> Attempt<()> {
     let (material, mapping) = material::convert(document, primitive.material)?;
-    let keys = [(Semantic::Positions, 3), (Semantic::Normals, 3), (Semantic::TexCoords(mapping.set), 2)]
-        .map(|(semantic, width)| Some((attribute(primitive, semantic)?, width)));
-    for key @ (index, width) in keys.into_iter().flatten() {
-        if let Entry::Vacant(entry) = decoded.entry(key) {
-            entry.insert(if width == 3 {
-                accessor::floats::<3>(document, index)?
-            } else {
-                accessor::floats::<2>(document, index)?
-            });
+    let draco = Draco::of(document, primitive)?;
+    let mut keys = [None; 3];
+    let wanted = [(Semantic::Positions, 3), (Semantic::Normals, 3), (Semantic::TexCoords(mapping.set), 2)];
+    for (key, (semantic, width)) in keys.iter_mut().zip(wanted) {
+        let Some(index) = attribute(primitive, semantic.clone()) else { continue };
+        let entry = decoded.entry(*key.insert((index, width)));
+        let compressed = draco.as_ref().map(|draco| draco.floats(&semantic, document.get(index)?, width));
+        match (compressed.transpose()?.flatten(), entry) {
+            (Some(values), entry) => _ = entry.insert_entry(values),
+            (None, Entry::Occupied(_)) => {}
+            (None, Entry::Vacant(entry)) => {
+                let read = if width == 3 { accessor::floats::<3> } else { accessor::floats::<2> };
+                entry.insert(read(document, index)?);
+            }
         }
     }
     let [positions, normals, uvs] = keys.map(|key| key.map_or(&[][..], |key| &decoded[&key]));
@@ -106,18 +114,24 @@ fn add_primitive(
         }
     }
 
+    let triangles = draco.map_or_else(|| triangles(document, primitive, positions.len()), |it| Ok(it.triangles()))?;
+    // Compressed data may hold more than the accessors said.
+    check_triangle_count(mesh.indices.len() / 3 + triangles.len().saturating_mul(transforms.len()))?;
+    let geometry = Geometry { positions, normals, uvs, uv_transform: mapping.transform, triangles: &triangles };
+    transforms.iter().try_for_each(|&transform| geometry.add_to(mesh, transform, material))
+}
+
+fn triangles(document: &Document, primitive: &Primitive, vertices: usize) -> Attempt<Vec<[u32; 3]>> {
     let corners = match primitive.indices {
         Some(indices) => accessor::indices(document, indices)?,
-        None => (0..positions.len() as u32).collect(),
+        None => (0..vertices as u32).collect(),
     };
     let triples = corners.array_windows();
-    let triangles = match primitive.mode {
+    Ok(match primitive.mode {
         Valid(Mode::TriangleStrip) => {
             triples.enumerate().map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
         Valid(Mode::TriangleFan) => triples.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
-    };
-    let geometry = Geometry { positions, normals, uvs, uv_transform: mapping.transform, triangles: &triangles };
-    transforms.iter().try_for_each(|&transform| geometry.add_to(mesh, transform, material))
+    })
 }

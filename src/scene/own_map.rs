@@ -1,0 +1,19 @@
+//! A user's tiling picture of numbers, such as normals, foam or noise, on the GPU.
+
+use ash::vk;
+
+use crate::{
+    Result,
+    assets::DataMap,
+    gpu::{Access, Image, ImageDesc, Recorder},
+};
+
+/// With mips, and with 16 bits if it has more than 8.
+pub(super) fn upload_map(recorder: &mut Recorder<'_>, map: &DataMap, then: Access) -> Result<Image> {
+    let desc = |format| ImageDesc::new("user's map", map.size, format, vk::ImageUsageFlags::SAMPLED).with_all_mips();
+    if map.is_deep {
+        return Image::with_data(recorder, desc(vk::Format::R16G16B16A16_UNORM), &map.texels, then);
+    }
+    let texels: Vec<_> = map.texels.iter().map(|texel| texel.map(|code| (code >> 8) as u8)).collect();
+    Image::with_data(recorder, desc(vk::Format::R8G8B8A8_UNORM), &texels, then)
+}
