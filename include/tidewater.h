@@ -894,7 +894,7 @@ TwResult tw_waves_create(const TwGpu *gpu, const TwWavesDesc *desc, TwWaves **wa
 TwResult tw_waves_record(TwWaves *waves, VkCommandBuffer commands, const TwSea *sea, double time);
 
 // The same after a jump in time: it first runs through the `seconds` before, so that whitecaps have their trails.
-// Twice the sea's foam_life is enough.
+// Four times the sea's foam_life is enough.
 TwResult tw_waves_record_history(TwWaves *waves,
                                  VkCommandBuffer commands,
                                  const TwSea *sea,

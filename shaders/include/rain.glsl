@@ -10,13 +10,14 @@ struct TwRain {
     // The origin in cells, wrapped to 256.
     vec2 origin;
     float cells_a_metre;
-    // The time in lives of a ring, wrapped to 256.
+    // The time in lives of a ring, wrapped to `lives`.
     float clock;
     // A fraction is the chance of a drop in the last layer.
     float layers;
     // The mean square slope of the rings, and of the finer ones from small drops that are never drawn.
     float ring_variance;
     float fine_variance;
+    float lives;
 };
 
 // The slope at a point in xy, in z the mean square slope that the footprint hides, and in w the share of it that
@@ -42,7 +43,7 @@ vec4 tw_rain_rings(TwRain rain, vec2 point, float width, vec2 along) {
         place.x += tw_unit(row);
         uint cell = tw_hash(row + uint(int(floor(place.x)) & 255));
         float clock = rain.clock + tw_unit(cell), age = fract(clock);
-        vec4 drop = unpackUnorm4x8(tw_hash(cell + (uint(clock) & 255u)));
+        vec4 drop = unpackUnorm4x8(tw_hash(cell + (clock < rain.lives ? uint(clock) : 0u)));
         float size = drop.w < rain.layers - float(layer) ? 0.45 + 0.55 * drop.z : 0.0;
         vec2 offset = fract(place) - 0.5 - (drop.xy - 0.5) * (1.0 - 2.0 * REACH * size);
         float radius = length(offset) + 1e-6, front = REACH * size * (0.12 + 0.88 * age);

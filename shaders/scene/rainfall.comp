@@ -17,8 +17,9 @@ layout(binding = 0) uniform Downpour {
     float density;
     // The share of cells that hold a streak.
     float streaks;
-    // Metres, wrapped to 256.
+    // Metres, and where they wrap.
     float fallen;
+    float repeat;
 } rain;
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform samplerCube environment;
@@ -37,7 +38,7 @@ float streak_cover(vec3 direction, float distance, float pixel_angle) {
         float across = fract(turns + (0.1 + 0.012 * float(layer)) * height * direction.z / (TW_TAU * radius)) * columns;
         uint column = tw_hash(uint(across) + (layer << 16));
         float up = height + rain.fallen + tw_unit(column);
-        vec4 drop = unpackUnorm4x8(tw_hash(column + (uint(int(floor(up))) & 255u)));
+        vec4 drop = unpackUnorm4x8(tw_hash(column + uint(mod(floor(up) + 0.5, rain.repeat))));
         float blur = STREAK.x + radius * pixel_angle;
         vec2 offset = vec2((fract(across) - 0.3 - 0.4 * drop.x) * column_width, fract(up) - 0.2 - 0.6 * drop.y);
         float shape = tw_sat(1.0 - abs(offset.x) / blur) * tw_sat(1.0 - tw_square(2.0 * offset.y / STREAK.y));

@@ -32,8 +32,9 @@ layout(binding = 24) uniform BodyList {
     uint lake_count;
     uint river_count;
     uint dry_count;
-    // In flow periods, wrapped to FLOW_CYCLES.
+    // In flow periods, wrapped to `cycles`.
     float clock;
+    float cycles;
 } bodies;
 layout(binding = 25) readonly buffer Borders { vec4 borders[]; };
 layout(binding = 26) readonly buffer FlowCells { uvec4 flow_cells[]; };

@@ -3,7 +3,7 @@
 #ifndef FLOW_GLSL
 #define FLOW_GLSL
 
-const float FLOW_PERIOD = 0.8, FLOW_CYCLES = 64.0;
+const float FLOW_PERIOD = 0.8;
 
 // Where a copy's water was, half way through its turn.
 vec2 upstream(vec2 point, int copy) {
@@ -56,7 +56,7 @@ vec4 flowing_pattern(vec2 uv, vec2 mapping, float finer, inout float level) {
     vec4 sum = vec4(0.5);
     [[unroll]] for (int copy = 0; copy < 2; copy++) {
         // Each turn shows another part of the texture.
-        float turn = mod(floor(body.clock + 0.5 * float(copy)), FLOW_CYCLES) + FLOW_CYCLES * float(copy);
+        float turn = floor(mod(body.clock + 0.5 * float(copy), bodies.cycles)) + 64.0 * float(copy);
         vec2 at = finer * uv + uv_from_metres * upstream(vec2(0.0), copy) + fract(turn * vec2(0.7549, 0.5698));
         vec4 taps = textureLod(foam_texture, at - smear, level) + textureLod(foam_texture, at + smear, level);
         sum += flow_weights(0.0)[copy] * 0.58 * (taps - 1.0);

@@ -26,6 +26,8 @@ struct Spray {
     float cover;
     // The layers of the dispatch that throw it; 0 when none flies.
     uint layers;
+    // Where the clock wraps.
+    float lives;
 };
 // What the spray image holds for one whole pixel's worth of drops.
 const float SPRAY_UNIT = 4096.0;

@@ -64,7 +64,7 @@ void throw_spray() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     uint hash = tw_hash(tw_hash(cell + look.spray.first_cells.xy * int(1u - ring) + look.spray.first_cells.zw * int(ring)) + gl_GlobalInvocationID.z);
     float clock = look.spray.clock + tw_unit(hash);
-    hash = tw_hash(hash + (uint(clock) & 255u));
+    hash = tw_hash(hash + (clock < look.spray.lives ? uint(clock) : 0u));
     vec3 place = three_units(hash), random = three_units(tw_hash(hash));
     vec2 rest = look.spray.cells[ring].xy + (vec2(cell) + place.xy) * cell_size;
     vec2 fading = 1.0 - smoothstep(0.7, 1.0, length(rest - grid.centre) / vec2(look.spray.cells[0].w, look.spray.cells[1].w));

@@ -59,7 +59,7 @@ pub unsafe extern "C" fn tw_waves_record(
 }
 
 /// The same after a jump in time: it first runs through the `seconds` before, so that whitecaps have their trails.
-/// Twice the sea's foam_life is enough.
+/// Four times the sea's foam_life is enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_waves_record_history(
     waves: Option<&mut TwWaves>,

@@ -8,7 +8,7 @@ use super::{
     Scene,
     stage::{Course, Set},
 };
-use crate::effects::ripples::Hull;
+use crate::{effects::ripples::Hull, sea::Loop};
 
 /// One of a set's objects, afloat.
 pub(super) struct Floater {
@@ -17,6 +17,7 @@ pub(super) struct Floater {
     course: Course,
     /// How far it bobs, in metres, and its own place in the bobbing's cycle.
     bobbing: (f32, f64),
+    looping: Loop,
     /// The middle of its waterline, in its mesh.
     middle: Vec3,
     at_rest: Hull,
@@ -38,7 +39,14 @@ impl Floater {
             let draught = extent.y.min(if is_vessel { 0.17 } else { 0.5 } * extent.z).min(50.0);
             let at_rest = Hull { size: extent.xz(), draught, churn: (0.3 * course.speed).min(1.0), ..Hull::default() };
             let bobbing = (if is_vessel { 0.0 } else { 0.035 * extent.x.min(1.5) }, 2.4 * index as f64);
-            Self { start, course, bobbing, middle: low.midpoint(high).with_y(0.0), at_rest }
+            Self {
+                start,
+                course,
+                bobbing,
+                looping: scene.sea.looping(),
+                middle: low.midpoint(high).with_y(0.0),
+                at_rest,
+            }
         });
         floaters.collect()
     }
@@ -47,7 +55,8 @@ impl Floater {
     pub fn world_from_mesh(&self, time: f64) -> Mat4 {
         // A few close rates, so that the bobbing swells and dies away.
         let (reach, phase) = self.bobbing;
-        let swing = |rate: f64| (rate * time * (1.0 + 0.06 * phase.sin()) + phase).rem_euclid(TAU).sin() as f32;
+        let own = |rate: f64| self.looping.speed(rate * (1.0 + 0.06 * phase.sin()), TAU);
+        let swing = |rate: f64| (own(rate) * time + phase).rem_euclid(TAU).sin() as f32;
         let bob = reach * Vec3::new(0.5 * swing(8.9), swing(6.7) + 0.6 * swing(7.9), 0.5 * swing(9.7));
         Mat4::from_translation(bob) * self.course.follow(self.start, time)
     }

@@ -22,6 +22,9 @@ use crate::{
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
 const LONGEST_STEP: f64 = 2.0;
 
+/// After this many of its lives, foam has faded to 2% and is no longer drawn.
+const FOAM_MEMORY: f32 = 4.0;
+
 /// The sea, its simulation, and the picture that it is drawn into.
 pub struct Ocean {
     sea: Sea,
@@ -58,7 +61,7 @@ pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea
     match waves.time().map(|last| time - last) {
         Some(0.0) => {}
         Some(0.0..LONGEST_STEP) => waves.record(recorder, sea, time)?,
-        _ => waves.record_history(recorder, sea, time, 2.0 * sea.state().foam_life)?,
+        _ => waves.record_history(recorder, sea, time, (FOAM_MEMORY * sea.state().foam_life).min(60.0))?,
     }
     Ok(())
 }

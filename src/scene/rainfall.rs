@@ -1,6 +1,6 @@
 //! Rain in the air: its streaks, its veil over the distance, and the haloes that it gives lamps.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec4};
 
 use super::{Frame, Result, Scene, Show, sky::Lighting};
 use crate::{
@@ -19,7 +19,8 @@ shader_struct! {
         density: f32,
         streaks: f32,
         fallen: f32,
-        _padding: Vec3,
+        repeat: f32,
+        _padding: Vec2,
     }
 }
 
@@ -51,12 +52,11 @@ impl Rainfall {
     ) -> Result<()> {
         /// Metres a second, for a drop 2 mm across.
         const FALL_SPEED: f64 = 6.5;
-        /// After this many metres of fall the streaks repeat.
-        const WRAP: f64 = 256.0;
         let (rate, height) = (scene.rain.rate, (scene.camera.position.y - scene.sea.level) as f32);
         if rate == 0.0 || height <= 0.0 || frame.show != Show::Final {
             return Ok(());
         }
+        let (fallen, repeat) = scene.sea.looping().clock(frame.time, FALL_SPEED.recip());
         let mut rain = Downpour {
             view: scene.camera.view(frame).resolve()?.data,
             lamp_count: lamps.len() as u32,
@@ -64,7 +64,8 @@ impl Rainfall {
             // The drops, and the mist that comes with them.
             density: 2.5e-4 * rate.powf(0.63),
             streaks: rate / (rate + 15.0),
-            fallen: (FALL_SPEED * frame.time).rem_euclid(WRAP) as f32,
+            fallen,
+            repeat,
             ..Default::default()
         };
         for (index, lamp) in lamps.iter().enumerate() {

@@ -12,6 +12,9 @@ impl SeaState {
 }
 
 impl Loop {
+    /// That of a sea that is not meant to be seen repeating.
+    pub const LONGEST: Self = Self(4096.0);
+
     /// The nearest speed at which a pattern that repeats after `length` comes back to its place. It may be 0.
     pub fn speed(self, speed: f64, length: f64) -> f64 {
         (speed * self.0 / length).round() * length / self.0

@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use crate::{parameters, shader_struct};
+use crate::{parameters, sea::Loop, shader_struct};
 
 parameters! {
     /// Rain on the water. Its rings are far finer than any grid, so the water pass draws them itself.
@@ -20,26 +20,32 @@ shader_struct! {
         layers: f32,
         ring_variance: f32,
         fine_variance: f32,
-        _padding: u32,
+        lives: f32,
     }
 }
 
 impl Rain {
     /// For shaders, at positions measured from `origin`, which has Y up, and a time in seconds.
     pub fn data(&self, origin: DVec3, time: f64) -> RainData {
+        self.looped_data(origin, time, Loop::LONGEST)
+    }
+
+    /// The same, repeating with a sea.
+    pub fn looped_data(&self, origin: DVec3, time: f64, looping: Loop) -> RainData {
         const CELL: f64 = 1.0;
         const RING_LIFE: f64 = 1.1;
         const WRAP: f64 = 256.0;
+        let (clock, lives) = looping.clock(time, RING_LIFE);
         // Beyond eight layers, more rings only add roughness.
         let layers = (2.0 * self.rate.powf(0.6)).min(8.0);
         RainData {
             origin: (origin.xz() / CELL).rem_euclid(DVec2::splat(WRAP)).as_vec2(),
             cells_a_metre: CELL.recip() as f32,
-            clock: (time / RING_LIFE).rem_euclid(WRAP) as f32,
+            clock,
             layers,
             ring_variance: 2.7e-4 * layers,
             fine_variance: 1.5e-4 * self.rate,
-            _padding: 0,
+            lives,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The shading pass's settings for one view.
 
-use std::array;
+use std::{array, f64::consts::TAU};
 
 use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     effects::{
-        foam::{FOAM_SIDE, ShoreFoamData},
+        foam::{FOAM_SIDE, ShoreFoam, ShoreFoamData},
         view::ResolvedView,
     },
     shader_struct,
@@ -88,8 +88,10 @@ impl Look {
         let (directions, old_streaks) = frame.sea.wind_directions(time);
         let [streaks, old] = directions.map(|degrees| (23.0, -f64::from(degrees).to_radians(), STREAK_SQUEEZE, 0.1));
         let layouts = [(11.0, 0.4, 1.0, 0.03), (2.9, 2.1, 1.0, -0.02), (610.0, 1.0, 1.0, 1.5), streaks, old];
+        let looping = frame.sea.state().looping();
+        let speed = looping.speed(settings.shore_foam.speed.into(), TAU);
         let patterns = layouts.map(|(size, turn, squeeze, drift)| {
-            let mapping = DVec2::from_angle(turn) / size;
+            let (mapping, drift) = (DVec2::from_angle(turn) / size, looping.speed(drift, size / squeeze));
             let offset = (mapping.rotate(view.eye.xz()) - DVec2::X * drift * time / size) * DVec2::new(squeeze, 1.0);
             offset.rem_euclid(DVec2::ONE).extend(mapping.x).extend(mapping.y).as_vec4()
         });
@@ -107,7 +109,7 @@ impl Look {
             sunbeam_slant: sun_from_below.xz() / sun_from_below.y.max(0.5),
             spray,
             medium: settings.medium.data(if sun_irradiance == Vec3::ZERO { 0.0 } else { sun_direction.y }),
-            shore_foam: settings.shore_foam.data(time),
+            shore_foam: ShoreFoam { speed: speed as f32, ..settings.shore_foam }.data(time.rem_euclid(looping.0)),
             sun_direction,
             // A facet turns light by twice its tilt. No sun is taken as smaller than ours.
             sun_variance: (0.5 * light.sun.map_or(0.0, |sun| sun.angular_radius).max(0.0047)).powi(2),

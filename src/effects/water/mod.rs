@@ -152,7 +152,7 @@ impl Water {
             guides,
             depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
             ripples: motion.ripples,
-            rain: frame.rain.data(view.eye, time),
+            rain: frame.rain.looped_data(view.eye, time, frame.sea.state().looping()),
         };
 
         let (targets, foam) = (&frame.targets, self.foam.sampled(Sampler::LinearRepeat));

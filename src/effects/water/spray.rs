@@ -24,7 +24,8 @@ shader_struct! {
         clock: f32,
         cover: f32,
         pub(super) layers: u32,
-        _padding: [u32; 2],
+        lives: f32,
+        _padding: u32,
     }
 }
 
@@ -39,16 +40,18 @@ impl Spray {
         });
         let Conditions { wind, height_deviation, .. } = sea.conditions(time);
         let has_surf = sea.shore().is_some_and(|shore| shore.wave_height(height_deviation) > 0.3);
+        let (clock, lives) = sea.state().looping().clock(time, LIFE);
         let flies = amount > 0.0 && (has_surf || wind_share(wind) > 0.0);
         Self {
             cells,
             first_cells: IVec4::from((near, far)),
             wind,
             wind_share: wind_share(wind),
-            clock: (time / LIFE).rem_euclid(256.0) as f32,
+            clock,
+            lives,
             cover: 0.5 * amount / puffs(view) as f32,
             layers: if flies { 2 * puffs(view) } else { 0 },
-            _padding: [0; 2],
+            _padding: 0,
         }
     }
 }

@@ -137,7 +137,7 @@ impl Waves {
     }
 
     /// Like [`Self::record`], but first runs through the `seconds` before `time`, so that whitecaps
-    /// have the trails that they would have left. Twice the sea's `foam_life` is enough.
+    /// have the trails that they would have left. Four times the sea's `foam_life` is enough.
     pub fn record_history(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, seconds: f32) -> Result<()> {
         const STEP: f64 = 0.125;
         if !time.is_finite() || !(0.0..=60.0).contains(&seconds) {

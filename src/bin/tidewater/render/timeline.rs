@@ -10,8 +10,8 @@ const FPS: f64 = 30.0;
 const MOST_FRAMES: u32 = 1_000_000;
 /// However far apart the frames are, foam and wakes take at least this many steps a second.
 const LEAST_STEP_RATE: f64 = 30.0;
-/// After this many of its lives, foam has faded below what is drawn.
-const FOAM_MEMORY: f32 = 5.0;
+/// After this many of their lives, less than 1% is left of foam and wakes.
+const MEMORY: f32 = 5.0;
 /// The share by which a vessel's speed may change to close a loop.
 const SPEED_TOLERANCE: f64 = 0.1;
 
@@ -54,8 +54,10 @@ impl RunOptions {
         let (period, frames) = (f64::from(scene.sea.loop_period), (period * fps).round().max(1.0));
         fit_course(scene, period);
         // The first frame then has the same past as the one that follows the last.
-        let wakes = if scene.ripples.enabled { scene.ripples.history } else { 0.0 };
-        let run_in = (FOAM_MEMORY * scene.sea.foam_life).max(wakes).into();
+        let wakes = &scene.ripples.window;
+        let wake_life =
+            if scene.ripples.enabled { wakes.wave_life.max(wakes.foam_life).max(wakes.trail_life) } else { 0.0 };
+        let run_in = (MEMORY * scene.sea.foam_life.max(wake_life)).into();
         Ok(Timeline { fps: frames / period, frames: self.frames.unwrap_or(frames as u32), run_in, ..open })
     }
 }

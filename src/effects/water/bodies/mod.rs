@@ -22,8 +22,6 @@ use crate::{
 
 /// The seconds for which each of a river's two phases is carried along, as in `flow.glsl`.
 const FLOW_PERIOD: f64 = 0.8;
-/// The periods after which their clock wraps, likewise.
-const FLOW_CYCLES: f64 = 64.0;
 
 shader_struct! {
     /// See `shaders/water/body.glsl`.
@@ -60,6 +58,8 @@ shader_struct! {
         river_count: u32,
         dry_count: u32,
         clock: f32,
+        cycles: f32,
+        _padding: [u32; 3],
     }
 }
 
@@ -129,7 +129,8 @@ impl Bodies {
             })
         };
 
-        let mut list = BodyList { clock: (time / FLOW_PERIOD).rem_euclid(FLOW_CYCLES) as f32, ..Default::default() };
+        let (clock, cycles) = frame.sea.state().looping().clock(time, FLOW_PERIOD);
+        let mut list = BodyList { clock, cycles, ..Default::default() };
         self.borders.clear();
         // Room for all, so that a turning camera never allocates.
         let sides: usize = frame.lakes.iter().map(|lake| lake.outline.edges().count()).sum();
