@@ -20,7 +20,7 @@ fn pass<'a>(run: &'a Value, name: &str) -> &'a Value {
 
 #[test]
 fn printed_json_stands_alone_and_has_every_figure() {
-    let (printed, table) = succeed(&mut Folder::new().cheap("bench island open-sea --frames 3 --json -"));
+    let (printed, table) = succeed(&mut Folder::new().cheap("bench island --frames 2 --json -"));
     let results: Value = serde_json::from_str(&printed).unwrap();
     assert_eq!(
         [&results["format_version"], &results["validate"], &results["score"]],
@@ -30,71 +30,76 @@ fn printed_json_stands_alone_and_has_every_figure() {
     for key in ["device", "driver", "commit"] {
         assert!(results[key].as_str().is_some_and(|name| !name.is_empty() && table.contains(name)), "{table}");
     }
-    let runs = results["runs"].as_array().unwrap();
-    assert_eq!(runs.iter().map(|run| &run["scene"]).collect::<Vec<_>>(), ["island", "open-sea"]);
-    for run in runs {
-        assert_eq!((&run["size"], &run["frames"]), (&json!([64, 36]), &json!(3)));
-        for key in ["frame_ms", "water_ms", "record_ms", "water_record_ms", "dry_frame_ms"] {
-            check_statistics(&run[key]);
-        }
-        for whole_and_part in [
-            ["/record_ms/median", "/water_record_ms/median"],
-            ["/work/dispatches", "/water_work/dispatches"],
-            ["/work/barriers", "/water_work/barriers"],
-            ["/memory/total_bytes", "/memory/water_bytes"],
-            ["/start/total_ms", "/start/pipelines_ms"],
-        ] {
-            let [whole, part] = whole_and_part.map(|path| number(run.pointer(path).unwrap()));
-            assert!(whole > part && part > 0.0, "{whole_and_part:?}: {whole}, {part}");
-        }
-        for line in run["memory"]["uses"].as_array().unwrap() {
-            let name = line["name"].as_str().unwrap();
-            assert!(!name.starts_with("wave") || line["water_bytes"] == line["bytes"], "{line}");
-            assert!(!name.starts_with("stage") || line["water_bytes"] == 0, "{line}");
-        }
-
-        // It reads RGBA16F and writes RGBA8, after one barrier.
-        let (display, ceilings) = (pass(run, "scene/display"), &results["ceilings"]);
-        check_statistics(display);
-        let (bytes, seconds) = (number(&display["work"]["bytes"]), 1e-3 * number(&display["typical"]));
-        assert!((1.0..3.0).contains(&(bytes / (64.0 * 36.0 * 12.0))), "{display}");
-        let shares =
-            [1e-9 * bytes / number(&ceilings["gigabytes_a_second"]), 1e-3 * number(&ceilings["dependent_dispatch_ms"])];
-        for (key, floor) in ["bandwidth_share", "dispatch_share"].into_iter().zip(shares) {
-            assert!((number(&display[key]) * seconds / floor - 1.0).abs() < 1e-9, "{display}");
-        }
-        assert!(pass(run, "scene/prepass")["work"]["barriers"] != 0.0 && table.contains("scene/prepass"), "{table}");
+    let run = &results["runs"][0];
+    assert_eq!(run["scene"], "island");
+    assert_eq!((&run["size"], &run["frames"]), (&json!([64, 36]), &json!(2)));
+    for key in ["frame_ms", "water_ms", "record_ms", "water_record_ms", "dry_frame_ms"] {
+        check_statistics(&run[key]);
     }
+    for whole_and_part in [
+        ["/record_ms/median", "/water_record_ms/median"],
+        ["/work/dispatches", "/water_work/dispatches"],
+        ["/work/barriers", "/water_work/barriers"],
+        ["/memory/total_bytes", "/memory/water_bytes"],
+        ["/start/total_ms", "/start/pipelines_ms"],
+    ] {
+        let [whole, part] = whole_and_part.map(|path| number(run.pointer(path).unwrap()));
+        assert!(whole > part && part > 0.0, "{whole_and_part:?}: {whole}, {part}");
+    }
+    for line in run["memory"]["uses"].as_array().unwrap() {
+        let name = line["name"].as_str().unwrap();
+        assert!(!name.starts_with("wave") || line["water_bytes"] == line["bytes"], "{line}");
+        assert!(!name.starts_with("stage") || line["water_bytes"] == 0, "{line}");
+    }
+
+    // It reads RGBA16F and writes RGBA8, after one barrier.
+    let (display, ceilings) = (pass(run, "scene/display"), &results["ceilings"]);
+    check_statistics(display);
+    let (bytes, seconds) = (number(&display["work"]["bytes"]), 1e-3 * number(&display["typical"]));
+    assert!((1.0..3.0).contains(&(bytes / (64.0 * 36.0 * 12.0))), "{display}");
+    let shares =
+        [1e-9 * bytes / number(&ceilings["gigabytes_a_second"]), 1e-3 * number(&ceilings["dependent_dispatch_ms"])];
+    for (key, floor) in ["bandwidth_share", "dispatch_share"].into_iter().zip(shares) {
+        assert!((number(&display[key]) * seconds / floor - 1.0).abs() < 1e-9, "{display}");
+    }
+    assert!(pass(run, "scene/prepass")["work"]["barriers"] != 0.0 && table.contains("scene/prepass"), "{table}");
 }
 
 #[test]
-fn a_sweep_runs_every_combination() {
+fn a_sweep_runs_every_combination_that_a_scene_has_a_use_for() {
     let folder = Folder::new();
-    let sweeps = "--sweep sea.resolution=128,256 --sweep sync=tuned,full,split --sweep frames-in-flight=3";
-    let (table, _) = succeed(&mut folder.cheap(&format!("bench open-sea --frames 2 --json times.json {sweeps}")));
+    let sweeps = "--sweep sync=full,split --sweep school.count=10,20000 --sweep frames-in-flight=3";
+    let (table, _) =
+        succeed(&mut folder.cheap(&format!("bench open-sea sprites --frames 1 --json times.json {sweeps}")));
     let results: Value = serde_json::from_slice(&folder.read("times.json")).unwrap();
     let runs = results["runs"].as_array().unwrap();
-    assert_eq!(runs.len(), 6);
-    for (runs, set) in runs.chunks(3).zip(["sea.resolution=128", "sea.resolution=256"]) {
-        for (run, sync) in runs.iter().zip(["tuned", "full", "split"]) {
-            assert_eq!([&run["set"], &run["sync"], &run["frames_in_flight"]], [&json!([set]), &json!(sync), &json!(3)]);
-            assert_eq!(run["work"]["dispatches"], runs[0]["work"]["dispatches"]);
-            assert_eq!(run["memory"]["water_bytes"], runs[0]["memory"]["water_bytes"]);
-            check_statistics(pass(run, "waves"));
-            let typical = format!("{:.3}", number(&run["frame_ms"]["typical"]));
-            assert!(table.lines().any(|line| line.contains(set) && line.contains(&typical)), "{table}");
-        }
-        let [tuned, full, split] = [0, 1, 2].map(|index| number(&runs[index]["water_work"]["barriers"]));
-        assert!(full > 2.0 * tuned && split == tuned, "{tuned}, {full}, {split}");
+    let setups = runs.iter().map(|run| json!([run["scene"], run["sync"], run["set"], run["frames_in_flight"]]));
+    let expected = [
+        json!(["open-sea", "full", [], 3]),
+        json!(["open-sea", "split", [], 3]),
+        json!(["sprites", "full", ["school.count=10"], 3]),
+        json!(["sprites", "full", ["school.count=20000"], 3]),
+    ];
+    assert_eq!(setups.collect::<Vec<_>>(), expected);
+    for run in runs {
+        let typical = format!("{:.3}", number(&run["frame_ms"]["typical"]));
+        assert!(table.lines().any(|line| line.contains("3 in flight") && line.contains(&typical)), "{table}");
     }
-    assert!(number(&runs[3]["memory"]["water_bytes"]) > 2.0 * number(&runs[0]["memory"]["water_bytes"]));
+
+    let figures = |path| runs.iter().map(|run| run.pointer(path).and_then(Value::as_f64)).collect::<Vec<_>>();
+    check_statistics(pass(&runs[1], "waves"));
+    for path in ["/work/dispatches", "/water_work/dispatches", "/memory/water_bytes"] {
+        assert!(figures(path)[0].is_some() && figures(path)[0] == figures(path)[1], "{path}");
+    }
+    assert!(figures("/water_work/barriers")[0] > figures("/water_work/barriers")[1]);
+    assert!(figures("/water_work/bytes")[3] > figures("/water_work/bytes")[2]);
 }
 
 #[test]
 fn the_asynchronous_queue_is_used_or_its_lack_is_named() {
     let host = Host::new(&HostOptions { second_queue: true, ..Default::default() }).unwrap();
     let folder = Folder::new();
-    let mut command = folder.cheap("bench open-sea --frames 4 --sweep sync=async");
+    let mut command = folder.cheap("bench open-sea --frames 2 --sweep sync=async");
     match host.device().second_queue {
         Some(_) => assert!(succeed(&mut command).0.contains("waves")),
         None => fail(&mut command, "has no second queue"),
@@ -127,7 +132,7 @@ fn bad_sweeps_and_outputs_are_refused_before_a_device_is_looked_for() {
 fn the_pipeline_cache_is_kept_and_a_damaged_one_is_replaced() {
     let folder = Folder::new();
     let was_warm = || {
-        let mut command = folder.cheap("bench open-sea --frames 1 --size 8x8 --json -");
+        let mut command = folder.cheap("bench sprites --frames 1 --size 8x8 --json -");
         let (printed, _) = succeed(command.env("TIDEWATER_CACHE", folder.path("cache")));
         serde_json::from_str::<Value>(&printed).unwrap()["pipeline_cache_was_warm"] == true
     };

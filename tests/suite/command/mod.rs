@@ -1,6 +1,7 @@
 //! The real program, at tiny sizes and under validation.
 
 mod bench;
+mod bench_files;
 mod errors;
 mod maps;
 mod output;

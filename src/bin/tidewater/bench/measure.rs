@@ -18,10 +18,13 @@ use super::{
 };
 
 /// About the most that a lap takes, when the number of frames is not given.
-const LAP: Duration = Duration::from_millis(600);
+const LAP: Duration = Duration::from_millis(500);
 /// Beside a frame this long, timestamps cost nothing, so one longer lap has them all.
 const SLOW_FRAME: Duration = Duration::from_millis(30);
 const SLOW_LAP: Duration = Duration::from_secs(2);
+const MOST_FRAMES: u32 = 512;
+/// Mesa 22.3's lavapipe folds uniforms into shaders, so each new view can take it seconds to compile.
+const MOST_IN_SOFTWARE: u32 = 8;
 
 /// Measures one point after another, and keeps from each what the next can use.
 pub struct Meter<'a> {
@@ -67,8 +70,10 @@ impl<'a> Meter<'a> {
         session.host.profilers().for_each(|profiler| profiler.count_work(false));
         let pace = counted.took / 2;
         let is_slow = pace > SLOW_FRAME;
-        let frames = frames.unwrap_or_else(|| fitting(if is_slow { SLOW_LAP } else { LAP }, pace));
-        let warm_up = if frames < 8 { 0 } else { frames / 2 };
+        let most = if session.host.device().is_software { MOST_IN_SOFTWARE } else { MOST_FRAMES };
+        let frames = frames.unwrap_or_else(|| fitting(if is_slow { SLOW_LAP } else { LAP }, pace, most));
+        // Every view is drawn once before it is timed, and two have been.
+        let warm_up = if frames <= 2 { 0 } else { frames };
         session.bar.set_length((session.drawn + warm_up + frames * if is_slow { 2 } else { 4 }).into());
         session.lap(warm_up, NOTHING)?;
 
@@ -131,6 +136,6 @@ impl<'a> Meter<'a> {
 }
 
 /// A power of two, so that runs on one device mostly agree on it.
-fn fitting(lap: Duration, pace: Duration) -> u32 {
-    1 << (lap.div_duration_f64(pace) as u32).clamp(2, 512).ilog2()
+fn fitting(lap: Duration, pace: Duration, most: u32) -> u32 {
+    1 << (lap.div_duration_f64(pace) as u32).clamp(2, most).ilog2()
 }

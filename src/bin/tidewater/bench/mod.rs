@@ -14,6 +14,8 @@ mod statistics;
 mod suite;
 mod sweep;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod text;
 mod warnings;
 

@@ -14,6 +14,8 @@ use super::{
 };
 use crate::options::Options;
 
+const COMMIT: &str = git_version::git_version!(args = ["--always", "--dirty", "--exclude=*"], fallback = "unknown");
+
 /// With no number of `frames`, a run that is also among the `old` ones draws the frames that it drew then.
 pub fn run(points: &[Point], options: &Options, frames: Option<u32>, old: Option<&Results>) -> Result<Results> {
     let setups = || points.iter().map(|point| &point.setup);
@@ -64,7 +66,7 @@ pub fn run(points: &[Point], options: &Options, frames: Option<u32>, old: Option
     let mut results = Results {
         format_version: FORMAT_VERSION,
         tidewater: env!("CARGO_PKG_VERSION").into(),
-        commit: "unknown".into(),
+        commit: COMMIT.into(),
         warnings: warnings::of(&conditions, &runs),
         conditions,
         pipeline_cache_was_warm,

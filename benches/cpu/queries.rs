@@ -1,0 +1,55 @@
+//! A frame of height queries on one core, the sea's update included.
+
+use std::hint::black_box;
+
+use criterion::Criterion;
+use tidewater::{
+    glam::{DVec2, DVec3, UVec2, Vec3},
+    sea::{Body, Buoyancy, DepthMap, Detail, Hull, Queries, Sea, SeaState, Surf, Surface},
+};
+
+/// Points in no order, so that the caches get no help.
+pub fn scatter(count: u32, size: DVec2) -> Vec<DVec2> {
+    (0..count).map(|index| ((f64::from(index) * DVec2::new(0.754_877_67, 0.569_840_29)).fract() - 0.5) * size).collect()
+}
+
+pub fn beach() -> DepthMap {
+    let corners = [DVec2::splat(-600.0), DVec2::splat(600.0)];
+    DepthMap::from_heights(UVec2::splat(512), corners, 5.0, -40.0, |point| 0.05 * (point.x - 100.0))
+}
+
+fn frames(criterion: &mut Criterion, name: &str, sea: &Sea, detail: Detail, mut frame: impl FnMut(&mut Surface<'_>)) {
+    let (mut queries, mut time) = (Queries::new(detail), 0.0);
+    criterion.bench_function(&format!("queries/{name}"), |bencher| {
+        bencher.iter(|| {
+            time += 1.0 / 60.0;
+            frame(&mut queries.surface(sea, time).unwrap());
+        });
+    });
+}
+
+pub fn bench(criterion: &mut Criterion) {
+    let open = Sea::new(&SeaState { wind_speed: 10.0, ..Default::default() }).unwrap();
+    let mut surf = open.clone();
+    surf.set_shore(Some(&beach()), &Surf::default()).unwrap();
+
+    let wide = scatter(10_000, DVec2::splat(1000.0));
+    for (name, sea, detail, points) in [
+        ("10,000 heights over a square kilometre", &open, Detail::Waves, &wide),
+        ("10,000 heights, with ripples", &open, Detail::Ripples, &wide),
+        ("10,000 heights, all in surf", &surf, Detail::Waves, &scatter(10_000, DVec2::new(200.0, 1000.0))),
+        ("25 heights under a boat", &open, Detail::Waves, &scatter(25, DVec2::new(12.0, 4.0))),
+    ] {
+        let mut heights = vec![0.0; points.len()];
+        frames(criterion, name, sea, detail, |surface| surface.heights(points, black_box(&mut heights)));
+    }
+    frames(criterion, "10,000 heights, normals and velocities", &open, Detail::Waves, |surface| {
+        for &point in &wide {
+            black_box(surface.at(point));
+        }
+    });
+    let (mut hull, body) = (Hull::cuboid(Vec3::new(12.0, 2.0, 4.0)).unwrap(), Body::new(DVec3::ZERO, 5e4));
+    frames(criterion, "buoyancy of a hull of 320 triangles", &open, Detail::Waves, |surface| {
+        black_box(Buoyancy::default().forces(surface, &mut hull, &body, 1.0 / 60.0).unwrap());
+    });
+}

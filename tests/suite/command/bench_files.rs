@@ -1,0 +1,61 @@
+//! Saved benchmarks, which need no device.
+
+use serde_json::{Value, json};
+
+use super::{Folder, fail, succeed};
+
+/// Every later version must read it, so it is never made anew.
+const SAVED: &str = include_str!("../../fixtures/bench-format-1.json");
+
+fn edited(edit: impl FnOnce(&mut Value)) -> String {
+    let mut results = serde_json::from_str(SAVED).unwrap();
+    edit(&mut results);
+    results.to_string()
+}
+
+#[test]
+fn saved_results_are_read_in_any_encoding_and_a_regression_fails() {
+    let folder = Folder::new();
+    folder.write("old.json", SAVED);
+    folder.write("wide.json", format!("\u{feff}{SAVED}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let (table, _) = succeed(&mut folder.plain("bench --from wide.json --compare old.json --device abacus"));
+    assert!(table.contains("+0.0%") && !table.contains("not judged"), "{table}");
+
+    let water = json!({"median": 9e3, "p95": 9e3, "p99": 9e3, "spread": 0, "typical": 9e3, "low": 9e3, "high": 9e3, "legs": vec![9e3; 4]});
+    folder.write("new.json", edited(|results| results["runs"][0]["water_ms"] = water));
+    let output = folder.plain("bench --from new.json --compare old.json --csv new.csv").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(error.starts_with("error: regression in island") && error.ends_with(": water (GPU)\n"), "{error}");
+    assert!(!folder.read("new.csv").is_empty());
+    assert!(succeed(&mut folder.plain("bench --from old.json --compare new.json")).0.contains("better"));
+
+    fail(&mut folder.plain("bench --from new.json --compare old.json --json old.json"), "one of the inputs");
+    for (text, cause) in [(&SAVED[..200], "EOF"), (r#"{"format_version": 2}"#, "its format is 2")] {
+        folder.write("bad.json", text);
+        fail(&mut folder.plain("bench --from old.json --compare bad.json"), cause);
+    }
+}
+
+#[test]
+fn names_stay_text_in_the_spreadsheet_and_the_page() {
+    let folder = Folder::new();
+    let results = edited(|results| {
+        results["runs"][0]["scene"] = json!("=1+1,\"<b>bay</b>\n.toml");
+        results["runs"][0]["set"] = json!(["sky.file=<b>&amp;"]);
+        results["options"] = json!(["--env <b>"]);
+        results["warnings"] = json!(["Noisy: <b>"]);
+    });
+    folder.write("odd.json", results);
+    succeed(&mut folder.plain("bench --from odd.json --csv odd.csv --html odd.html"));
+    let sheet = String::from_utf8(folder.read("odd.csv")).unwrap();
+    let row = sheet.split("\r\n").nth(1).unwrap();
+    assert!(row.starts_with("\"'=1+1,\"\"<b>bay</b>\n.toml\",") && row.ends_with(",\"'--env <b>\""), "{row}");
+    assert!(sheet.starts_with("scene,") && row.contains(",\"sky.file=<b>&amp;\","), "{sheet}");
+
+    let page = String::from_utf8(folder.read("odd.html")).unwrap();
+    assert!(page.contains("&lt;b&gt;bay&lt;/b&gt;") && page.contains("&lt;b&gt;&amp;amp;") && page.contains("<svg"));
+    for absent in ["<b>bay", "<b>&", " <b>", "<script", "src=", "href=", "url("] {
+        assert!(!page.contains(absent), "{absent}");
+    }
+}
