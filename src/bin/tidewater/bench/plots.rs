@@ -45,7 +45,7 @@ fn bars([whole, part]: [&str; 2], bars: &[Bar]) -> String {
     figure([whole, part], &format!("<div class=\"bars\">\n{}</div>", bars.iter().map(row).collect::<String>()))
 }
 
-/// Each leg's mean, from zero up.
+/// Each leg's time, from zero up.
 pub fn along_the_path(run: &Run) -> String {
     let top = 1.1 * run.frame_ms.legs.iter().chain(&run.water_ms.legs).copied().fold(f64::MIN_POSITIVE, f64::max);
     let height = |time: f64| 160.0 - 150.0 * time / top;

@@ -19,17 +19,18 @@ pub struct Statistics {
     /// A confidence interval for `typical` that assumes no distribution.
     pub low: f64,
     pub high: f64,
-    /// The mean of each stretch of frames. Neighbouring frames are not independent, but stretches nearly are.
+    /// The median of each stretch. Neighbouring frames are not independent, but stretches nearly are.
     pub legs: Vec<f64>,
 }
 
 impl Statistics {
     /// Of at least one time, in the order of their frames. Percentiles are by nearest rank.
     pub fn of(times: &[f64]) -> Self {
-        // An even length, since ripples step in every other frame.
-        let length =
-            if times.len() < 2 * FEWEST_LEGS { 1 } else { times.len().div_ceil(MOST_LEGS).next_multiple_of(2) };
-        let legs: Vec<_> = times.chunks_exact(length).map(|leg| leg.iter().sum::<f64>() / length as f64).collect();
+        // Frames go in pairs, since ripples step in every other one.
+        let together = if times.len() < 2 * FEWEST_LEGS { 1 } else { 2 };
+        let means: Vec<_> =
+            times.chunks_exact(together).map(|pair| pair.iter().sum::<f64>() / together as f64).collect();
+        let legs: Vec<_> = means.chunks_exact(means.len().div_ceil(MOST_LEGS)).map(middle).collect();
         let (times, ranked) = (sorted(times), sorted(&legs));
         let [quarter, median, three_quarters, p95, p99] =
             [25, 50, 75, 95, 99].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
@@ -39,7 +40,7 @@ impl Statistics {
             p95,
             p99,
             spread: if median > 0.0 { (three_quarters - quarter) / median } else { 0.0 },
-            typical: ranked[last / 2].midpoint(ranked[last.div_ceil(2)]),
+            typical: middle(&legs),
             low: ranked[last / 4],
             high: ranked[last - last / 4],
             legs,
@@ -50,6 +51,11 @@ impl Statistics {
     pub fn noise(&self) -> f64 {
         0.5 * (self.high - self.low)
     }
+}
+
+fn middle(values: &[f64]) -> f64 {
+    let values = sorted(values);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 fn sorted(values: &[f64]) -> Vec<f64> {
