@@ -58,7 +58,7 @@ parameters! {
         /// The metal buoy.
         buoy: super::stage::Buoy = Default::default();
         /// Wooden crates adrift.
-        crates: Vec<super::stage::Crate> = Vec::new(), "", 0.0..=100.0;
+        crates: Vec<super::stage::Crate> = Vec::new(), "", 0.0..=1000.0;
         /// Quays and jetties, with their lamps.
         quays: Vec<super::stage::Quay> = Vec::new(), "", 0.0..=4.0;
         /// The ripples and wakes of all that floats.

@@ -152,9 +152,9 @@ fn a_stage_follows_the_frames_size_and_draws_the_same_again() {
 #[test]
 fn more_objects_than_ids_are_refused() {
     let mut set = Set::default();
-    (0..255).for_each(|_| set.add(square(1.0, Material::default()), Mat4::IDENTITY, Finish::Own));
+    (0..4095).for_each(|_| set.add(square(1.0, Material::default()), Mat4::IDENTITY, Finish::Own));
     with_host(|host| {
         let error = try_frame(host, |recorder| Stage::new(recorder, set).map(drop)).unwrap_err();
-        assert_eq!(error.to_string(), "objects: there are 255, but a stage takes 254");
+        assert_eq!(error.to_string(), "objects: there are 4095, but a stage takes 4094");
     });
 }

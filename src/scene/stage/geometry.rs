@@ -15,8 +15,8 @@ use crate::{
     shader_struct,
 };
 
-/// A pixel's id has this many bits for the vertex, and the rest for the object.
-pub(super) const VERTEX_BITS: u32 = 24;
+/// The fewest and most bits of a pixel's id that may name its vertex.
+const VERTEX_BITS: [u32; 2] = [20, 28];
 /// The share of a part's area, in its smallest triangles, that moving shadows leave out.
 const SHADOWLESS: f32 = 0.03;
 
@@ -64,6 +64,8 @@ pub(super) struct Placed {
 }
 
 pub(super) struct Geometry {
+    /// A pixel's id has this many bits for the vertex, and the rest for the object.
+    pub vertex_bits: u32,
     pub corners: Buffer<Corner>,
     pub indices: Buffer<u32>,
     pub materials: Buffer<MaterialData>,
@@ -176,13 +178,14 @@ impl<'a> Packer<'a> {
 
     pub fn upload(self, recorder: &mut Recorder<'_>, clumps: &[Clump]) -> Result<Geometry> {
         let most =
-            (recorder.gpu().limits().max_storage_buffer_range as usize / size_of::<Corner>()).min(1 << VERTEX_BITS);
+            (recorder.gpu().limits().max_storage_buffer_range as usize / size_of::<Corner>()).min(1 << VERTEX_BITS[1]);
         if self.corners.len() > most {
             let problem = format!("they need {} vertices, but this device takes {most}", self.corners.len());
             return Err(Error::misuse("meshes", problem));
         }
         let read = Access::COMPUTE_READ.and(Access::VERTEX_READ).and(Access::FRAGMENT_READ);
         Ok(Geometry {
+            vertex_bits: self.corners.len().max(clumps.len()).next_power_of_two().ilog2().max(VERTEX_BITS[0]),
             corners: Buffer::with_data(recorder, "corners", &self.corners, read)?,
             indices: Buffer::with_data(recorder, "indices", &self.indices, Access::VERTEX_INPUT)?,
             materials: Buffer::with_data(recorder, "materials", &self.materials, read)?,

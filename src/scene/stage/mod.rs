@@ -26,7 +26,7 @@ pub use shadow::ShadowMap;
 
 use self::{
     geometry::{Geometry, Packer, Placed, bounds},
-    raster::{GroundPipeline, IDS, MOST_OBJECTS, Painter, Pipelines},
+    raster::{GroundPipeline, IDS, Painter, Pipelines, most_objects},
     shading::Shader,
     shadow::{cleared, depth_image},
 };
@@ -114,13 +114,14 @@ impl Stage {
             let leafy = land.clumps.iter().map(|clump| clump.centre + clump.radius * Vec3::Y);
             scenery.bounds = bounds(solid.map(|vertex| vertex.position).chain(leafy).filter(|point| point.y > -1.0));
         }
-        let most = MOST_OBJECTS - scenery.objects.len();
+        let geometry = packer.upload(recorder, set.land.as_ref().map_or(&[], |land| &land.clumps))?;
+        let most = most_objects(&geometry) - scenery.objects.len();
         if set.objects.len() > most {
             return Err(Error::misuse("objects", format!("there are {}, but a stage takes {most}", set.objects.len())));
         }
         let shadow = |needed: bool, side| ShadowMap::new(gpu, if needed { side } else { 1 });
         Ok(Self {
-            geometry: packer.upload(recorder, set.land.as_ref().map_or(&[], |land| &land.clumps))?,
+            geometry,
             ground_pipeline: GroundPipeline::new(gpu)?,
             id_pipelines: Pipelines::ids(gpu)?,
             depth_pipelines: Pipelines::depth(gpu)?,

@@ -7,7 +7,7 @@ use glam::{DMat4, Mat4, Vec3};
 
 use super::{
     Object,
-    geometry::{Corner, Geometry, MaterialData, Placed, VERTEX_BITS},
+    geometry::{Corner, Geometry, MaterialData, Placed},
     land::Clump,
 };
 use crate::{
@@ -22,7 +22,10 @@ pub(super) const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 pub(super) const IDS: vk::Format = vk::Format::R32_UINT;
 /// An id's upper bits are 0 for the ground, 1 for leaves, and from this on for objects.
 const FIRST_OBJECT: u32 = 2;
-pub(super) const MOST_OBJECTS: usize = (1 << (32 - VERTEX_BITS)) - FIRST_OBJECT as usize;
+
+pub(super) fn most_objects(geometry: &Geometry) -> usize {
+    (1 << (32 - geometry.vertex_bits)) - FIRST_OBJECT as usize
+}
 
 shader_struct! {
     struct Draw {
@@ -141,8 +144,9 @@ impl Painter<'_> {
     fn bindings(&self, recorder: &mut Recorder<'_>, world_from_mesh: Mat4, id: u32) -> Result<RasterBindings> {
         let [right, up] = self.billboard_axes();
         let clip_from_mesh = (self.clip_from_world * world_from_mesh.as_dmat4()).as_mat4();
+        let id = id << self.geometry.vertex_bits;
         Ok(RasterBindings {
-            draw: recorder.uniform(&Draw { clip_from_mesh, right, id: id << VERTEX_BITS, up, ..Default::default() })?,
+            draw: recorder.uniform(&Draw { clip_from_mesh, right, id, up, ..Default::default() })?,
             corners: self.geometry.corners.storage(),
             materials: self.geometry.materials.storage(),
             clumps: self.geometry.clumps.storage(),

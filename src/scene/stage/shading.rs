@@ -6,7 +6,7 @@ use half::f16;
 
 use super::{
     Drawn, Finish, Land, Object,
-    geometry::{Corner, Geometry, MaterialData, VERTEX_BITS},
+    geometry::{Corner, Geometry, MaterialData},
     land::Clump,
     raster::Painter,
 };
@@ -121,7 +121,7 @@ impl Shader {
             sun_irradiance: lighting.sun.irradiance,
             ground_reach: self.ground_reach,
             eye: view.eye.as_vec3(),
-            vertex_bits: VERTEX_BITS,
+            vertex_bits: painter.geometry.vertex_bits,
             right,
             still_texel: drawn.shadows[0].texel(),
             up,
