@@ -14,19 +14,19 @@ pub enum Water {
     None,
     Aqua,
     AquaCubemap,
-    BevyWater,
+    Sines,
 }
 
 impl Water {
     /// The first is what the others are measured against.
-    pub const ALL: [Self; 4] = [Self::None, Self::Aqua, Self::AquaCubemap, Self::BevyWater];
+    pub const ALL: [Self; 4] = [Self::None, Self::Aqua, Self::AquaCubemap, Self::Sines];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::None => "bevy-no-water",
             Self::Aqua => "bevy-aqua",
             Self::AquaCubemap => "bevy-aqua-cubemap",
-            Self::BevyWater => "bevy_water",
+            Self::Sines => "bevy_water",
         }
     }
 
@@ -35,7 +35,7 @@ impl Water {
             Self::None => {}
             Self::Aqua => aqua(app, ReflectionMode::Planar { scale: 0.1, distortion: 0.02 }),
             Self::AquaCubemap => aqua(app, ReflectionMode::Cubemap),
-            Self::BevyWater => bevy_water(app),
+            Self::Sines => bevy_water(app),
         }
     }
 }
