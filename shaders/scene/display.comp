@@ -22,8 +22,9 @@ void main() {
     if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
     vec3 colour = clamp(tone_map(encoding.tone, texelFetch(light, pixel, 0).rgb), 0.0, 1.0);
     if (encoding.is_colour != 0u) {
-        // Under half a step, so that a colour which has a code of its own keeps it.
-        colour = encode_srgb(colour) + (tw_unit(tw_hash(pixel)) - 0.5) * (0.9 / 255.0);
+        // A colour that has a code of its own keeps it, even if fp16 has moved it by 0.08 of a step.
+        colour = encode_srgb(colour) + (tw_unit(tw_hash(pixel)) - 0.5) * (0.8 / 255.0);
     }
-    imageStore(picture, pixel, vec4(colour, 1.0));
+    // Vulkan lets a store round either way, unless the value is a code already.
+    imageStore(picture, pixel, vec4(round(255.0 * colour) / 255.0, 1.0));
 }

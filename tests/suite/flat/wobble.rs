@@ -27,7 +27,8 @@ fn sprites_and_whole_images_match_the_formula_at_any_time_and_size() {
 fn the_shift_has_its_check_value() {
     with_host(|host| {
         let ramp = Texture::new(host, UVec2::new(2048, 1), |uv| Vec4::splat(uv.x - 0.3));
-        let effects = ramp.effects(probe(point(&Canvas::new(SIZE), Vec2::new(0.3, 0.6)), 200.0), 2.0);
+        // The sprite's corners fall on half pixels, which no rasteriser's snapping moves.
+        let effects = ramp.effects(probe(point(&Canvas::new(SIZE), Vec2::new(0.3, 0.6)), 24.0), 2.0);
         let mut draw = sprite_draw(host);
         let shift = sprites_drawn(host, &mut draw, &effects, &[whole(0).with_wobble(1.0, 0.0)])[0].x;
         assert!((shift + 0.004_032).abs() < 2e-5, "{shift}");
