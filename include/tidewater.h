@@ -10,12 +10,13 @@
 // Settings. A TwSettings pointer may be NULL for the defaults, unless a comment says otherwise. Its kind is checked.
 // Recording. A VkCommandBuffer is recording, outside any render pass unless the function's name ends in _draw. Submit
 //   it once, in the current frame and in the order of recording. The library never submits or waits. It changes the
-//   bound pipeline and descriptor sets. A function that creates from a command buffer needs a graphics queue.
+//   bound pipeline and descriptor sets. A function that creates from a command buffer needs a graphics queue. A call
+//   that fails leaves your images as they entered, and its command buffer is still to be submitted.
 // Space. Lengths are metres and times are seconds. Matrices are column-major. A pair (x, z) lies in a world with Y up,
 //   where a Z-up world's (x, y, z) is (x, z, -y).
 // Threads. Any thread may use a handle. One that is passed without const is used by no other call meanwhile.
 // What cannot be checked is your promise: pointers are aligned and alive, arrays are as long as their counts, strings
-//   end in 0, and Vulkan handles are valid and truly described.
+//   end in 0, no output overlaps an input, and Vulkan handles are valid and truly described.
 
 #ifndef TIDEWATER_H
 #define TIDEWATER_H
@@ -874,11 +875,11 @@ TwResult tw_queries_surface(TwQueries *queries, const TwQuery *query, TwSurfaceP
 // Records the upload of the foam's texture.
 TwResult tw_water_create(const TwGpu *gpu, VkCommandBuffer commands, TwWater **water);
 
-// Draws one view. The first call with each set of features compiles its pipelines. A call that is refused for its
-// arguments leaves your images untouched.
+// Draws one view. The first call with each set of features compiles its pipelines. A call that fails leaves your
+// images untouched.
 TwResult tw_water_record(TwWater *water, VkCommandBuffer commands, const TwWaterFrame *frame);
 
-// Gives the map that caustics.glsl reads, with a linear, repeating sampler; zeroes if the last view had no caustics.
+// Gives the map that caustics.glsl reads, with a linear, repeating sampler; zeroes until a view has had caustics.
 TwResult tw_water_caustics(const TwWater *water, TwImage *caustics);
 
 // Makes a composite for a pass of any colour format and up to 8 samples. Its depth attachment, if any, is writable.

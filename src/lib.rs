@@ -20,3 +20,6 @@ pub mod srgb;
 
 pub use error::{Error, Result};
 pub use {ash, bytemuck, glam};
+
+// SAFETY: the SPIR-V is committed, and tests validate it and compare it with its bindings and Vulkan's limits.
+const SHADERS: gpu::TrustedShaders = unsafe { gpu::TrustedShaders::new() };

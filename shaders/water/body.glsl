@@ -96,7 +96,8 @@ struct RiverPoint {
 RiverPoint river_at(int index, vec2 point) {
     uvec2 size = bodies.rivers[index].size;
     vec2 place = (point - bodies.rivers[index].bounds.xy) / bodies.rivers[index].spacing;
-    uvec2 first = uvec2(clamp(place, vec2(0.0), vec2(size - 2)));
+    // The last bound is on integers, as a NaN may get through a float's.
+    uvec2 first = min(uvec2(max(place, 0.0)), size - 2);
     vec2 blend = clamp(place - vec2(first), 0.0, 1.0);
     vec3 values = vec3(0.0);
     vec4 vectors = vec4(0.0);

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     Error, Result,
     effects::{
+        check_place, check_time,
         classic_sea::ClassicSeaSettings,
         flat::{PICTURE_READ, Shimmer, SpotLight, WaveLine, Wobble, shimmer_noise},
         foam::{ShoreFoam, foam_texture},
@@ -64,6 +65,7 @@ impl TwShaderInputs<'_> {
 
     fn make(&self, name: &str, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
         let (time, origin, to_light) = (self.time, self.origin.into(), glam::Vec3::from(self.to_light));
+        check_time(time).and_then(|()| check_place("origin", origin))?;
         macro_rules! structs {
             ($($glsl:literal => $data:expr,)*) => {
                 match name {

@@ -144,8 +144,8 @@ pub unsafe extern "C" fn tw_water_create(
     })
 }
 
-/// Draws one view. The first call with each set of features compiles its pipelines. A call that is refused for its
-/// arguments leaves your images untouched.
+/// Draws one view. The first call with each set of features compiles its pipelines. A call that fails leaves your
+/// images untouched.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_water_record(
     water: Option<&mut TwWater>,
@@ -214,7 +214,7 @@ pub unsafe extern "C" fn tw_water_record(
     })
 }
 
-/// Gives the map that caustics.glsl reads, with a linear, repeating sampler; zeroes if the last view had no caustics.
+/// Gives the map that caustics.glsl reads, with a linear, repeating sampler; zeroes until a view has had caustics.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_water_caustics(
     water: Option<&TwWater>,

@@ -3,6 +3,7 @@
 use ash::vk;
 use glam::{DMat3, DMat4, DVec3, DVec4, IVec2, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::check_place;
 pub use crate::sea::Up;
 use crate::{Error, Result, shader_struct};
 
@@ -72,9 +73,7 @@ impl View {
     pub fn resolve(&self) -> Result<ResolvedView> {
         let world_from_view = inverse("view_from_world", self.view_from_world)?;
         let view_from_clip = inverse("clip_from_view", self.clip_from_view)?;
-        if !self.origin.is_finite() {
-            return Err(Error::misuse("origin", "it is not finite"));
-        }
+        check_place("origin", self.origin)?;
         let (pixel_from_clip, corner, size) = self.pixel_from_clip()?;
 
         let orthographic = self.clip_from_view.row(3).xyz() == Vec3::ZERO;
@@ -124,6 +123,12 @@ impl View {
             homogeneous_w: if orthographic { Vec2::new(rows[3].w as f32, 0.0) } else { Vec2::Y },
             ..Default::default()
         };
+        if !data.pixel_from_local.is_finite()
+            || !data.ray_origin.iter().chain(&data.ray_direction).all(|part| part.is_finite())
+        {
+            return Err(Error::misuse("clip_from_view", "with view_from_world, it gives no rays"));
+        }
+        check_place("the eye", self.origin + eye)?;
         Ok(ResolvedView { data, eye: level_from_world * (self.origin + eye), orthographic })
     }
 
@@ -141,6 +146,9 @@ impl View {
         let size = start.max(start + span).truncate().round().as_ivec2().saturating_sub(corner);
         if !(start + span).is_finite() || width <= 0.0 || span.z == 0.0 || size.min_element() < 1 {
             return Err(Error::misuse("viewport", "it is empty or not finite"));
+        }
+        if ![min_depth, max_depth].iter().all(|depth| (0.0..=1.0).contains(depth)) {
+            return Err(Error::misuse("viewport", "its depths must be from 0 to 1"));
         }
         let scale = span * DVec3::new(0.5, 0.5, 1.0);
         let centre = start + scale.with_z(0.0);
@@ -162,7 +170,7 @@ impl ResolvedView {
     }
 }
 
-fn inverse(what: &'static str, matrix: Mat4) -> Result<DMat4> {
+pub(super) fn inverse(what: &'static str, matrix: Mat4) -> Result<DMat4> {
     if !matrix.is_finite() {
         return Err(Error::misuse(what, "the matrix holds NaN or infinity"));
     }

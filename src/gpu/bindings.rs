@@ -7,6 +7,7 @@ use super::{
     frame::DESCRIPTORS_PER_SET,
     interface::{BindingInfo, ShaderData, Shape},
 };
+use crate::{Error, Result};
 
 /// A uniform block that holds one `T`, from [`Recorder::uniform`](super::Recorder::uniform).
 #[derive(Clone, Copy, Debug)]
@@ -129,11 +130,11 @@ impl<T: Binding, const N: usize> Binding for [T; N] {
     }
 }
 
-/// Points `set` at `bindings` with one call and no heap.
+/// Points `set` at `bindings` with one call and no heap. Refuses a buffer that is too long for a descriptor.
 ///
 /// # Safety
 /// `set` is not in use and has the layout of `B`, and every handle in `bindings` is valid.
-pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, bindings: &B) {
+pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, bindings: &B) -> Result<()> {
     let mut writes = [vk::WriteDescriptorSet::default(); DESCRIPTORS_PER_SET];
     let mut buffers = [vk::DescriptorBufferInfo::default(); DESCRIPTORS_PER_SET];
     let mut images = [vk::DescriptorImageInfo::default(); DESCRIPTORS_PER_SET];
@@ -158,9 +159,18 @@ pub(super) unsafe fn write_set<B: Bindings>(gpu: &Gpu, set: vk::DescriptorSet, b
         count += 1;
     });
     for ((write, buffer), image) in writes[..count].iter_mut().zip(&buffers).zip(&images) {
+        let most = match write.descriptor_type {
+            vk::DescriptorType::UNIFORM_BUFFER => gpu.limits().max_uniform_buffer_range,
+            _ => gpu.limits().max_storage_buffer_range,
+        };
+        if buffer.range > most.into() && buffer.range != vk::WHOLE_SIZE {
+            let bytes = buffer.range;
+            return Err(Error::Unsupported(format!("room for {bytes} bytes in a shader's buffer: it takes {most}")));
+        }
         // Vulkan ignores whichever of the two the descriptor's type does not use.
         *write = write.buffer_info(std::slice::from_ref(buffer)).image_info(std::slice::from_ref(image));
     }
     // SAFETY: the caller's guarantee.
     unsafe { gpu.device().update_descriptor_sets(&writes[..count], &[]) };
+    Ok(())
 }

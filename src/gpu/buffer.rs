@@ -22,9 +22,10 @@ impl<T: Pod> Buffer<T> {
     pub fn new(gpu: &Gpu, name: &'static str, len: usize, location: Location) -> Result<Self> {
         use vk::BufferUsageFlags as U;
         let usage = U::STORAGE_BUFFER | U::VERTEX_BUFFER | U::INDEX_BUFFER | U::TRANSFER_SRC | U::TRANSFER_DST;
-        let size = len.checked_mul(size_of::<T>()).ok_or_else(|| Error::misuse(name, "too many elements"))?;
+        gpu.require_open()?;
         // Vulkan has no empty buffers.
-        let (buffer, requirements) = create(gpu.device(), (size as u64).max(4), usage)?;
+        let (buffer, requirements) =
+            create(gpu, name, (len as u64).saturating_mul(size_of::<T>() as u64).max(4), usage)?;
         let buffer = Owned::new(gpu, name, buffer);
         let memory = gpu.allocate(&MemoryRequest { name, requirements, location, linear: true })?;
         bind(gpu.device(), *buffer, &memory.memory)?;
@@ -57,6 +58,7 @@ impl<T: Pod> Buffer<T> {
     /// # Safety
     /// The GPU has written every element, passed a barrier to [`Access::HOST_READ`], and finished.
     pub unsafe fn read(&self) -> Result<Vec<T>> {
+        self.buffer.gpu.require_open()?;
         let mapped = self.memory.memory.mapped.ok_or_else(|| Error::misuse("read", "the buffer is not mapped"))?;
         // SAFETY: the mapping covers the buffer, and nothing writes to it now.
         let bytes = unsafe { std::slice::from_raw_parts(mapped.as_ptr(), self.len * size_of::<T>()) };
@@ -86,12 +88,14 @@ impl<T: Pod> Buffer<T> {
 }
 
 pub(super) fn create(
-    device: &ash::Device,
+    gpu: &Gpu,
+    name: &'static str,
     size: u64,
     usage: vk::BufferUsageFlags,
 ) -> Result<(vk::Buffer, vk::MemoryRequirements)> {
-    let info = vk::BufferCreateInfo::default().size(size).usage(usage);
-    // SAFETY: the device is alive, and the size and usage are not empty.
+    gpu.0.adapter.require_room(name, size)?;
+    let (device, info) = (gpu.device(), vk::BufferCreateInfo::default().size(size).usage(usage));
+    // SAFETY: the device is alive and takes this size, and neither that nor the usage is empty.
     unsafe {
         let buffer = device.create_buffer(&info, None).map_err(Error::of("vkCreateBuffer"))?;
         Ok((buffer, device.get_buffer_memory_requirements(buffer)))

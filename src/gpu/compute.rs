@@ -7,6 +7,7 @@ use super::{
     Bindings, Gpu, Program, Recorder,
     owned::Owned,
     program::{Layout, Stage, with_constants},
+    recorder::Bound,
     work::Tally,
 };
 use crate::{Error, Result};
@@ -38,19 +39,44 @@ impl<B: Bindings> ComputePipeline<B> {
 
     /// Runs at least `threads` invocations, in groups of the shader's own size.
     pub fn dispatch(&self, recorder: &mut Recorder<'_>, bindings: &B, threads: UVec3) -> Result<()> {
-        self.dispatch_groups(recorder, bindings, (threads + self.group_size - 1) / self.group_size)
+        self.prepare(recorder, bindings, threads).map(|dispatch| dispatch.record(recorder))
     }
 
     /// Runs whole workgroups.
     pub fn dispatch_groups(&self, recorder: &mut Recorder<'_>, bindings: &B, groups: UVec3) -> Result<()> {
-        recorder.bind(vk::PipelineBindPoint::COMPUTE, &self.pipeline, &self.layout, bindings)?;
+        self.prepare_groups(recorder, bindings, groups).map(|dispatch| dispatch.record(recorder))
+    }
+
+    /// The part of [`Self::dispatch`] that can fail. It records nothing, so it comes before the barriers.
+    pub fn prepare(&self, recorder: &mut Recorder<'_>, bindings: &B, threads: UVec3) -> Result<Dispatch> {
+        self.prepare_groups(recorder, bindings, threads.saturating_add(self.group_size - 1) / self.group_size)
+    }
+
+    /// The same for [`Self::dispatch_groups`].
+    pub fn prepare_groups(&self, recorder: &mut Recorder<'_>, bindings: &B, groups: UVec3) -> Result<Dispatch> {
         if groups.cmpgt(recorder.gpu().limits().max_compute_work_group_count.into()).any() {
             return Err(Error::Unsupported(format!("room for {groups} workgroups in one dispatch")));
         }
+        let bound = recorder.describe(vk::PipelineBindPoint::COMPUTE, &self.pipeline, &self.layout, bindings)?;
+        Ok(Dispatch { bound, groups })
+    }
+}
+
+/// A dispatch that can no longer fail, for the frame that prepared it.
+#[must_use]
+pub struct Dispatch {
+    bound: Bound,
+    groups: UVec3,
+}
+
+impl Dispatch {
+    /// Records it.
+    pub fn record(self, recorder: &mut Recorder<'_>) {
+        let Self { bound, groups } = self;
+        recorder.bind(bound);
         recorder.count(Tally::dispatch);
         // SAFETY: the recorder's contract; the pipeline and its bindings were just bound.
         recorder.command(|device, commands| unsafe { device.cmd_dispatch(commands, groups.x, groups.y, groups.z) });
-        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use ash::{ext::debug_utils, vk};
 
 use super::{
     Allocator, Barriers, Features, Location, MemoryRequest, MemoryUse, Recorder, Sampler, StockAllocator,
-    features::check_version,
+    adapter::Adapter,
     frame::FrameResources,
     owned::{OwnedMemory, Retired},
 };
@@ -41,13 +41,11 @@ pub struct GpuDesc<'a> {
 pub struct Gpu(pub(super) Arc<Context>);
 
 pub(super) struct Context {
-    instance: ash::Instance,
-    physical_device: vk::PhysicalDevice,
+    pub(super) adapter: Adapter,
     device: ash::Device,
     pub(super) debug: Option<debug_utils::Device>,
     pub(super) enabled: Features,
     pipeline_cache: vk::PipelineCache,
-    limits: vk::PhysicalDeviceLimits,
     frames_in_flight: u32,
     pub(super) samplers: Vec<vk::Sampler>,
     state: Mutex<State>,
@@ -71,26 +69,23 @@ impl Gpu {
     /// Borrows a device.
     ///
     /// # Safety
-    /// The handles belong together and `desc` describes them truly. They outlive this value, its
-    /// clones and every effect made from it, and when the last of those is dropped
-    /// the GPU has finished all that they recorded.
+    /// The handles and the allocator belong together, and `desc` describes them truly. They outlive this value, its
+    /// clones and every effect made from it, or else last until [`Self::close`] has returned with no other call under
+    /// way and no recorder left. When the last of those is dropped, the GPU has finished all that they recorded.
     pub unsafe fn new(desc: GpuDesc<'_>) -> Result<Self> {
         // SAFETY: the caller vouches for the handles.
-        let properties = unsafe { desc.instance.get_physical_device_properties(desc.physical_device) };
-        check_version(properties.api_version)?;
+        let adapter = unsafe { Adapter::new(desc.instance, desc.physical_device) }?;
         desc.enabled.require(Features::REQUIRED)?;
         if !(1..=16).contains(&desc.frames_in_flight) {
             let value = desc.frames_in_flight.into();
             return Err(Error::OutOfRange { name: "frames_in_flight", value, min: 1.0, max: 16.0 });
         }
         let mut context = Context {
-            instance: desc.instance.clone(),
-            physical_device: desc.physical_device,
+            adapter,
             device: desc.device.clone(),
             debug: desc.debug_utils.then(|| debug_utils::Device::new(desc.instance, desc.device)),
             enabled: desc.enabled,
             pipeline_cache: desc.pipeline_cache,
-            limits: properties.limits,
             frames_in_flight: desc.frames_in_flight,
             samplers: Vec::new(),
             state: Mutex::new(State {
@@ -160,10 +155,11 @@ impl Gpu {
     /// changes the bound pipeline and descriptor sets, so the host binds its own again afterwards.
     ///
     /// # Safety
-    /// `commands` is in the recording state, is used by no other thread, and will be submitted once,
-    /// in this frame and in the order of recording, to a queue that can run what it holds. Every
-    /// handle passed with the recorder is valid on this device and is truly described. Commands
-    /// that the caller records directly, such as dispatches and barriers, are valid Vulkan.
+    /// `commands` is in the recording state, and no other thread uses it or its pool. It will be submitted once, in
+    /// this frame and in the order of recording, to a queue that can run what it holds, even if a call has failed.
+    /// Each call is made inside or outside a render pass as it asks. Every handle passed with the recorder is valid
+    /// on this device and is truly described. Commands that the caller records directly, such as dispatches and
+    /// barriers, are valid Vulkan.
     pub unsafe fn record(&self, commands: vk::CommandBuffer) -> Result<Recorder<'_>> {
         let state = self.open_state()?;
         let frame = state.frame.ok_or_else(|| Error::misuse("record", "call begin_frame first"))?;
@@ -212,7 +208,7 @@ impl Gpu {
     /// Frees all that the library holds, before the host destroys its device. Drop the effects first.
     ///
     /// If some are still alive, the error names their memory. All is then leaked,
-    /// rather than freed on a device that may be gone, and no more frames can be recorded.
+    /// rather than freed on a device that may be gone, and nothing more can be made or recorded.
     pub fn close(self) -> Result<()> {
         let Err(shared) = Arc::try_unwrap(self.0) else { return Ok(()) };
         let gpu = Self(shared);
@@ -228,7 +224,7 @@ impl Gpu {
 
     /// The device's limits.
     pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
-        &self.0.limits
+        &self.0.adapter.limits
     }
 
     /// As the host stated it.
@@ -236,15 +232,9 @@ impl Gpu {
         self.0.frames_in_flight
     }
 
-    /// What optimally tiled images of a format can do.
+    /// What optimally tiled images of a format can do; nothing once this is closed.
     pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags2 {
-        let mut extended = vk::FormatProperties3::default();
-        let mut properties = vk::FormatProperties2::default().push_next(&mut extended);
-        // SAFETY: `new`'s caller keeps the handles alive.
-        unsafe {
-            self.0.instance.get_physical_device_format_properties2(self.0.physical_device, format, &mut properties);
-        }
-        extended.optimal_tiling_features
+        self.open_state().map_or_else(|_| Default::default(), |_| self.0.adapter.format_features(format))
     }
 
     pub(super) fn slot(&self, frame: u64) -> usize {
@@ -256,7 +246,7 @@ impl Gpu {
     }
 
     /// Refuses a device that [`Self::close`] has given back.
-    pub(crate) fn require_open(&self) -> Result<()> {
+    pub(super) fn require_open(&self) -> Result<()> {
         self.open_state().map(drop)
     }
 
@@ -269,6 +259,7 @@ impl Gpu {
     }
 
     pub(super) fn allocate(&self, request: &MemoryRequest) -> Result<OwnedMemory> {
+        self.0.adapter.require_room(request.name, request.requirements.size)?;
         let memory = self.state().allocate(request)?;
         Ok(OwnedMemory { gpu: self.clone(), memory, used: request.memory_use() })
     }

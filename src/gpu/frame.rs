@@ -102,7 +102,7 @@ pub(super) fn upload(gpu: &Gpu, frame: u64, family: Option<u32>, bytes: &[u8]) -
             let usage = vk::BufferUsageFlags::UNIFORM_BUFFER
                 | vk::BufferUsageFlags::STORAGE_BUFFER
                 | vk::BufferUsageFlags::TRANSFER_SRC;
-            let (buffer, requirements) = super::buffer::create(gpu.device(), capacity, usage)?;
+            let (buffer, requirements) = super::buffer::create(gpu, "frame data", capacity, usage)?;
             let request = MemoryRequest { name: "frame data", requirements, location: Location::Upload, linear: true };
             let memory = state.allocate(&request).inspect_err(|_| state.retire(Retired::Buffer(buffer)))?;
             if let Err(error) = super::buffer::bind(gpu.device(), buffer, &memory) {

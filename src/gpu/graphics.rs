@@ -156,7 +156,9 @@ impl<B: Bindings> GraphicsPipeline<B> {
 
     /// Binds the pipeline and its bindings, for draws that the caller records.
     pub fn bind(&self, recorder: &mut Recorder<'_>, bindings: &B) -> Result<()> {
-        recorder.bind(vk::PipelineBindPoint::GRAPHICS, &self.pipeline, &self.layout, bindings)
+        let bound = recorder.describe(vk::PipelineBindPoint::GRAPHICS, &self.pipeline, &self.layout, bindings)?;
+        recorder.bind(bound);
+        Ok(())
     }
 
     /// Draws from no vertex buffer, in the current pass and viewport.

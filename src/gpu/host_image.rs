@@ -5,6 +5,8 @@ use super::{Access, Footprint, Gpu, Sampled, Sampler, StorageImage, Transition, 
 use crate::{Error, Result};
 
 /// One of the host's images, lent for one call. Nothing about it is remembered afterwards.
+///
+/// A call that fails leaves it as it entered.
 #[derive(Clone, Copy, Debug)]
 pub struct HostImage {
     /// The image.
@@ -83,10 +85,15 @@ impl HostImage {
         Ok(())
     }
 
-    /// Whether the two start at the same level and layer of one image.
+    /// Whether the two ranges share a level and layer of one image.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let start = |host: &Self| (host.image, host.range.base_mip_level, host.range.base_array_layer);
-        start(self) == start(other)
+        // A count of `REMAINING` is the greatest number.
+        let spans = |Self { range, .. }: &Self| {
+            let first = UVec2::new(range.base_mip_level, range.base_array_layer);
+            (first, first.saturating_add(UVec2::new(range.level_count, range.layer_count)))
+        };
+        let ((first, end), (other_first, other_end)) = (spans(self), spans(other));
+        self.image == other.image && first.max(other_first).cmplt(end.min(other_end)).all()
     }
 
     /// From the host's last use to the effect's.

@@ -3,121 +3,12 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use super::{
-    Access, Buffer, Footprint, Gpu, HostImage, Location, MemoryRequest, Recorder, Sampled, Sampler, StorageImage,
-    Transition,
+    Access, Buffer, Footprint, Gpu, HostImage, ImageDesc, ImageKind, Location, MemoryRequest, Recorder, Sampled,
+    Sampler, StorageImage, Transition,
     host_image::aspects,
     owned::{Owned, OwnedMemory},
 };
 use crate::{Error, Result};
-
-/// How shaders see an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImageKind {
-    /// `sampler2D` and `image2D`.
-    Flat,
-    /// `sampler2DArray` and `image2DArray`, with this many layers.
-    Array(u32),
-    /// `samplerCube`; as storage, an `image2DArray` of six layers.
-    Cube,
-}
-
-/// What an [`Image`] is made from.
-#[derive(Clone, Copy, Debug)]
-pub struct ImageDesc {
-    /// Shown in debuggers and errors.
-    pub name: &'static str,
-    /// Texels in mip 0.
-    pub size: UVec2,
-    /// The texel format.
-    pub format: vk::Format,
-    /// Every use that it will have.
-    pub usage: Usage,
-    /// One layer, several or a cube.
-    pub kind: ImageKind,
-    /// Levels, counting the full-size one.
-    pub mips: u32,
-    /// Samples a texel.
-    pub samples: vk::SampleCountFlags,
-    /// Two queue families that both use it, with no transfer of ownership.
-    pub shared_between: Option<[u32; 2]>,
-}
-
-impl ImageDesc {
-    /// One layer and one level.
-    pub fn new(name: &'static str, size: UVec2, format: vk::Format, usage: Usage) -> Self {
-        Self {
-            name,
-            size,
-            format,
-            usage,
-            kind: ImageKind::Flat,
-            mips: 1,
-            samples: vk::SampleCountFlags::TYPE_1,
-            shared_between: None,
-        }
-    }
-
-    /// RGBA16F that a compute shader writes and others sample or copy out.
-    pub fn computed(name: &'static str, size: UVec2) -> Self {
-        Self::new(name, size, vk::Format::R16G16B16A16_SFLOAT, Usage::STORAGE | Usage::SAMPLED | Usage::TRANSFER_SRC)
-    }
-
-    /// With every level down to one texel.
-    pub fn with_all_mips(self) -> Self {
-        Self { mips: self.size.max_element().max(1).ilog2() + 1, ..self }
-    }
-
-    /// How many layers the kind means.
-    pub fn layers(&self) -> u32 {
-        match self.kind {
-            ImageKind::Flat => 1,
-            ImageKind::Array(layers) => layers,
-            ImageKind::Cube => 6,
-        }
-    }
-
-    /// Texels in one level.
-    pub fn mip_size(&self, mip: u32) -> UVec2 {
-        (self.size >> mip).max(UVec2::ONE)
-    }
-
-    fn check(&self, gpu: &Gpu) -> Result<()> {
-        let limits = gpu.limits();
-        let largest = match self.kind {
-            ImageKind::Cube => limits.max_image_dimension_cube,
-            _ => limits.max_image_dimension2_d,
-        };
-        let Self { name, size, format, .. } = *self;
-        if size.min_element() == 0 || size.max_element() > largest {
-            let problem = format!("{}x{} texels, but this device takes 1 to {largest} a side", size.x, size.y);
-            return Err(Error::misuse(name, problem));
-        }
-        if !(1..=limits.max_image_array_layers).contains(&self.layers()) {
-            let most = limits.max_image_array_layers;
-            return Err(Error::misuse(name, format!("{} layers, but this device takes 1 to {most}", self.layers())));
-        }
-        if !(1..=self.with_all_mips().mips).contains(&self.mips) || (self.kind == ImageKind::Cube && size.x != size.y) {
-            return Err(Error::misuse(name, "the size does not fit the kind or the number of mips"));
-        }
-        let counts = limits.framebuffer_color_sample_counts & limits.sampled_image_depth_sample_counts;
-        if !counts.contains(self.samples) || !self.samples.as_raw().is_power_of_two() {
-            return Err(Error::Unsupported(format!("{:?} samples, for {name}", self.samples)));
-        }
-        let needs = [
-            (Usage::SAMPLED, Can::SAMPLED_IMAGE),
-            (Usage::STORAGE, Can::STORAGE_IMAGE),
-            (Usage::COLOR_ATTACHMENT, Can::COLOR_ATTACHMENT),
-            (Usage::DEPTH_STENCIL_ATTACHMENT, Can::DEPTH_STENCIL_ATTACHMENT),
-            (Usage::TRANSFER_SRC, Can::TRANSFER_SRC),
-            (Usage::TRANSFER_DST, Can::TRANSFER_DST),
-        ];
-        let can = gpu.format_features(format);
-        match needs.into_iter().find(|&(usage, need)| self.usage.contains(usage) && !can.contains(need)) {
-            Some((usage, _)) => Err(Error::Unsupported(format!("{usage:?} use of {format:?}, for {name}"))),
-            None => Ok(()),
-        }
-    }
-}
 
 /// An image with its memory and views. Its layout is the caller's to track.
 pub struct Image {
@@ -131,33 +22,13 @@ pub struct Image {
 impl Image {
     /// An image in [`Access::NONE`].
     pub fn new(gpu: &Gpu, desc: ImageDesc) -> Result<Self> {
-        desc.check(gpu)?;
-        let device = gpu.device();
-        let (flags, view_type, mip_view_type) = match desc.kind {
-            ImageKind::Flat => (Default::default(), vk::ImageViewType::TYPE_2D, vk::ImageViewType::TYPE_2D),
-            ImageKind::Array(_) => {
-                (Default::default(), vk::ImageViewType::TYPE_2D_ARRAY, vk::ImageViewType::TYPE_2D_ARRAY)
-            }
-            ImageKind::Cube => {
-                (vk::ImageCreateFlags::CUBE_COMPATIBLE, vk::ImageViewType::CUBE, vk::ImageViewType::TYPE_2D_ARRAY)
-            }
+        let (device, info) = (gpu.device(), desc.create_info(gpu)?);
+        let (view_type, mip_view_type) = match desc.kind {
+            ImageKind::Flat => (vk::ImageViewType::TYPE_2D, vk::ImageViewType::TYPE_2D),
+            ImageKind::Array(_) => (vk::ImageViewType::TYPE_2D_ARRAY, vk::ImageViewType::TYPE_2D_ARRAY),
+            ImageKind::Cube => (vk::ImageViewType::CUBE, vk::ImageViewType::TYPE_2D_ARRAY),
         };
-        let info = vk::ImageCreateInfo::default()
-            .flags(flags)
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(desc.format)
-            .extent(extent(desc.size))
-            .mip_levels(desc.mips)
-            .array_layers(desc.layers())
-            .samples(desc.samples)
-            .usage(desc.usage);
-        let info = match &desc.shared_between {
-            Some(families) if families[0] != families[1] => {
-                info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(families)
-            }
-            _ => info,
-        };
-        // SAFETY: `check` held the description against the device's limits.
+        // SAFETY: `create_info` held the description against Vulkan's rules and the device's limits.
         let image = unsafe { device.create_image(&info, None) }.map_err(Error::of("vkCreateImage"))?;
         let image = Owned::new(gpu, desc.name, image);
         // SAFETY: the image was just made.
@@ -197,6 +68,11 @@ impl Image {
             Self::new(gpu, ImageDesc { usage: desc.usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, ..desc })?;
         if size_of_val(texels) != image.mip_bytes(0)? {
             return Err(Error::misuse(desc.name, "the texels do not fill the image exactly"));
+        }
+        if desc.samples != vk::SampleCountFlags::TYPE_1
+            || desc.mips > 1 && aspects(desc.format) != vk::ImageAspectFlags::COLOR
+        {
+            return Err(Error::misuse(desc.name, "neither samples nor the mips of a depth image can be uploaded"));
         }
         let blits = Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR;
         if desc.mips > 1 && !gpu.format_features(desc.format).contains(blits) {

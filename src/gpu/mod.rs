@@ -3,6 +3,7 @@
 //! A host needs [`Gpu`], [`Recorder`], [`HostImage`] and [`Access`]. The rest is what the effects
 //! and the sample engine are built from.
 
+mod adapter;
 mod barrier;
 mod bindings;
 mod buffer;
@@ -13,6 +14,7 @@ mod frame;
 mod graphics;
 mod host_image;
 mod image;
+mod image_desc;
 #[doc(hidden)]
 pub mod interface;
 mod memory;
@@ -30,15 +32,16 @@ pub use barrier::{Access, Barriers, Transition};
 pub use bindings::{Binding, Descriptor};
 pub use bindings::{Bindings, Sampled, Storage, StorageImage, Uniform};
 pub use buffer::Buffer;
-pub use compute::{ComputePipeline, Variants};
+pub use compute::{ComputePipeline, Dispatch, Variants};
 pub use context::{Gpu, GpuDesc};
 pub use features::Features;
 pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline, Pass, PassKind};
 pub use host_image::HostImage;
-pub use image::{Image, ImageDesc, ImageKind};
+pub use image::Image;
+pub use image_desc::{ImageDesc, ImageKind};
 pub use memory::{Allocator, Location, Memory, MemoryRequest, MemoryUse, StockAllocator};
 pub use profiler::{PassFilter, PassTime, Profiler};
-pub use program::Program;
+pub use program::{Program, TrustedShaders};
 pub use recorder::Recorder;
 #[cfg(test)]
 pub(crate) use reflection::Declared;

@@ -53,6 +53,7 @@ struct Slot {
 impl Profiler {
     /// For the queue family with these `timestampValidBits`.
     pub fn new(gpu: &Gpu, timestamp_valid_bits: u32) -> Result<Self> {
+        gpu.require_open()?;
         if timestamp_valid_bits == 0 {
             return Err(Error::Unsupported("timestamps on this queue".into()));
         }

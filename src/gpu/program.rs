@@ -13,11 +13,21 @@ pub struct Program<B> {
     bindings: PhantomData<fn(&B)>,
 }
 
-impl<B> Program<B> {
+/// A crate's word for its shaders. [`program!`](crate::program!) needs one, called `SHADERS`, at the crate's root.
+pub struct TrustedShaders(());
+
+impl TrustedShaders {
     /// # Safety
-    /// Each stage is valid SPIR-V whose descriptors are those of `B`, in set 0.
+    /// Each stage of the crate's programs is valid SPIR-V within the device's limits, with any constants that it is
+    /// given, and its descriptors are those declared with it, in set 0.
+    pub const unsafe fn new() -> Self {
+        Self(())
+    }
+}
+
+impl<B> Program<B> {
     #[doc(hidden)]
-    pub const unsafe fn new(stages: &'static [(&'static str, &'static [u8])]) -> Self {
+    pub const fn new(_: TrustedShaders, stages: &'static [(&'static str, &'static [u8])]) -> Self {
         Self { stages, bindings: PhantomData }
     }
 
@@ -40,13 +50,13 @@ impl<B> Program<B> {
 /// }
 /// ```
 #[macro_export]
+#[allow(clippy::crate_in_macro_def)]
 macro_rules! program {
     (@shaders $bindings:ident $program:ident $($file:literal)+) => {
         const $program: $crate::gpu::Program<$bindings> = {
             const STAGES: &[(&str, &[u8])] =
                 &[$(($file, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/spv/", $file, ".spv")))),+];
-            // SAFETY: the SPIR-V is committed, and the reflection test compares it with these bindings.
-            unsafe { $crate::gpu::Program::new(STAGES) }
+            $crate::gpu::Program::new(crate::SHADERS, STAGES)
         };
         $crate::register_program!($bindings $($file)+);
     };
@@ -103,6 +113,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new<B: Bindings>(gpu: &Gpu, name: &str, stages: vk::ShaderStageFlags) -> Result<Self> {
+        gpu.require_open()?;
         let bindings: Vec<_> = B::LAYOUT
             .iter()
             .map(|info| {
@@ -131,7 +142,7 @@ impl Stage {
     pub(super) fn new(gpu: &Gpu, (name, code): (&'static str, &[u8])) -> Result<Self> {
         let words =
             ash::util::read_spv(&mut Cursor::new(code)).map_err(|error| Error::misuse(name, error.to_string()))?;
-        // SAFETY: `Program::new`'s caller vouched for the code.
+        // SAFETY: the program's crate vouched for the code.
         let module =
             unsafe { gpu.device().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
         Ok(Self { module: Owned::new(gpu, name, module.map_err(Error::of("vkCreateShaderModule"))?), words })

@@ -4,7 +4,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::{
-    Access, Barriers, Bindings, Buffer, Gpu, Image, Profiler, Storage, Transition, Uniform, barrier,
+    Access, Barriers, Bindings, Buffer, Footprint, Gpu, Image, Profiler, Storage, Transition, Uniform, barrier,
     bindings::write_set, frame, image::extent, owned::Owned, program::Layout, work::Tally,
 };
 use crate::{Error, Result};
@@ -19,6 +19,16 @@ pub struct Recorder<'a> {
     pub(crate) family: Option<u32>,
     barriers: Barriers,
     profiler: Option<&'a mut Profiler>,
+}
+
+/// A pipeline, and a set that holds its bindings.
+pub(super) struct Bound {
+    point: vk::PipelineBindPoint,
+    pipeline: vk::Pipeline,
+    layout: vk::PipelineLayout,
+    set: vk::DescriptorSet,
+    /// Empty unless work is being counted.
+    footprints: Vec<Footprint>,
 }
 
 impl<'a> Recorder<'a> {
@@ -208,29 +218,36 @@ impl<'a> Recorder<'a> {
         });
     }
 
-    pub(super) fn bind<B: Bindings>(
+    /// Fills a descriptor set of this frame's with the bindings.
+    pub(super) fn describe<B: Bindings>(
         &mut self,
         point: vk::PipelineBindPoint,
         pipeline: &Owned<vk::Pipeline>,
         layout: &Layout,
         bindings: &B,
-    ) -> Result<()> {
+    ) -> Result<Bound> {
         self.require_same_gpu(&pipeline.gpu)?;
         let device = self.gpu.device();
         let set = self.gpu.state().slot(self.gpu.slot(self.frame)).descriptor_set(device, *layout.set)?;
         // SAFETY: the recorder's contract; the set is fresh and has the layout of `B`.
+        unsafe { write_set(self.gpu, set, bindings) }?;
+        let mut footprints = Vec::new();
+        self.count(|_| bindings.descriptors(&mut |_, _, descriptor| footprints.push(descriptor.footprint())));
+        Ok(Bound { point, pipeline: **pipeline, layout: *layout.pipeline, set, footprints })
+    }
+
+    pub(super) fn bind(&mut self, Bound { point, pipeline, layout, set, footprints }: Bound) {
+        // SAFETY: the recorder's contract; the handles are of this frame, so none is freed before it has finished.
         unsafe {
-            write_set(self.gpu, set, bindings);
-            device.cmd_bind_pipeline(self.commands, point, **pipeline);
-            device.cmd_bind_descriptor_sets(self.commands, point, *layout.pipeline, 0, &[set], &[]);
+            self.gpu.device().cmd_bind_pipeline(self.commands, point, pipeline);
+            self.gpu.device().cmd_bind_descriptor_sets(self.commands, point, layout, 0, &[set], &[]);
         }
         self.count(|tally| {
-            bindings.descriptors(&mut |_, _, descriptor| tally.bind(descriptor.footprint()));
+            footprints.into_iter().for_each(|footprint| tally.bind(footprint));
             if point == vk::PipelineBindPoint::GRAPHICS {
                 tally.draw();
             }
         });
-        Ok(())
     }
 
     /// Refuses an effect that was made on another [`Gpu`].

@@ -30,11 +30,15 @@ impl Renderer {
     pub fn prepared(host: &mut Host, preparation: Preparation) -> Result<Self> {
         // SAFETY: the drawers record valid commands, on objects of the recorder's own device.
         let drawer = unsafe { host.frame(|recorder| preparation.finish(recorder)) }?;
-        Self::with_drawer(host.gpu(), drawer)
+        // SAFETY: likewise.
+        unsafe { Self::with_drawer(host.gpu(), drawer) }
     }
 
     /// For a drawer of the caller's own.
-    pub fn with_drawer(gpu: &Gpu, drawer: Box<dyn Drawer>) -> Result<Self> {
+    ///
+    /// # Safety
+    /// What it records meets the contract of [`Gpu::record`], and its image is as [`Drawer::record`] says.
+    pub unsafe fn with_drawer(gpu: &Gpu, drawer: Box<dyn Drawer>) -> Result<Self> {
         Ok(Self { drawer, encoder: Encoder::new(gpu)?, gpu: gpu.clone() })
     }
 

@@ -37,7 +37,8 @@ impl Drawer for Pattern {
 }
 
 fn renderer(host: &Host, light: fn(Vec2) -> Vec3) -> Renderer {
-    Renderer::with_drawer(host.gpu(), Box::new(Pattern(light, None))).unwrap()
+    // SAFETY: a pattern only uploads an image.
+    unsafe { Renderer::with_drawer(host.gpu(), Box::new(Pattern(light, None))) }.unwrap()
 }
 
 fn displayed(tone_map: ToneMap, exposure: f32) -> Scene {
@@ -57,8 +58,14 @@ fn decode(code: f32) -> f32 {
 
 #[test]
 fn with_no_tone_map_every_srgb_code_comes_back() {
-    let shown =
-        picture(|place| Vec3::splat(decode(place.x.floor()) * 4.0), &displayed(ToneMap::None, -2.0), Show::Final, 1);
+    // A device may round to fp16 either way. Red has the nearest value, green the one below and blue the one above.
+    let light = |place: Vec2| {
+        let exact = decode(place.x.floor()) * 4.0;
+        let nearest = f16::from_f32(exact);
+        let below = nearest.to_bits() - u16::from(nearest.to_f32() > exact);
+        Vec3::from([nearest.to_bits(), below, below + 1].map(|bits| f16::from_bits(bits).to_f32()))
+    };
+    let shown = picture(light, &displayed(ToneMap::None, -2.0), Show::Final, 1);
     for (index, pixel) in shown.iter().enumerate() {
         assert_eq!(*pixel, [index as u8, index as u8, index as u8, 255]);
     }

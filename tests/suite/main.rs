@@ -27,3 +27,6 @@ mod sun;
 mod synchronization;
 mod water;
 mod waves;
+
+// SAFETY: validation checks each shader against its bindings.
+const SHADERS: tidewater::gpu::TrustedShaders = unsafe { tidewater::gpu::TrustedShaders::new() };

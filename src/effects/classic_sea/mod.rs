@@ -178,10 +178,11 @@ impl ClassicSea {
             target: frame.output.storage(),
         };
         recorder.pass(c"classic sea", |recorder| {
+            let dispatch = pipeline.prepare(recorder, &bindings, view.data.size.as_uvec2().extend(1))?;
             recorder.barrier(frame.host_images().map(|(_, image, access)| image.acquire(access)));
-            let drawn = pipeline.dispatch(recorder, &bindings, view.data.size.as_uvec2().extend(1));
+            dispatch.record(recorder);
             recorder.barrier(frame.host_images().map(|(_, image, access)| image.release(access)));
-            drawn
+            Ok(())
         })
     }
 }

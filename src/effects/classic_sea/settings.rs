@@ -2,7 +2,10 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::{
     Error, Result, choice,
-    effects::foam::{ShoreFoam, ShoreFoamData},
+    effects::{
+        check_place, check_time,
+        foam::{ShoreFoam, ShoreFoamData},
+    },
     parameters,
     parameters::Parameters,
     shader_struct,
@@ -121,9 +124,8 @@ impl ClassicSeaSettings {
         if self.range.z > 1.0 {
             return Err(Error::OutOfRange { name: "range.z", value: self.range.z.into(), min: 0.0, max: 1.0 });
         }
-        if !origin.extend(time).is_finite() {
-            return Err(Error::misuse("classic sea", "the time or the origin is not finite"));
-        }
+        check_time(time)?;
+        check_place("origin", origin)?;
         let layers = [
             self.base_scroll,
             self.normal_scroll,

@@ -123,7 +123,9 @@ impl Rasteriser {
         let clip_from_world =
             (area.level_from_map() * map_from_clip).inverse() * DMat4::from_mat3(up.level_from_world());
 
-        recorder.barrier([values.transition(Access::COMPUTE_READ.discarded(), Access::DEPTH_ATTACHMENT)]);
+        // A bake that failed may have drawn it and never read it.
+        let last = Access::COMPUTE_READ.and(Access::DEPTH_ATTACHMENT).discarded();
+        recorder.barrier([values.transition(last, Access::DEPTH_ATTACHMENT)]);
         let attachment = Attachment { view: values.view(), clear: Some([1.0; 4]) };
         recorder.render(size, None, Some(attachment), |recorder| {
             for mesh in meshes {

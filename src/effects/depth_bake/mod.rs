@@ -130,6 +130,7 @@ impl DepthBake {
                 values: values.storage(0),
                 seen: seen.storage(),
             };
+            let commit = self.commit.prepare(recorder, &bindings, size.extend(1))?;
             let zero = recorder.storage(&[0])?;
             recorder.barrier([seen.transition(Access::TRANSFER_READ, Access::TRANSFER_WRITE)]);
             recorder.copy_buffer(zero, seen);
@@ -138,13 +139,12 @@ impl DepthBake {
                 values.transition(if self.baked { READY } else { Access::NONE }, Access::COMPUTE_READ_WRITE),
                 source.image.acquire(Access::COMPUTE_READ),
             ]);
-            let committed = self.commit.dispatch(recorder, &bindings, size.extend(1));
+            commit.record(recorder);
             recorder.barrier([
                 seen.transition(Access::COMPUTE_READ_WRITE, Access::TRANSFER_READ),
                 values.transition(Access::COMPUTE_READ_WRITE, READY),
                 source.image.release(Access::COMPUTE_READ),
             ]);
-            committed?;
             self.verdicts.send(recorder, &self.seen);
             self.baked = true;
             Ok(())

@@ -30,7 +30,6 @@ impl DepthReadback {
     /// # Safety
     /// The GPU has finished the frame that this was recorded in.
     pub unsafe fn read(&self) -> Result<DepthMap> {
-        self.gpu.require_open()?;
         let BakeArea { size, min, max, high, low } = self.area;
         // SAFETY: the caller's guarantee; the copy filled the buffer, and a barrier followed it.
         let values = unsafe { self.values.read() }?;

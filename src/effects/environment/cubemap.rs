@@ -83,8 +83,10 @@ impl Environment {
             let picture = upload_radiance(recorder, "panorama", size, texels.iter().map(|texel| texel.extend(1.0)))?;
             let bindings =
                 ProjectBindings { target: plain.storage(0), panorama: picture.sampled(Sampler::LinearRepeat) };
-            ComputePipeline::new(recorder.gpu(), &PROJECT, &[])?.dispatch(recorder, &bindings, threads(&plain, 0))?;
-            Self::filter(recorder, &plain, &ComputePipeline::new(recorder.gpu(), &SHRINK, &[])?)
+            let project = ComputePipeline::new(recorder.gpu(), &PROJECT, &[])?;
+            let project = project.prepare(recorder, &bindings, threads(&plain, 0))?;
+            let shrinker = ComputePipeline::new(recorder.gpu(), &SHRINK, &[])?;
+            Self::filter(recorder, &plain, &shrinker, |recorder| project.record(recorder))
         })
     }
 
@@ -111,11 +113,13 @@ impl Environment {
                 ..Default::default()
             })?;
             let source = cubemap.sampled(Sampler::LinearClamp);
-            recorder.barrier([cubemap.acquire(Access::COMPUTE_READ)]);
             let bindings = ShrinkBindings { target: plain.storage(0), source, shrink };
-            pipeline.dispatch(recorder, &bindings, threads(&plain, 0))?;
-            recorder.barrier([cubemap.release(Access::COMPUTE_READ)]);
-            Self::filter(recorder, &plain, &pipeline)
+            let resample = pipeline.prepare(recorder, &bindings, threads(&plain, 0))?;
+            Self::filter(recorder, &plain, &pipeline, |recorder| {
+                recorder.barrier([cubemap.acquire(Access::COMPUTE_READ)]);
+                resample.record(recorder);
+                recorder.barrier([cubemap.release(Access::COMPUTE_READ)]);
+            })
         })
     }
 
@@ -129,32 +133,41 @@ impl Environment {
         &self.cube
     }
 
-    /// From a [`plain_cube`] whose first level has just been written.
-    fn filter(recorder: &mut Recorder<'_>, plain: &Image, shrinker: &ComputePipeline<ShrinkBindings>) -> Result<Self> {
+    /// From a [`plain_cube`] whose first level `fill` writes, once nothing can fail any more.
+    fn filter(
+        recorder: &mut Recorder<'_>,
+        plain: &Image,
+        shrinker: &ComputePipeline<ShrinkBindings>,
+        fill: impl FnOnce(&mut Recorder<'_>),
+    ) -> Result<Self> {
         let source = plain.sampled(Sampler::LinearClamp).in_general_layout();
-        let written = plain.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE);
-        for mip in 1..plain.desc().mips {
-            recorder.barrier([written]);
+        let shrink = |mip| {
             let shrink = Shrink { level: (mip - 1) as f32, taps_across: 2, ..Default::default() };
             let shrink = recorder.uniform(&Shrink { source_from_target: Mat4::IDENTITY, ..shrink })?;
             let bindings = ShrinkBindings { target: plain.storage(mip), source, shrink };
-            shrinker.dispatch(recorder, &bindings, threads(plain, mip))?;
-        }
+            shrinker.prepare(recorder, &bindings, threads(plain, mip))
+        };
+        let shrinks = (1..plain.desc().mips).map(shrink).collect::<Result<Vec<_>>>()?;
 
         let pipeline = ComputePipeline::new(recorder.gpu(), &PREFILTER, &[])?;
         let last = (plain.size().x / AMBIENT_FACE).ilog2();
         let cube = Image::new(recorder.gpu(), ImageDesc { name: "environment", mips: last + 1, ..*plain.desc() })?;
-        recorder.barrier([written, cube.transition(Access::NONE, Access::COMPUTE_WRITE)]);
-        for mip in 0..=last {
+        let blur = |mip| {
             let threads = threads(&cube, mip);
             let samples = if mip == 0 { 1 } else { SAMPLE_BUDGET / threads.x };
             let prefilter = recorder.uniform(&Prefilter { depth: mip as f32 / last as f32, samples })?;
-            pipeline.dispatch(
-                recorder,
-                &PrefilterBindings { target: cube.storage(mip), source, prefilter },
-                threads,
-            )?;
+            pipeline.prepare(recorder, &PrefilterBindings { target: cube.storage(mip), source, prefilter }, threads)
+        };
+        let blurs = (0..=last).map(blur).collect::<Result<Vec<_>>>()?;
+
+        fill(recorder);
+        let written = plain.transition(Access::COMPUTE_READ_WRITE, Access::COMPUTE_READ_WRITE);
+        for shrink in shrinks {
+            recorder.barrier([written]);
+            shrink.record(recorder);
         }
+        recorder.barrier([written, cube.transition(Access::NONE, Access::COMPUTE_WRITE)]);
+        blurs.into_iter().for_each(|blur| blur.record(recorder));
         recorder.barrier([cube.transition(Access::COMPUTE_WRITE, SHADER_READ)]);
         Ok(Self { cube })
     }

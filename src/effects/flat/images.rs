@@ -6,7 +6,7 @@ use ash::vk::{Format, FormatFeatureFlags2 as Can, ImageLayout as Layout, ImageUs
 
 use crate::{
     Error, Result,
-    gpu::{Access, Gpu, HostImage, Pass, Recorder, Sampled, Sampler},
+    gpu::{Access, Dispatch, Gpu, HostImage, Pass, Recorder, Sampled, Sampler},
 };
 
 /// Read by draws and dispatches alike: how atlases and noise pictures are kept.
@@ -38,13 +38,13 @@ pub(super) fn picture(gpu: &Gpu, what: &'static str, image: &HostImage, sampler:
     Ok(Sampled { layout, ..image.sampled(sampler) })
 }
 
-/// Records `dispatch`, which is given the source, between the barriers that both images need.
+/// Records the dispatch from `prepare`, which is given the source, between the barriers that both images need.
 pub(super) fn filter(
     recorder: &mut Recorder<'_>,
     name: &'static CStr,
     source: &HostImage,
     target: &HostImage,
-    dispatch: impl FnOnce(&mut Recorder<'_>, Sampled) -> Result<()>,
+    prepare: impl FnOnce(&mut Recorder<'_>, Sampled) -> Result<Dispatch>,
 ) -> Result<()> {
     source.require("source", Usage::SAMPLED)?;
     target.require("target", Usage::STORAGE)?;
@@ -54,9 +54,10 @@ pub(super) fn filter(
     require_format(recorder.gpu(), "source", source.format, Can::SAMPLED_IMAGE_FILTER_LINEAR)?;
     require_format(recorder.gpu(), "target", target.format, Can::STORAGE_WRITE_WITHOUT_FORMAT)?;
     recorder.pass(name, |recorder| {
+        let dispatch = prepare(recorder, source.sampled(Sampler::LinearClamp))?;
         recorder.barrier([source.acquire(Access::COMPUTE_READ), target.acquire(Access::COMPUTE_WRITE)]);
-        let dispatched = dispatch(recorder, source.sampled(Sampler::LinearClamp));
+        dispatch.record(recorder);
         recorder.barrier([source.release(Access::COMPUTE_READ), target.release(Access::COMPUTE_WRITE)]);
-        dispatched
+        Ok(())
     })
 }

@@ -32,21 +32,11 @@ pub use wave_line::{Sine, WaveLine, WaveLineData};
 pub use wave_line_filter::WaveLineFilter;
 pub use wobble::{Wobble, WobbleData, WobbleFilter};
 
-use crate::{Error, Result};
+use super::check_time;
 
 /// `time · rate` in radians, wrapped while it is still f64. It lies within ±π, where Vulkan bounds
 /// the error of a sine.
 pub fn phase(time: f64, rate: f32) -> f32 {
     use std::f64::consts::{PI, TAU};
     ((time * f64::from(rate) + PI).rem_euclid(TAU) - PI) as f32
-}
-
-fn check_time(time: f64) -> Result<()> {
-    // About 30,000 years, where an f64 still tells milliseconds apart.
-    const MOST: f64 = 1e12;
-    if time.abs() <= MOST {
-        Ok(())
-    } else {
-        Err(Error::OutOfRange { name: "time", value: time, min: -MOST, max: MOST })
-    }
 }

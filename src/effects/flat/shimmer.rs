@@ -183,7 +183,7 @@ impl ShimmerFilter {
         let Shared { shimmering, noise } = inputs.bind(recorder)?;
         images::filter(recorder, c"shimmer", source, target, |recorder, source| {
             let bindings = Between { shimmering, noise, source, target: target.storage() };
-            self.between.dispatch(recorder, &bindings, target.size.extend(1))
+            self.between.prepare(recorder, &bindings, target.size.extend(1))
         })
     }
 
@@ -204,10 +204,11 @@ impl ShimmerFilter {
         let Shared { shimmering, noise } = inputs.bind(recorder)?;
         recorder.pass(c"shimmer", |recorder| {
             let bindings = InPlace { shimmering, noise, target: target.storage() };
+            let dispatch = self.in_place.prepare(recorder, &bindings, target.size.extend(1))?;
             recorder.barrier([target.acquire(Access::COMPUTE_READ_WRITE)]);
-            let dispatched = self.in_place.dispatch(recorder, &bindings, target.size.extend(1));
+            dispatch.record(recorder);
             recorder.barrier([target.release(Access::COMPUTE_READ_WRITE)]);
-            dispatched
+            Ok(())
         })
     }
 }

@@ -57,7 +57,7 @@ impl WaveLineFilter {
                 source,
                 target: target.storage(),
             };
-            self.0.dispatch(recorder, &bindings, target.size.extend(1))
+            self.0.prepare(recorder, &bindings, target.size.extend(1))
         })
     }
 }

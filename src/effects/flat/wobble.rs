@@ -95,7 +95,7 @@ impl WobbleFilter {
         let wobbling = recorder.uniform(&Wobbling { wobble: wobble.data(time)?, tint })?;
         images::filter(recorder, c"wobble", source, target, |recorder, source| {
             let bindings = WobbleBindings { wobbling, source, target: target.storage() };
-            self.0.dispatch(recorder, &bindings, target.size.extend(1))
+            self.0.prepare(recorder, &bindings, target.size.extend(1))
         })
     }
 }

@@ -15,7 +15,7 @@ use self::{
     stamps::Stamps,
     window::Window,
 };
-use super::waves::Waves;
+use super::{check_time, waves::Waves};
 use crate::{
     Error, Result,
     gpu::{Access, Gpu, Image, Recorder},
@@ -80,7 +80,8 @@ impl Ripples {
     }
 
     /// Brings the maps to `time`, in seconds. The `waves` of `sea` are recorded first, for their shore. A time before
-    /// the last step calms the water. A refused call changes nothing.
+    /// the last step calms the water. A call that is refused for its arguments changes nothing. After any other
+    /// failure the water is calm, and must be recorded before it is drawn.
     pub fn record(
         &mut self,
         recorder: &mut Recorder<'_>,
@@ -91,18 +92,19 @@ impl Ripples {
         let now = step_at(time)?;
         let going_on = self.clock.filter(|&clock| clock <= now);
         sources.check(going_on.map_or(0, |_| self.splashes.len()))?;
-        waves.data(sea, DVec3::ZERO)?;
+        self.check(recorder, (sea, waves))?;
         if going_on.is_none() {
             self.calm();
         }
         let due = -step_at(-time)?;
         self.splashes.extend(sources.splashes.iter().map(|&splash| (due, splash)));
-        recorder.pass(c"ripples", |recorder| {
+        let recorded = recorder.pass(c"ripples", |recorder| {
             for step in going_on.map_or(now, |clock| clock + 1).max(now + 1 - Self::MOST_STEPS)..=now {
                 self.step(recorder, (sea, waves), [step - 1, step], time, sources)?;
             }
             self.solver.blend(recorder, (time * Self::RATE - now as f64).clamp(0.0, 1.0) as f32)
-        })
+        });
+        recorded.inspect_err(|_| self.calm())
     }
 
     /// Starts again from calm water `seconds` before `time` and runs up to it in long steps, so that after a jump in
@@ -127,8 +129,9 @@ impl Ripples {
             sources.splashes.clear();
             sources_at(time, sources);
         };
+        self.check(recorder, (sea, waves))?;
         self.calm();
-        recorder.pass(c"ripples", |recorder| {
+        let recorded = recorder.pass(c"ripples", |recorder| {
             (0..strides).rev().map(|stride| end - stride * STRIDE).try_for_each(|step| {
                 let moment = step as f64 / Self::RATE;
                 list(moment, &mut sources);
@@ -136,9 +139,18 @@ impl Ripples {
                 self.splashes.extend(sources.splashes.iter().map(|&splash| (step, splash)));
                 self.step(recorder, (sea, waves), [step - STRIDE, step], moment, &sources)
             })
-        })?;
-        list(time, &mut sources);
-        self.record(recorder, (sea, waves), time, &sources)
+        });
+        let recorded = recorded.and_then(|()| {
+            list(time, &mut sources);
+            self.record(recorder, (sea, waves), time, &sources)
+        });
+        // The maps are made last, so without them there is nothing to draw.
+        recorded.inspect_err(|_| self.calm())
+    }
+
+    fn check(&self, recorder: &Recorder<'_>, (sea, waves): (&Sea, &Waves)) -> Result<()> {
+        [self.maps(), waves.maps()].into_iter().try_for_each(|maps| recorder.require_same_gpu(maps.gpu()))?;
+        waves.data(sea, DVec3::ZERO).map(drop)
     }
 
     fn calm(&mut self) {
@@ -196,9 +208,7 @@ impl Ripples {
 
 /// The number of the last step at or before a time.
 fn step_at(time: f64) -> Result<i64> {
-    if time.is_nan() || time.abs() > 1e12 {
-        return Err(Error::misuse("time", "it must be finite, and within 1e12 seconds of 0"));
-    }
+    check_time(time)?;
     // A frame that falls on a step counts as on it, however its time was rounded.
     Ok((time * Ripples::RATE + 1e-4).floor() as i64)
 }

@@ -130,10 +130,7 @@ impl Solver {
             words: stamps.words() as u32,
         })?;
         let (field, groups) = (self.field.storage(), UVec3::new(window.side as u32 / 2, 1, 1));
-        // The last step's closing barrier covers this.
-        self.travel.dispatch_groups(recorder, &ColumnBindings { ripples, field }, groups)?;
-        let surfaces_were = if last.is_some() { WORKING } else { WORKING.discarded() };
-        recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(surfaces_were, WORKING)]);
+        let travel = self.travel.prepare_groups(recorder, &ColumnBindings { ripples, field }, groups)?;
         let bindings = RowBindings {
             ripples,
             field,
@@ -144,7 +141,12 @@ impl Solver {
             last_surfaces: self.surfaces.sampled(Sampler::LinearRepeat).in_general_layout(),
             surfaces: self.surfaces.storage(0),
         };
-        self.stir.dispatch_groups(recorder, &bindings, groups)?;
+        let stir = self.stir.prepare_groups(recorder, &bindings, groups)?;
+        // The last step's closing barrier covers this.
+        travel.record(recorder);
+        let surfaces_were = if last.is_some() { WORKING } else { WORKING.discarded() };
+        recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(surfaces_were, WORKING)]);
+        stir.record(recorder);
         recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(WORKING, WORKING)]);
         (self.windows, self.newest_layer) = ([Some(window), last], 1 - self.newest_layer);
         Ok(())
@@ -163,8 +165,9 @@ impl Solver {
             surfaces: self.surfaces.sampled(Sampler::NearestClamp).in_general_layout(),
             maps: array::from_fn(|mip| self.maps.storage(mip as u32)),
         };
+        let make_maps = self.make_maps.prepare(recorder, &bindings, self.maps.size().extend(2))?;
         recorder.barrier([self.maps.transition(Ripples::READY.discarded(), Access::COMPUTE_WRITE)]);
-        self.make_maps.dispatch(recorder, &bindings, self.maps.size().extend(2))?;
+        make_maps.record(recorder);
         recorder.barrier([self.maps.transition(Access::COMPUTE_WRITE, Ripples::READY)]);
         Ok(())
     }

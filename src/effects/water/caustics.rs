@@ -7,7 +7,7 @@ use glam::UVec2;
 use crate::{
     Result,
     effects::waves::SeaData,
-    gpu::{ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
+    gpu::{ComputePipeline, Dispatch, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
     program,
 };
 
@@ -22,7 +22,7 @@ program! {
 
 pub(super) struct Caustics {
     pipeline: ComputePipeline<CausticBindings>,
-    map: Option<Image>,
+    pub(super) map: Option<Image>,
     /// Whether the present view has caustics. One that has none leaves the map as it is.
     wanted: bool,
 }
@@ -50,10 +50,15 @@ impl Caustics {
         self.map().filter(|_| self.wanted)
     }
 
-    /// Fills the map, if it is wanted. It is in `Access::COMPUTE_WRITE`.
-    pub(super) fn record(&self, recorder: &mut Recorder<'_>, sea: Uniform<SeaData>, wave_maps: Sampled) -> Result<()> {
-        let Some(map) = self.written() else { return Ok(()) };
+    /// What fills the map, if it is wanted, once it is in `Access::COMPUTE_WRITE`.
+    pub(super) fn prepare(
+        &self,
+        recorder: &mut Recorder<'_>,
+        sea: Uniform<SeaData>,
+        wave_maps: Sampled,
+    ) -> Result<Option<Dispatch>> {
+        let Some(map) = self.written() else { return Ok(None) };
         let bindings = CausticBindings { sea, wave_maps, caustics: array::from_fn(|mip| map.storage(mip as u32)) };
-        self.pipeline.dispatch(recorder, &bindings, map.size().extend(1))
+        self.pipeline.prepare(recorder, &bindings, map.size().extend(1)).map(Some)
     }
 }

@@ -26,6 +26,7 @@ pub struct Composite {
     writes_both: GraphicsPipeline<CompositeBindings>,
     writes_colour: GraphicsPipeline<CompositeBindings>,
     writes_depth: GraphicsPipeline<CompositeBindings>,
+    gpu: Gpu,
     samples: vk::SampleCountFlags,
     colour: Option<Image>,
     depth: Option<Image>,
@@ -50,6 +51,7 @@ impl Composite {
             writes_both: pipeline(Blend::Opaque, true)?,
             writes_colour: pipeline(Blend::Opaque, false)?,
             writes_depth: pipeline(Blend::Keep, true)?,
+            gpu: gpu.clone(),
             samples: pass.samples,
             colour: None,
             depth: None,
@@ -65,6 +67,7 @@ impl Composite {
         scene_depth: HostImage,
     ) -> Result<Targets> {
         const RESTING: Access = Access::FRAGMENT_READ;
+        recorder.require_same_gpu(&self.gpu)?;
         if scene_colour.samples != self.samples {
             return Err(Error::misuse("scene_colour", "its samples are not those of the composite's pass"));
         }
@@ -121,7 +124,7 @@ impl Composite {
             water_depth: depth.sampled(Sampler::NearestClamp),
         };
         recorder.pass(c"water/composite", |recorder| {
-            // SAFETY: the recorder's contract; `resolve` checked the viewport.
+            // SAFETY: the recorder's contract; the viewport has valid depths, and lies inside the host's image.
             unsafe {
                 recorder.gpu().device().cmd_set_viewport(recorder.commands(), 0, &[view.viewport]);
                 recorder.gpu().device().cmd_set_scissor(recorder.commands(), 0, &[scissor]);

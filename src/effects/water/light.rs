@@ -4,7 +4,10 @@ use glam::{Mat4, Vec3};
 
 use crate::{
     Error, Result,
-    effects::environment::{Environment, Sun},
+    effects::{
+        environment::{Environment, Sun},
+        view,
+    },
     gpu::HostImage,
     parameters,
     parameters::Parameters,
@@ -82,10 +85,11 @@ impl<'a> Daylight<'a> {
 
     pub(super) fn check(&self) -> Result<()> {
         let Daylight { environment_intensity, sun, shadows, fog, .. } = *self;
-        let is_light = |light: Vec3| light.is_finite() && light.min_element() >= 0.0;
+        // Any more, and their products could overflow. The real sun gives 1e5 lux.
+        let is_light = |light: Vec3| light.is_finite() && light.min_element() >= 0.0 && light.max_element() <= 1e9;
         for (name, scale) in [("environment_intensity", environment_intensity), ("pre_exposure", self.pre_exposure)] {
             if !is_light(Vec3::splat(scale)) {
-                return Err(Error::misuse(name, "it is negative or not finite"));
+                return Err(Error::misuse(name, "it must be from 0 to 1e9"));
             }
         }
         let shines = |sun: Sun| {
@@ -96,12 +100,13 @@ impl<'a> Daylight<'a> {
         if !sun.is_none_or(shines) {
             return Err(Error::misuse(
                 "sun",
-                "it needs a direction, and a finite irradiance and radius that are not negative",
+                "it needs a direction, an irradiance from 0 to 1e9 and a radius from 0 to 1.6",
             ));
         }
-        if shadows.len() > 4 || shadows.iter().any(|shadow| !shadow.clip_from_world.is_finite()) {
-            return Err(Error::misuse("shadow", "there may be four at most, each with a finite matrix"));
+        if shadows.len() > 4 {
+            return Err(Error::misuse("shadow", "there may be four at most"));
         }
+        shadows.iter().try_for_each(|shadow| view::inverse("shadow", shadow.clip_from_world).map(drop))?;
         if self.point_lights.len() > MOST_POINT_LIGHTS {
             return Err(Error::misuse("point_lights", format!("there may be {MOST_POINT_LIGHTS} at most")));
         }

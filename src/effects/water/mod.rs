@@ -111,13 +111,18 @@ impl Water {
     }
 
     /// Draws one view, outside any render pass. The first call with each set of features compiles
-    /// its pipelines. A call that is refused for its arguments leaves the host's images untouched.
+    /// its pipelines. A call that fails leaves the host's images untouched, and no caustics.
     pub fn record(
         &mut self,
         recorder: &mut Recorder<'_>,
         settings: &WaterSettings,
         frame: &WaterFrame<'_>,
     ) -> Result<()> {
+        // A map that it has just made is yet to be written.
+        self.draw(recorder, settings, frame).inspect_err(|_| self.shaper.drop_caustics())
+    }
+
+    fn draw(&mut self, recorder: &mut Recorder<'_>, settings: &WaterSettings, frame: &WaterFrame<'_>) -> Result<()> {
         let made_on = [
             Some(&self.foam),
             Some(frame.waves.maps()),

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::{ShadeBindings, WaterFrame, ahead::Ahead, features::Programs, shape::Shaping};
 use crate::{
     Result,
-    gpu::{Recorder, Variants},
+    gpu::{Dispatch, Recorder, Variants},
 };
 
 pub(super) struct Phases<'a> {
@@ -19,48 +19,49 @@ pub(super) struct Phases<'a> {
 }
 
 impl Phases<'_> {
-    /// Every barrier is recorded even if a dispatch is refused, so the host gets its images back as it asked.
+    /// Every dispatch is prepared before the first barrier, so a failure leaves the host's images alone.
     pub(super) fn record(mut self, recorder: &mut Recorder<'_>) -> Result<()> {
-        let lent = self.frame.host_images();
+        let (ahead, [caustics, bake]) = (self.prepare_ahead(recorder)?, self.shaping.prepare(recorder)?);
+        let (shading, lent) = (self.prepare_shading(recorder)?, self.frame.host_images());
         recorder.pass(c"water", |recorder| {
-            let shaped = recorder.pass(c"water/shape", |recorder| {
+            recorder.pass(c"water/shape", |recorder| {
                 let acquired = lent.clone().map(|(_, image, access)| image.acquire(access));
                 recorder.barrier(acquired.chain(self.ahead.starting()).chain(self.shaping.starting()));
-                self.shape(recorder)
-            });
+                // The spray goes first, since a few of its threads run long and the rest can fill in round them.
+                [ahead, caustics, bake].into_iter().flatten().for_each(|dispatch| dispatch.record(recorder));
+                Ok(())
+            })?;
             recorder.pass(c"water/shade", |recorder| {
                 recorder.barrier(self.shaping.finished().chain(self.ahead.finished()));
-                let shaded = shaped.and_then(|()| self.shade(recorder));
+                shading.into_iter().flatten().for_each(|dispatch| dispatch.record(recorder));
                 recorder.barrier(lent.map(|(_, image, access)| image.release(access)));
-                shaded
+                Ok(())
             })
         })
     }
 
-    /// The spray goes first, since a few of its threads run long and the rest can fill in round them.
-    fn shape(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
-        if let Some(ahead) = self.programs.ahead.filter(|_| self.ahead.threads.z > 0) {
-            // What this phase writes cannot also be bound for reading.
-            let bindings = ShadeBindings {
-                targets: [self.ahead.coarse_depth.storage(0); 3],
-                surface: self.bindings.wave_maps,
-                caustics: self.bindings.foam_texture,
-                coarse_depth: self.bindings.foam_texture,
-                ..self.bindings
-            };
-            self.passes.get(recorder.gpu(), ahead)?.dispatch(recorder, &bindings, self.ahead.threads)?;
-        }
-        self.shaping.record(recorder)
+    fn prepare_ahead(&mut self, recorder: &mut Recorder<'_>) -> Result<Option<Dispatch>> {
+        let Some(ahead) = self.programs.ahead.filter(|_| self.ahead.threads.z > 0) else { return Ok(None) };
+        // What this phase writes cannot also be bound for reading.
+        let bindings = ShadeBindings {
+            targets: [self.ahead.coarse_depth.storage(0); 3],
+            surface: self.bindings.wave_maps,
+            caustics: self.bindings.foam_texture,
+            coarse_depth: self.bindings.foam_texture,
+            ..self.bindings
+        };
+        self.passes.get(recorder.gpu(), ahead)?.prepare(recorder, &bindings, self.ahead.threads).map(Some)
     }
 
-    fn shade(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+    /// The picture and the guides.
+    fn prepare_shading(&mut self, recorder: &mut Recorder<'_>) -> Result<[Option<Dispatch>; 2]> {
         let (gpu, pixels) = (recorder.gpu(), self.pixels.extend(1));
-        self.passes.get(gpu, self.programs.picture)?.dispatch(recorder, &self.bindings, pixels)?;
+        let picture = self.passes.get(gpu, self.programs.picture)?.prepare(recorder, &self.bindings, pixels)?;
         let wanted = self.frame.targets.guides();
-        if let Some((guides, any)) = self.programs.guides.zip(wanted.into_iter().flatten().next()) {
+        let guides = self.programs.guides.zip(wanted.into_iter().flatten().next()).map(|(guides, any)| {
             let targets = wanted.map(|image| image.unwrap_or(any).storage());
-            self.passes.get(gpu, guides)?.dispatch(recorder, &ShadeBindings { targets, ..self.bindings }, pixels)?;
-        }
-        Ok(())
+            self.passes.get(gpu, guides)?.prepare(recorder, &ShadeBindings { targets, ..self.bindings }, pixels)
+        });
+        Ok([Some(picture), guides.transpose()?])
     }
 }

@@ -11,8 +11,8 @@ use crate::{
     Result,
     effects::{ripples::RippleData, view::ResolvedView, waves::SeaData},
     gpu::{
-        Access, ComputePipeline, Gpu, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage,
-        Transition, Uniform, Variants,
+        Access, ComputePipeline, Dispatch, Gpu, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage,
+        StorageImage, Transition, Uniform, Variants,
     },
     program,
 };
@@ -113,6 +113,10 @@ impl Shaper {
         Ok(Shaping { surface, caustics: &self.caustics, bake, bindings, tiles: self.tiles.len() as u32 })
     }
 
+    pub(super) fn drop_caustics(&mut self) {
+        self.caustics.map = None;
+    }
+
     pub(super) fn caustics(&self) -> Option<&Image> {
         self.caustics.map()
     }
@@ -128,14 +132,15 @@ pub(super) struct Shaping<'a> {
 }
 
 impl Shaping<'_> {
-    /// Its part in the barrier before [`Self::record`].
+    /// Its part in the barrier before its dispatches.
     pub(super) fn starting(&self) -> impl Iterator<Item = Transition> {
         self.written().map(|image| image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE))
     }
 
-    pub(super) fn record(&self, recorder: &mut Recorder<'_>) -> Result<()> {
-        self.caustics.record(recorder, self.bindings.sea, self.bindings.wave_maps)?;
-        self.bake.dispatch_groups(recorder, &self.bindings, UVec3::new(self.tiles, 1, 1))
+    /// The caustics and the grids.
+    pub(super) fn prepare(&self, recorder: &mut Recorder<'_>) -> Result<[Option<Dispatch>; 2]> {
+        let caustics = self.caustics.prepare(recorder, self.bindings.sea, self.bindings.wave_maps)?;
+        Ok([caustics, Some(self.bake.prepare_groups(recorder, &self.bindings, UVec3::new(self.tiles, 1, 1))?)])
     }
 
     /// Its part in the barrier before the next phase.

@@ -140,8 +140,9 @@ impl Waves {
     /// have the trails that they would have left. Four times the sea's `foam_life` is enough.
     pub fn record_history(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, seconds: f32) -> Result<()> {
         const STEP: f64 = 0.125;
-        if !time.is_finite() || !(0.0..=60.0).contains(&seconds) {
-            return Err(Error::misuse("time", "it must be finite, with a history of 0 to 60 seconds"));
+        super::check_time(time)?;
+        if !(0.0..=60.0).contains(&seconds) {
+            return Err(Error::misuse("seconds", "a history lasts from 0 to 60"));
         }
         if sea.state().resolution != self.resolution {
             return Err(Error::misuse("sea", "its resolution is not the one that these Waves were made for"));
@@ -165,6 +166,12 @@ impl Waves {
             Ok(())
         });
         recorder.family = None;
+        if recorded.is_err() {
+            // However far it got, the next call starts afresh, and nothing is drawn until then.
+            (self.time, self.previous) = (None, None);
+            let working = Access::COMPUTE_READ_WRITE.discarded();
+            recorder.barrier([self.maps.transition(working, Self::READY), self.columns.transition(working, working)]);
+        }
         recorded
     }
 
@@ -196,7 +203,7 @@ impl Waves {
         // The last call's closing barrier already made this wait for its reading of the columns.
         let bindings = ColumnBindings { waves, modes: modes.storage(), columns };
         self.transform_columns.dispatch_groups(recorder, &bindings, UVec3::new(widest, CASCADES as u32, 1))?;
-        let maps_were = if self.time.is_some() { Self::READY } else { Access::NONE };
+        let maps_were = if self.time.is_some() { Self::READY } else { Self::READY.discarded() };
         let working = Access::COMPUTE_READ_WRITE;
         recorder.barrier([
             self.columns.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ),
