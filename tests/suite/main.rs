@@ -19,6 +19,7 @@ mod placement;
 mod queries;
 mod readme;
 mod ripples;
+mod robustness;
 mod scene_files;
 mod shore_foam;
 mod sky;

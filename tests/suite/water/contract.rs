@@ -199,6 +199,8 @@ fn an_effect_of_another_device_is_refused_and_stays_usable() {
 
 thread_local! {
     pub static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    /// What this thread has allocated, less what it has freed.
+    pub static HEAP_BYTES: Cell<i64> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -207,10 +209,12 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HEAP_BYTES.set(HEAP_BYTES.get() + layout.size() as i64);
         // SAFETY: the caller's guarantee.
         unsafe { System.alloc(layout) }
     }
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HEAP_BYTES.set(HEAP_BYTES.get() - layout.size() as i64);
         // SAFETY: the caller's guarantee.
         unsafe { System.dealloc(pointer, layout) }
     }

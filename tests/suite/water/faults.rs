@@ -126,7 +126,7 @@ fn far_from_the_origin_and_after_a_month_the_sea_is_as_fine_and_as_steady() {
 }
 
 /// Sets each number to an end of its range or to somewhere inside, and flags and choices at random.
-fn go_wild(parameters: &mut dyn Parameters, random: &mut fastrand::Rng) {
+pub fn go_wild(parameters: &mut dyn Parameters, random: &mut fastrand::Rng) {
     parameters.visit(&mut |description, slot| {
         let (least, most) = (*description.range.start(), *description.range.end());
         let mut pick = || least + (most - least) * [0.0, 1.0, random.f64(), random.f64().powi(6)][random.usize(..4)];

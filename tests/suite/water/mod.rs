@@ -4,7 +4,7 @@ mod bodies;
 mod composite;
 pub mod contract;
 mod disturbance;
-mod faults;
+pub mod faults;
 mod guides;
 mod light;
 mod optics;

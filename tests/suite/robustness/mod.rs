@@ -1,0 +1,11 @@
+//! Every effect under failing calls, wild values and long runs.
+
+mod device;
+mod failures;
+mod flat;
+mod game;
+mod ground;
+mod ocean;
+mod safe_calls;
+mod soak;
+mod wild;

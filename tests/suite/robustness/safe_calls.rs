@@ -1,0 +1,115 @@
+//! What safe code can ask for, and Vulkan would not take.
+
+use ash::vk::{self, Format, ImageUsageFlags as Usage, SampleCountFlags};
+use glam::UVec2;
+use tidewater::{
+    Error,
+    effects::{
+        flat::WobbleFilter,
+        ripples::{RippleSettings, Ripples},
+        waves::{WaveOptions, Waves},
+    },
+    gpu::{Access, Buffer, HostImage, Image, ImageDesc, ImageKind, Location, Profiler},
+    scene::host::Host,
+    sea::{Resolution, Sea},
+};
+
+use crate::{
+    harness::{frame, try_frame, with_host},
+    water::rig::wind,
+};
+
+#[test]
+fn any_description_of_an_image_is_valid_or_refused() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    with_host(|host| {
+        let mut made = 0;
+        for _ in 0..3000 {
+            let format =
+                [Format::R16G16B16A16_SFLOAT, Format::D32_SFLOAT, Format::G8_B8R8_2PLANE_420_UNORM, Format::S8_UINT];
+            let format = *format.get(random.usize(..8)).unwrap_or(&Format::from_raw(random.i32(-9..200)));
+            let mut seldom =
+                |usual: u32, others: &[u32]| *others.get(random.usize(..4 * others.len())).unwrap_or(&usual);
+            let desc = ImageDesc {
+                size: UVec2::new(seldom(8, &[0, 3, 1 << 20]), 8),
+                kind: [ImageKind::Flat, ImageKind::Cube, ImageKind::Array(seldom(2, &[0, 1 << 20]))]
+                    [seldom(0, &[1, 2]) as usize],
+                mips: seldom(1, &[0, 4, 5, 40]),
+                samples: SampleCountFlags::from_raw(seldom(1, &[0, 3, 4, 4, 4, 64])),
+                shared_between: Some([0, seldom(0, &[1, 99])]),
+                ..ImageDesc::new(
+                    "any",
+                    UVec2::ONE,
+                    format,
+                    Usage::from_raw(seldom(4, &[0, 64, 128, 1 << 20]) ^ random.u32(..64) & random.u32(..64)),
+                )
+            };
+            match Image::new(host.gpu(), desc) {
+                Ok(_) => made += 1,
+                Err(error) => {
+                    assert!(matches!(error, Error::Misuse { .. } | Error::Unsupported(_)), "{desc:?}: {error}")
+                }
+            }
+        }
+        assert!(made > 100, "only {made} were made");
+        let options = WaveOptions { motion: false, queue_families: Some([99, 0]) };
+        let refused = Waves::with_options(host.gpu(), Resolution::R128, options).err().unwrap();
+        assert!(refused.to_string().contains("queue families are [99, 0]"), "{refused}");
+    });
+}
+
+#[test]
+fn a_buffer_larger_than_the_device_takes_is_refused() {
+    with_host(|host| {
+        for len in [1 << 62, usize::MAX] {
+            let refused = Buffer::<u32>::new(host.gpu(), "huge", len, Location::Upload).err().unwrap();
+            assert!(matches!(refused, Error::Allocation { name: "huge", .. }), "{refused}");
+        }
+    });
+}
+
+#[test]
+fn nothing_is_made_on_a_closed_device() {
+    // No validation: what is left alive is leaked on purpose.
+    let host = Host::new(&Default::default()).unwrap();
+    let gpu = host.gpu();
+    gpu.clone().close().unwrap_err();
+    let refusals = [
+        Image::new(gpu, ImageDesc::computed("late", UVec2::ONE)).err(),
+        Buffer::<u32>::new(gpu, "late", 1, Location::Device).err(),
+        WobbleFilter::new(gpu).err(),
+        Profiler::new(gpu, 64).err(),
+    ];
+    assert_eq!(refusals.map(|error| error.unwrap().to_string()), ["gpu: it has been closed"; 4]);
+    assert!(gpu.format_features(Format::R8G8B8A8_UNORM).is_empty());
+}
+
+#[test]
+fn ripples_refuse_the_waves_of_another_device() {
+    with_host(|first| {
+        let (sea, mut waves) = (Sea::new(&wind(0.0)).unwrap(), Waves::new(first.gpu(), Resolution::R128).unwrap());
+        frame(first, |recorder| waves.record(recorder, &sea, 0.0));
+        with_host(|second| {
+            let settings = RippleSettings { resolution: Resolution::R128, ..Default::default() };
+            let mut ripples = Ripples::new(second.gpu(), &settings).unwrap();
+            let refused =
+                try_frame(second, |recorder| ripples.record(recorder, (&sea, &waves), 0.0, &Default::default()));
+            assert!(refused.unwrap_err().to_string().contains("another Gpu"));
+        });
+    });
+}
+
+#[test]
+fn ranges_overlap_wherever_they_share_a_level_and_a_layer() {
+    let part = |base_mip_level, level_count, base_array_layer, layer_count| {
+        let (image, view) = Default::default();
+        let whole =
+            HostImage::new(image, view, Format::R8_UNORM, UVec2::ONE, Usage::SAMPLED, Access::NONE, Access::NONE);
+        let range =
+            vk::ImageSubresourceRange { base_mip_level, level_count, base_array_layer, layer_count, ..whole.range };
+        HostImage { range, ..whole }
+    };
+    assert!(part(0, 3, 0, 1).overlaps(&part(2, 1, 0, 1)));
+    assert!(part(0, 1, 5, 1).overlaps(&part(0, 1, 1, vk::REMAINING_ARRAY_LAYERS)));
+    assert!(!part(0, 2, 0, 1).overlaps(&part(2, 1, 0, 1)) && !part(0, 9, 0, 1).overlaps(&part(0, 9, 1, 1)));
+}
