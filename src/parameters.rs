@@ -1,5 +1,5 @@
-//! Parameters described once. The description gives the default, the range check, and the key in
-//! scene files and `--set`.
+//! Parameters described once. The description gives the default, the range check, the key in
+//! scene files and `--set`, the viewer's control and the line in the reference page.
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
@@ -21,6 +21,29 @@ pub struct Description {
 }
 
 impl Description {
+    /// The help for someone who is not reading Rust's documentation, so without its links.
+    pub fn prose(&self) -> String {
+        self.help.replace("[`", "`").replace("`]", "`")
+    }
+
+    /// What a value of this sort may be, in words and with its unit.
+    pub fn values(&self, slot: &Slot<'_>) -> String {
+        let short = |bound: f64| {
+            if bound.abs() >= 1e6 && bound % 1e5 == 0.0 { format!("{bound:e}") } else { bound.to_string() }
+        };
+        let range = format!("{} to {}", short(*self.range.start()), short(*self.range.end()));
+        match slot {
+            Slot::Floats(_) | Slot::Doubles(_) => format!("{range} {}", self.unit).trim_end().into(),
+            Slot::Count(_) if self.unit.is_empty() => format!("{range}, whole"),
+            Slot::Count(_) => format!("{range} {}, whole", self.unit),
+            Slot::Flag(_) => "true or false".into(),
+            Slot::Path(_) => "a file".into(),
+            Slot::Choice(choice) => choice.names().join(", "),
+            Slot::Table(_) => "a table".into(),
+            Slot::List(_) => format!("{range} items"),
+        }
+    }
+
     /// Refuses NaN and values outside the range.
     pub fn check(&self, value: f64) -> Result<()> {
         // A bound such as 0.1 is not an f32, so the f32 nearest to it must pass too.
@@ -74,6 +97,8 @@ pub trait List {
     fn count(&self) -> usize;
     /// Drops groups from the end, or adds default ones.
     fn resize(&mut self, count: usize);
+    /// Drops one group, if there are that many.
+    fn remove(&mut self, index: usize);
     /// One group, if there are that many.
     fn item(&mut self, index: usize) -> Option<&mut dyn Parameters>;
 }
@@ -131,6 +156,11 @@ impl<T: Parameters + Default> List for Vec<T> {
     }
     fn resize(&mut self, count: usize) {
         self.resize_with(count, T::default);
+    }
+    fn remove(&mut self, index: usize) {
+        if index < self.len() {
+            Vec::remove(self, index);
+        }
     }
     fn item(&mut self, index: usize) -> Option<&mut dyn Parameters> {
         Some(self.get_mut(index)?)

@@ -58,6 +58,32 @@ pub fn manifest_line(root: &Path, name: &str) -> io::Result<String> {
     Ok(format!("{hash:016x} {name}"))
 }
 
+/// Compiles a shader under `root`. The error is the compiler's own message, with its files and lines.
+///
+/// No optimiser: drivers run their own, and shaderc's strips the names that the layout test reads.
+#[cfg(feature = "shaderc")]
+pub fn compile(root: &Path, name: &str) -> io::Result<Vec<u32>> {
+    use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+    let mut options = CompileOptions::new().map_err(io::Error::other)?;
+    // Targeting 1.3 would emit LocalSizeId, and so oblige hosts to enable maintenance4.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    options.set_warnings_as_errors();
+    options.set_include_callback(|name, _, includer, _| {
+        let path = resolve_include(Path::new(includer), name).map_err(|error| error.to_string())?;
+        let content = fs::read_to_string(&path).map_err(|error| error.to_string())?;
+        Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into_owned(), content })
+    });
+    let kind = match name.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        _ => ShaderKind::Compute,
+    };
+    let (path, compiler) = (root.join(name), Compiler::new().map_err(io::Error::other)?);
+    let source = fs::read_to_string(&path)?;
+    let compiled = compiler.compile_into_spirv(&source, kind, &path.to_string_lossy(), "main", Some(&options));
+    Ok(compiled.map_err(io::Error::other)?.as_binary().to_vec())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

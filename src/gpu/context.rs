@@ -12,6 +12,7 @@ use super::{
     Allocator, Barriers, Features, Location, MemoryRequest, MemoryUse, Recorder, Sampler, StockAllocator,
     adapter::Adapter,
     frame::FrameResources,
+    loading::{Held, NO_FRAME},
     owned::{OwnedMemory, Retired},
 };
 use crate::{Error, Result};
@@ -59,7 +60,10 @@ pub(super) struct State {
     allocated: BTreeMap<&'static str, u64>,
     /// Set by [`Gpu::close`]: the device may be gone, so nothing more is done with it.
     abandoned: bool,
-    barriers: Barriers,
+    pub(super) barriers: Barriers,
+    pub(super) loading: Option<Held>,
+    #[cfg(any(test, feature = "shaderc"))]
+    pub(super) replaced_shaders: BTreeMap<String, Vec<u32>>,
     compile_time: Duration,
     /// Dropped by hand: last, as it may own the device, and never once that may be gone.
     allocator: ManuallyDrop<Box<dyn Allocator>>,
@@ -91,11 +95,14 @@ impl Gpu {
             state: Mutex::new(State {
                 frame: None,
                 retired: VecDeque::new(),
-                slots: (0..desc.frames_in_flight).map(|_| FrameResources::default()).collect(),
+                slots: (0..=desc.frames_in_flight).map(|_| FrameResources::default()).collect(),
                 allocated: BTreeMap::new(),
                 abandoned: false,
                 barriers: Barriers::Tuned,
                 compile_time: Duration::ZERO,
+                loading: None,
+                #[cfg(any(test, feature = "shaderc"))]
+                replaced_shaders: BTreeMap::new(),
                 allocator: ManuallyDrop::new(desc.allocator),
             }),
         };
@@ -238,7 +245,8 @@ impl Gpu {
     }
 
     pub(super) fn slot(&self, frame: u64) -> usize {
-        (frame % u64::from(self.frames_in_flight())) as usize
+        let in_flight = u64::from(self.frames_in_flight());
+        (if frame == NO_FRAME { in_flight } else { frame % in_flight }) as usize
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
@@ -279,7 +287,10 @@ impl State {
     }
 
     pub(super) fn retire(&mut self, object: Retired) {
-        self.retired.push_back((self.frame, object));
+        match self.held_by_loading() {
+            Some(held) => held.push(object),
+            None => self.retired.push_back((self.frame, object)),
+        }
     }
 
     pub(super) fn allocate(&mut self, request: &MemoryRequest) -> Result<super::Memory> {

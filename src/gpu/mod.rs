@@ -17,6 +17,7 @@ mod image;
 mod image_desc;
 #[doc(hidden)]
 pub mod interface;
+mod loading;
 mod memory;
 mod owned;
 mod profiler;
@@ -24,6 +25,8 @@ mod program;
 mod recorder;
 #[cfg(test)]
 mod reflection;
+#[cfg(any(test, feature = "shaderc"))]
+mod reload;
 mod sampler;
 mod work;
 
@@ -39,6 +42,7 @@ pub use graphics::{Attachment, Blend, DepthTest, GraphicsDesc, GraphicsPipeline,
 pub use host_image::HostImage;
 pub use image::Image;
 pub use image_desc::{ImageDesc, ImageKind};
+pub use loading::Loading;
 pub use memory::{Allocator, Location, Memory, MemoryRequest, MemoryUse, StockAllocator};
 pub use profiler::{PassFilter, PassTime, Profiler};
 pub use program::{Program, TrustedShaders};

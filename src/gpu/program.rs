@@ -142,7 +142,9 @@ impl Stage {
     pub(super) fn new(gpu: &Gpu, (name, code): (&'static str, &[u8])) -> Result<Self> {
         let words =
             ash::util::read_spv(&mut Cursor::new(code)).map_err(|error| Error::misuse(name, error.to_string()))?;
-        // SAFETY: the program's crate vouched for the code.
+        #[cfg(any(test, feature = "shaderc"))]
+        let words = gpu.shader_code(name, words)?;
+        // SAFETY: the program's crate vouched for the code, or the caller of `Gpu::replace_shader` did.
         let module =
             unsafe { gpu.device().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
         Ok(Self { module: Owned::new(gpu, name, module.map_err(Error::of("vkCreateShaderModule"))?), words })

@@ -4,14 +4,13 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use ash::vk;
 use spirq::{
-    ReflectConfig,
     ty::{DescriptorType, ScalarType, Type},
     var::Variable,
 };
 
 use super::{
-    compute::{SPIRV_HEADER_WORDS, instructions},
     interface::{BindingInfo, Shape},
+    reload::entry_point,
 };
 
 /// The files and bindings of one `program!`.
@@ -45,31 +44,11 @@ fn shape_of(ty: &Type) -> Shape {
     }
 }
 
-/// spirq cannot evaluate most expressions of specialization constants. No interface depends on one,
-/// so each becomes a plain 1 or true.
-fn without_constant_expressions(code: &[u8]) -> Vec<u32> {
-    const OP_CONSTANT_TRUE: u32 = 41;
-    const OP_CONSTANT: u32 = 43;
-    const OP_SPEC_CONSTANT_OP: u32 = 52;
-    let words: Vec<u32> = bytemuck::pod_collect_to_vec(code);
-    let plain = instructions(&words).flat_map(|instruction| match *instruction {
-        [op, ty, id, operation, ..] if op & 0xffff == OP_SPEC_CONSTANT_OP => match operation {
-            // The logical operations and integer comparisons, around OpSelect.
-            164..=168 | 170..=179 => vec![3 << 16 | OP_CONSTANT_TRUE, ty, id],
-            _ => vec![4 << 16 | OP_CONSTANT, ty, id, 1],
-        },
-        _ => instruction.to_vec(),
-    });
-    words[..SPIRV_HEADER_WORDS].iter().copied().chain(plain).collect()
-}
-
 /// Compares one shader with `bindings`, and returns the bindings that it has.
 fn compare(file: &str, bindings: &[BindingInfo]) -> Result<Vec<u32>, String> {
     let code = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("shaders/spv/{file}.spv"))).unwrap();
-    let entry_points =
-        ReflectConfig::new().spv(without_constant_expressions(&code)).ref_all_rscs(true).reflect().unwrap();
     let mut seen = Vec::new();
-    for variable in &entry_points[0].vars {
+    for variable in &entry_point(&bytemuck::pod_collect_to_vec(&code))?.vars {
         let (name, place, kind, ty, count) = match variable {
             Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => (name, desc_bind, desc_ty, ty, *nbind),
             Variable::PushConstant { .. } => return Err("push constants have no Rust twin".into()),

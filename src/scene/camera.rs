@@ -1,6 +1,6 @@
 //! The sample engine's camera: right-handed, Y up, with reversed infinite depth.
 
-use glam::{DVec3, Mat4, Vec3, camera::rh};
+use glam::{DVec3, Mat4, Vec2, Vec3, camera::rh};
 
 use super::Frame;
 use crate::{effects::view::View, parameters};
@@ -22,6 +22,13 @@ parameters! {
 }
 
 impl Camera {
+    /// The direction from the eye through a point of the picture, in pixels from its top left.
+    pub fn ray(&self, frame: &Frame, pixel: Vec2) -> DVec3 {
+        let view = self.view(frame);
+        let world_from_clip = (view.clip_from_view * view.view_from_world).as_dmat4().inverse();
+        world_from_clip.project_point3((2.0 * pixel / frame.size.as_vec2() - 1.0).extend(1.0).as_dvec3()).normalize()
+    }
+
     /// The matrices for one frame. The eye is their origin, so that they hold far from the world's.
     pub fn view(&self, frame: &Frame) -> View {
         let forward = (self.target - self.position).as_vec3().normalize_or(Vec3::NEG_Z);

@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::{
     Drawer, Frame, Result, Scene,
+    live::Parts,
     own_map::upload_map,
     sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
@@ -96,5 +97,9 @@ impl Drawer for Classic {
     fn drain(&mut self) -> bool {
         (self.sea, self.depth_map, self.textures, self.output) = Default::default();
         true
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        Parts { lighting: Some(&mut self.lighting), ..Parts::default() }
     }
 }

@@ -25,6 +25,11 @@ impl Kind {
         matches!(self, Self::Reef | Self::WaveLine | Self::Sprites)
     }
 
+    /// Whether it has water that [`Show`](super::Show)'s debug views can show.
+    pub fn has_debug_views(self) -> bool {
+        matches!(self, Self::Seascape | Self::ClassicSea)
+    }
+
     /// Whether a scene of this kind reads a key, such as `sea.level`, going by its table.
     pub fn uses(self, key: &str) -> bool {
         match key.split(['.', '=']).next().unwrap_or_default().trim() {

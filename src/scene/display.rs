@@ -88,7 +88,7 @@ program! {
 /// Turns linear light into RGBA8 that holds sRGB codes.
 pub(super) struct Encoder {
     pipeline: ComputePipeline<DisplayBindings>,
-    picture: Option<Image>,
+    pub(super) picture: Option<Image>,
 }
 
 impl Encoder {

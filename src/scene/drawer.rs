@@ -1,10 +1,10 @@
 use glam::{UVec2, Vec2};
 
-use super::{Result, Scene};
+use super::{Result, Scene, live::Parts};
 use crate::{
     choice,
     effects::{water::WaterShow, waves::WaveOptions},
-    gpu::{Image, Recorder},
+    gpu::{Gpu, Image, Recorder},
 };
 
 choice! {
@@ -49,7 +49,7 @@ pub struct Frame {
 
 /// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water. So does the CPU time
 /// of whatever it wraps in [`Recorder::clocked`] during a frame.
-pub trait Drawer {
+pub trait Drawer: Send {
     /// Brings whatever has a history, such as foam, to a time without drawing it.
     fn advance(&mut self, _recorder: &mut Recorder<'_>, _scene: &Scene, _time: f64) -> Result<()> {
         Ok(())
@@ -72,5 +72,15 @@ pub trait Drawer {
     /// Starts afresh on another scene, and keeps what is slow to make and is the same in both. False if it cannot.
     fn restart(&mut self, _: &mut Recorder<'_>, _: &Scene, _: WaveOptions) -> Result<bool> {
         Ok(false)
+    }
+
+    /// What an edit can keep or replace without making the whole drawer again.
+    fn parts(&mut self) -> Parts<'_> {
+        Parts::default()
+    }
+
+    /// Drops something into the water under a pixel of the last frame, if there is any.
+    fn splash(&mut self, _: &Gpu, _: &Scene, _: &Frame, _pixel: Vec2) -> Result<()> {
+        Ok(())
     }
 }

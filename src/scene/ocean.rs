@@ -1,5 +1,7 @@
 //! The sample engine's use of the library's ocean: all that a host has to write.
 
+mod edits;
+
 use super::{
     Frame, Result, Scene,
     floater::Floater,
@@ -28,6 +30,8 @@ const FOAM_MEMORY: f32 = 4.0;
 /// The sea, its simulation, and the picture that it is drawn into.
 pub struct Ocean {
     sea: Sea,
+    /// When the last change of weather began, until the shore has caught up with it.
+    eased_from: Option<f64>,
     waves: Waves,
     water: Water,
     lakes: Vec<Lake>,
@@ -77,6 +81,7 @@ impl Ocean {
     ) -> Result<Self> {
         Ok(Self {
             sea,
+            eased_from: None,
             waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
             water: Water::new(recorder)?,
             lakes: scene.lakes()?,

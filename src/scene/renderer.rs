@@ -15,7 +15,7 @@ use crate::{
 
 /// Draws a scene, and makes a picture of its light.
 pub struct Renderer {
-    drawer: Box<dyn Drawer>,
+    pub(super) drawer: Box<dyn Drawer>,
     encoder: Encoder,
     gpu: Gpu,
 }
@@ -82,6 +82,11 @@ impl Renderer {
                 body(&mut *self.drawer, recorder)
             })
         }
+    }
+
+    /// The picture that was made last.
+    pub(super) fn last_picture(&self) -> Option<&Image> {
+        self.encoder.picture.as_ref()
     }
 
     /// A supersampled picture as sRGB bytes, top row first. Samples are averaged as the display

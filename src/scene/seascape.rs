@@ -1,8 +1,9 @@
-use glam::Mat4;
+use glam::{Mat4, Vec2};
 
 use super::{
     Drawer, Frame, Result, Scene, afloat,
     floater::Floater,
+    live::Parts,
     ocean::{Ocean, sea_of},
     sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
@@ -12,7 +13,7 @@ use crate::{
         water::{DryShape, DryVolume},
         waves::WaveOptions,
     },
-    gpu::{Image, Recorder},
+    gpu::{Gpu, Image, Recorder},
     sea::{Queries, Sea},
 };
 
@@ -111,5 +112,13 @@ impl Drawer for Seascape {
         }
         (self.ocean, self.made_from) = (Some(ocean), scene.clone());
         Ok(true)
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        Parts { lighting: Some(&mut self.lighting), ocean: self.ocean.as_mut(), ground: self.stage.ground() }
+    }
+
+    fn splash(&mut self, gpu: &Gpu, scene: &Scene, frame: &Frame, pixel: Vec2) -> Result<()> {
+        self.ocean.as_mut().map_or(Ok(()), |ocean| ocean.splash(gpu, scene, frame, pixel))
     }
 }

@@ -1,11 +1,11 @@
 //! The sample engine's use of the library's ripples.
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::{Result, Scene, floater::Floater};
 use crate::{
     effects::{
-        ripples::{RippleSettings, Ripples, Sources},
+        ripples::{RippleSettings, Ripples, Sources, Splash},
         waves::Waves,
     },
     gpu::{Gpu, Recorder},
@@ -27,17 +27,39 @@ parameters! {
 
 /// A frame further than this from the last one, in seconds, is a jump.
 const LONGEST_STEP: f64 = 1.0;
+/// Seconds for which the window stays with a splash that fell outside it.
+const VISIT: f64 = 20.0;
 
 pub(super) struct Wakes {
     pub ripples: Ripples,
     sources: Sources,
     time: Option<f64>,
+    /// Where the window has gone for a splash, and when the last one fell there.
+    visit: Option<(DVec2, f64)>,
 }
 
 impl Wakes {
     pub fn new(gpu: &Gpu, scene: &SceneRipples) -> Result<Option<Self>> {
         let ripples = scene.enabled.then(|| Ripples::new(gpu, &scene.window)).transpose()?;
-        Ok(ripples.map(|ripples| Self { ripples, sources: Sources::default(), time: None }))
+        Ok(ripples.map(|ripples| Self { ripples, sources: Sources::default(), time: None, visit: None }))
+    }
+
+    /// Drops a splash when time next moves. If it falls outside the window, the window goes to it.
+    pub fn splash(&mut self, scene: &Scene, splash: Splash, time: f64) {
+        let centre = self.centre(scene, time);
+        let is_inside =
+            (splash.position - centre).abs().max_element() < 0.35 * f64::from(self.ripples.settings().width);
+        if !is_inside || centre != scene.camera.target.xz() {
+            self.visit = Some((if is_inside { centre } else { splash.position }, time));
+        }
+        // However many wait for a paused clock, a step takes only so many.
+        self.sources.splashes.truncate(Sources::MOST / 16);
+        self.sources.splashes.push(splash);
+    }
+
+    fn centre(&self, scene: &Scene, time: f64) -> DVec2 {
+        let visit = self.visit.filter(|(_, since)| (0.0..VISIT).contains(&(time - since)));
+        visit.map_or(scene.camera.target.xz(), |(centre, _)| centre)
     }
 
     /// Brings the ripples to a time. The samples of one instant share one simulation.
@@ -49,17 +71,19 @@ impl Wakes {
         floaters: &[Floater],
         time: f64,
     ) -> Result<()> {
+        let centre = self.centre(scene, time);
         let list = |time, sources: &mut Sources| {
-            sources.centre = scene.camera.target.xz();
+            sources.centre = centre;
             sources.hulls.clear();
             sources.hulls.extend(floaters.iter().map(|floater| floater.hull(time)));
         };
         list(time, &mut self.sources);
         match self.time.replace(time).map(|last| time - last) {
-            Some(0.0) => {}
+            Some(0.0) => return Ok(()),
             Some(0.0..LONGEST_STEP) => self.ripples.record(recorder, sea, time, &self.sources)?,
-            _ => self.ripples.record_history(recorder, sea, time, scene.ripples.history, list)?,
+            _ => return Ok(self.ripples.record_history(recorder, sea, time, scene.ripples.history, list)?),
         }
+        self.sources.splashes.clear();
         Ok(())
     }
 }

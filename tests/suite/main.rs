@@ -9,6 +9,7 @@ mod command;
 mod damage;
 mod depth_bake;
 mod display;
+mod editing;
 mod environment;
 mod fixtures;
 mod flat;

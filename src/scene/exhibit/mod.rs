@@ -9,6 +9,7 @@ use glam::{FloatExt, Mat4, Quat, Vec3};
 
 use super::{
     Drawer, Error, Frame, Result, Scene, Show,
+    live::Parts,
     sky::{Lighting, PreparedSky, Sky},
     stage::{Finish, Object, Set, Stage},
 };
@@ -116,5 +117,9 @@ impl Drawer for Showroom {
             object.world_from_mesh = Mat4::from_rotation_translation(turn, foot + furniture::PLINTH * Vec3::Y);
         }
         Ok(self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?.colour)
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        Parts { lighting: Some(&mut self.lighting), ..Parts::default() }
     }
 }

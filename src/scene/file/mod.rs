@@ -2,6 +2,8 @@
 
 mod built_in;
 mod reader;
+mod reference;
+mod writer;
 
 use std::{
     fs::File,
@@ -11,10 +13,12 @@ use std::{
 
 pub use built_in::BuiltIn;
 use reader::Reader;
+pub use reference::reference;
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
 };
+pub use writer::text;
 
 use super::{Error, Result, Scene};
 use crate::{

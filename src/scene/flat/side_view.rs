@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     effects::flat::{Canvas, Sprite, SpriteDraw, SpriteEffects, WaveLineFilter, phase},
-    gpu::{Access, Image, Recorder},
+    gpu::{Access, Gpu, Image, Recorder},
     scene::{Drawer, Frame, Result, Scene, stage::noise::between},
 };
 
@@ -115,6 +115,12 @@ impl Drawer for SideView {
         recorder
             .clocked("wave line", |recorder| self.filter.record(recorder, &effects, &self.water, &source, &target))?;
         Ok(picture)
+    }
+
+    fn splash(&mut self, _: &Gpu, _: &Scene, frame: &Frame, pixel: Vec2) -> Result<()> {
+        let canvas = Canvas::new(frame.size);
+        let x = canvas.corner.x + canvas.size.x * pixel.x / frame.size.x as f32;
+        Ok(self.tumble.poke(&self.water, x, frame.time)?)
     }
 }
 

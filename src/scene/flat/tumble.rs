@@ -28,6 +28,8 @@ pub(super) struct Tumble {
     splash: Splash,
     /// How far the splash has run since then, if it has been struck.
     simulated: Option<f64>,
+    /// Once the water has been poked it runs on from fall to fall. This is the last time, and the splash's clock then.
+    running_on: Option<(f64, f64)>,
 }
 
 /// Seconds since the barrel hit; negative while it falls.
@@ -39,11 +41,20 @@ impl Tumble {
     pub(super) fn new(gallery: &mut Gallery, springs: Springs) -> Result<Self> {
         let [barrel] = gallery.paint(Lighting::Painted, [&boat::barrel]);
         let [droplet, bubble] = gallery.paint(Lighting::None, [&small::droplet, &small::bubble]);
-        Ok(Self { barrel, droplet, bubble, splash: Splash::new(springs, 0.0)?, simulated: None })
+        Ok(Self { barrel, droplet, bubble, splash: Splash::new(springs, 0.0)?, simulated: None, running_on: None })
     }
 
     /// Brings the splash to a time. Its fixed steps give the same water however that time is reached.
     pub(super) fn advance(&mut self, water: &Sprite, time: f64) -> Result<()> {
+        if let Some((last, clock)) = self.running_on.take() {
+            self.simulated = None;
+            if (0.0..=Splash::LONGEST_GAP).contains(&(time - last)) {
+                let clock = clock + (time - last);
+                self.running_on = Some((time, clock));
+                let has_hit = age(last) < 0.0 && age(time) >= 0.0;
+                return if has_hit { self.strike(water, X, clock) } else { self.splash.advance(clock) };
+            }
+        }
         let age = age(time);
         let mut reached = match self.simulated.take().filter(|&reached| reached <= age) {
             Some(reached) => reached,
@@ -52,7 +63,7 @@ impl Tumble {
                 if age < 0.0 {
                     return Ok(());
                 }
-                self.splash.strike(0.0, 0.5 + (X - water.centre.x) / water.size.x, 0.8 * LENGTH / water.size.x, 0.5)?;
+                self.strike(water, X, 0.0)?;
                 0.0
             }
         };
@@ -62,6 +73,16 @@ impl Tumble {
         }
         self.simulated = Some(age);
         Ok(())
+    }
+
+    /// Strikes the water at a canvas x, at the time that it was last brought to.
+    pub(super) fn poke(&mut self, water: &Sprite, x: f32, time: f64) -> Result<()> {
+        let (_, clock) = *self.running_on.get_or_insert((time, self.simulated.unwrap_or_default()));
+        self.strike(water, x, clock)
+    }
+
+    fn strike(&mut self, water: &Sprite, x: f32, clock: f64) -> Result<()> {
+        self.splash.strike(clock, 0.5 + (x - water.centre.x) / water.size.x, 0.8 * LENGTH / water.size.x, 0.5)
     }
 
     pub(super) fn splash(&self) -> &Splash {
