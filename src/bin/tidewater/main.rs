@@ -66,7 +66,7 @@ fn show_the_island(options: &options::Options) -> anyhow::Result<()> {
     const SCENE: &str = "island";
     const PICTURE: &str = "island.png";
     if let Ok(display) = view::connect() {
-        return view::View { scene: SCENE.into(), paused: false }.run_on(display, options);
+        return view::View { scene: SCENE.into(), ..Default::default() }.run_on(display, options);
     }
     render::Render::still(SCENE, PICTURE).run(options)?;
     report::say(&format!("There is no display for a window, so the island was drawn into {PICTURE}."));

@@ -19,7 +19,7 @@ use self::{
 use crate::options::{self, Options, PICTURE_SIZE};
 
 /// How many frames a picture averages when `--samples` is not given. A map takes one, as it is filtered.
-const SAMPLES: u32 = 8;
+pub const SAMPLES: u32 = 8;
 
 #[derive(Args, Default)]
 pub struct Render {

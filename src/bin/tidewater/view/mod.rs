@@ -1,29 +1,40 @@
 //! `tidewater view`: a scene in a window.
 
+mod commands;
+mod dropped;
 mod orbit;
+mod painter;
+mod panel;
+mod save;
+#[cfg(feature = "shaderc")]
+mod shaders;
+mod state;
+mod steering;
 mod swapchain;
 mod viewer;
+mod watch;
 
 use std::{ffi::CStr, panic, path::PathBuf, sync::Arc};
 
 use anyhow::{Result, anyhow};
+use ash::vk;
 use clap::Args;
-use tidewater::scene::{Frame, Renderer, Scene, host::Host};
+use state::State;
+use tidewater::scene::{self, host::Host};
 use viewer::Viewer;
 use winit::{
     application::ApplicationHandler,
-    dpi::PhysicalSize,
-    event::WindowEvent,
-    event_loop::{ActiveEventLoop, EventLoop},
+    dpi::{LogicalSize, PhysicalSize, Size},
+    event::{StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     raw_window_handle::HasDisplayHandle,
     window::{Window, WindowId},
 };
 
 use crate::options::{Options, PICTURE_SIZE};
 
-#[derive(Args)]
-#[command(after_help = "Drag to orbit, drag with the right or middle button to pan, and scroll to zoom.\n\
-                        Space pauses, R puts the camera back, and Escape closes.")]
+#[derive(Args, Default)]
+#[command(after_help = "In the window, F1 lists the keys.")]
 pub struct View {
     /// A built-in scene or a TOML file
     #[arg(default_value = "island")]
@@ -31,6 +42,16 @@ pub struct View {
     /// Start with the clock stopped
     #[arg(long)]
     pub paused: bool,
+    /// Start with the panel hidden; H shows it
+    #[arg(long)]
+    pub no_panel: bool,
+    /// Start without waiting for the display between frames
+    #[arg(long)]
+    pub no_vsync: bool,
+    /// The GLSL to recompile as it is saved [default: the folder that this program was built from]
+    #[cfg(feature = "shaderc")]
+    #[arg(long, value_name = "FOLDER")]
+    pub shaders: Option<PathBuf>,
 }
 
 /// Reaches the window system, if there is one.
@@ -56,37 +77,52 @@ impl View {
 
     pub fn run_on(&self, display: EventLoop<()>, options: &Options) -> Result<()> {
         let scene = options.scene(&self.scene)?;
-        let first = options.frame(PICTURE_SIZE);
         let extensions = ash_window::enumerate_required_extensions(display.display_handle()?.as_raw())?;
         // SAFETY: ash-window's names are static C strings.
         let extensions = extensions.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect();
-        let mut host = options.host(first.size, extensions)?;
-        let waiting = Some((Renderer::new(&mut host, &scene)?, scene));
-        let mut application = Application { view: self, first, waiting, viewer: None, host, outcome: Ok(()) };
+        let mut host = options.host(options.frame(PICTURE_SIZE).size, extensions)?;
+        let mut state = State::new(self, options, scene, display.create_proxy());
+        // The scene loads while the window opens.
+        state.update(&mut host, false)?;
+        let mut application = Application { options, viewer: None, state, host, outcome: Ok(()) };
         display.run_app(&mut application)?;
-        application.outcome?;
-        Ok(application.host.close()?)
+        let Application { viewer, state, host, outcome, .. } = application;
+        drop((viewer, state));
+        outcome.and_then(|()| Ok(host.close()?)).map_err(explain)
     }
 }
 
-/// Holds the scene until the window system allows a window, and the first error until it lets go.
+/// Puts a lost device into plain words.
+fn explain(error: anyhow::Error) -> anyhow::Error {
+    let cause = match error.downcast_ref() {
+        Some(scene::Error::Library(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    match cause {
+        Some(tidewater::Error::Vulkan { code: vk::Result::ERROR_DEVICE_LOST, .. }) => {
+            anyhow!("the GPU was lost, as when its driver is reset or a frame takes too long ({error})")
+        }
+        _ => error,
+    }
+}
+
+/// Waits until the window system allows a window, and holds the first error until it lets go.
 struct Application<'a> {
-    view: &'a View,
-    first: Frame,
-    waiting: Option<(Renderer, Scene)>,
+    options: &'a Options,
     viewer: Option<Viewer>,
+    state: State<'a>,
     host: Host,
     outcome: Result<()>,
 }
 
 impl Application<'_> {
     fn open(&mut self, display: &ActiveEventLoop) -> Result<()> {
-        let Some((renderer, scene)) = self.waiting.take() else { return Ok(()) };
-        let attributes = Window::default_attributes()
-            .with_title(format!("Tidewater: {}", self.view.scene.display()))
-            .with_inner_size(PhysicalSize::new(self.first.size.x, self.first.size.y));
-        let window = Arc::new(display.create_window(attributes)?);
-        self.viewer = Some(Viewer::new(&self.host, window, renderer, scene, self.first, self.view.paused)?);
+        let size = match self.options.size {
+            Some(size) => Size::from(PhysicalSize::new(size.x, size.y)),
+            None => LogicalSize::new(PICTURE_SIZE.x, PICTURE_SIZE.y).into(),
+        };
+        let attributes = Window::default_attributes().with_title("Tidewater").with_inner_size(size);
+        self.viewer = Some(Viewer::new(&mut self.host, Arc::new(display.create_window(attributes)?))?);
         Ok(())
     }
 
@@ -96,21 +132,43 @@ impl Application<'_> {
         self.outcome = outcome;
         display.exit();
     }
+
+    fn wake(&mut self) {
+        self.viewer.iter_mut().for_each(Viewer::wake);
+    }
 }
 
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, display: &ActiveEventLoop) {
-        if let Err(error) = self.open(display) {
+        if self.viewer.is_none()
+            && let Err(error) = self.open(display)
+        {
             self.stop(display, Err(error));
         }
     }
 
     fn window_event(&mut self, display: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(viewer) = &mut self.viewer else { return };
-        match viewer.handle(&mut self.host, event) {
-            Ok(flow) if flow.is_continue() => {}
-            outcome => self.stop(display, outcome.map(drop)),
+        let outcome = viewer.handle(&mut self.host, &mut self.state, &event);
+        if outcome.is_err() || self.state.is_closing {
+            self.stop(display, outcome);
         }
+    }
+
+    /// A watched file has changed.
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.wake();
+    }
+
+    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            self.wake();
+        }
+    }
+
+    fn about_to_wait(&mut self, display: &ActiveEventLoop) {
+        let alarm = self.viewer.as_ref().and_then(Viewer::alarm);
+        display.set_control_flow(alarm.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

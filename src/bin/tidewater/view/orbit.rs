@@ -1,4 +1,4 @@
-//! Moves the camera about its target. A drag is in window heights, to the right and down.
+//! Moves the camera: about its target, or with it. A drag is in window heights, to the right and down.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -62,6 +62,23 @@ pub fn zoom(camera: &mut Camera, notches: f64) {
     orbit.place(camera);
 }
 
+/// Turns the head, so the eye stays where it is. A drag of the window's height turns by the field of view twice.
+pub fn look(camera: &mut Camera, drag: DVec2) {
+    let (mut orbit, eye) = (Orbit::of(camera), camera.position);
+    let turn = 2.0 * f64::from(camera.field_of_view).to_radians() * drag;
+    orbit.heading -= turn.x;
+    orbit.elevation = (orbit.elevation + turn.y).clamp(-STEEPEST, STEEPEST);
+    orbit.target = eye - orbit.rotation() * DVec3::Z * orbit.distance.max(NEAREST);
+    orbit.place(camera);
+}
+
+/// Moves the eye and its target by metres to the right, straight up, and along the line of sight.
+pub fn fly(camera: &mut Camera, metres: DVec3) {
+    let mut orbit = Orbit::of(camera);
+    orbit.target += orbit.rotation() * DVec3::new(metres.x, 0.0, -metres.z) + metres.y * DVec3::Y;
+    orbit.place(camera);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,12 +99,23 @@ mod tests {
     }
 
     #[test]
+    fn a_flier_goes_where_it_looks_and_can_dive() {
+        let mut camera = looking_north();
+        // A quarter turn to the right, and 45° down.
+        look(&mut camera, DVec2::new(0.5, 0.25));
+        fly(&mut camera, DVec3::new(1.0, -2.0, 8_f64.sqrt()));
+        assert!(camera.position.abs_diff_eq(DVec3::new(2.0, -4.0, 11.0), 1e-6), "{camera:?}");
+    }
+
+    #[test]
     fn no_gesture_loses_the_camera() {
         let mut camera = looking_north();
         for notches in [1e4, -1e4, -100.0, -100.0] {
             zoom(&mut camera, notches);
             turn(&mut camera, DVec2::splat(notches));
             pan(&mut camera, DVec2::splat(notches));
+            look(&mut camera, DVec2::splat(notches));
+            fly(&mut camera, DVec3::splat(notches));
             assert!(camera.validate().is_ok() && camera.position.distance(camera.target) > 0.04, "{camera:?}");
         }
     }

@@ -24,6 +24,20 @@ const ACQUIRED: Access = Access::new(FIRST_USE, vk::AccessFlags2::NONE, vk::Imag
 const PRESENTED: Access = Access::new(FIRST_USE, vk::AccessFlags2::NONE, vk::ImageLayout::PRESENT_SRC_KHR);
 const USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::COLOR_ATTACHMENT;
 const COLOUR_SPACE: vk::ColorSpaceKHR = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+/// Nanoseconds to wait for an image before the window's events get another turn.
+const PATIENCE: u64 = 100_000_000;
+/// A surface that is lost this often with no frame between is not coming back.
+const MOST_LOSSES: u32 = 16;
+
+/// What became of a frame.
+#[derive(PartialEq)]
+pub enum Drawn {
+    Shown,
+    /// The window does not show it, or not as it should.
+    TryAgain,
+    /// The window has no pixels to draw.
+    NoArea,
+}
 
 pub struct Swapchain {
     surfaces: khr::surface::Instance,
@@ -37,6 +51,9 @@ pub struct Swapchain {
     /// One for each frame in flight.
     acquired: Vec<vk::Semaphore>,
     stale: bool,
+    vsync: bool,
+    /// How often the surface has been lost since a frame was last shown.
+    losses: u32,
     device: Arc<Device>,
     window: Arc<Window>,
 }
@@ -46,11 +63,8 @@ impl Swapchain {
     pub fn new(host: &Host, window: Arc<Window>) -> Result<Self> {
         let device = host.device();
         let (entry, instance) = (&device.instance.entry, &device.instance.raw);
-        let (display_handle, window_handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        // SAFETY: the window and the instance are kept until `drop` has destroyed the surface.
-        let surface = unsafe { ash_window::create_surface(entry, instance, display_handle, window_handle, None) };
         let mut chain = Self {
-            surface: surface.map_err(Error::of("creating the window's surface"))?,
+            surface: vk::SurfaceKHR::null(),
             surfaces: khr::surface::Instance::new(entry, instance),
             swapchains: khr::swapchain::Device::new(instance, &device.raw),
             format: vk::Format::UNDEFINED,
@@ -59,44 +73,65 @@ impl Swapchain {
             rendered: Vec::new(),
             acquired: Vec::new(),
             stale: true,
+            vsync: true,
+            losses: 0,
             device: device.clone(),
             window,
         };
-        chain.format = chain.choose_format()?;
         for _ in 0..host.gpu().frames_in_flight() {
             chain.acquired.push(chain.semaphore()?);
         }
         Ok(chain)
     }
 
-    pub fn format(&self) -> vk::Format {
-        self.format
-    }
-
-    /// Whether the images no longer fit the window, and the next frame will replace them.
-    pub fn is_stale(&self) -> bool {
-        self.stale
-    }
-
     pub fn mark_stale(&mut self) {
         self.stale = true;
     }
 
-    /// Runs one frame in which `body` fills an image, and shows it. Returns false, having drawn
-    /// nothing, while the window has no area.
+    /// Whether frames wait for the display.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.stale |= std::mem::replace(&mut self.vsync, vsync) != vsync;
+    }
+
+    /// Runs one frame in which `body` fills an image, and shows it. A surface that is out of date or lost is
+    /// replaced by the next call.
     pub fn draw(
         &mut self,
         host: &mut Host,
         body: impl FnOnce(&mut Recorder<'_>, &HostImage) -> scene::Result<()>,
-    ) -> Result<bool> {
+    ) -> Result<Drawn> {
+        let error = match self.try_to_draw(host, body) {
+            Ok(Drawn::Shown) => {
+                self.losses = 0;
+                return Ok(if self.stale { Drawn::TryAgain } else { Drawn::Shown });
+            }
+            Ok(other) => return Ok(other),
+            Err(error) => error,
+        };
+        match error.downcast_ref() {
+            Some(Error::Vulkan { code: vk::Result::TIMEOUT | vk::Result::NOT_READY, .. }) => {}
+            Some(Error::Vulkan { code: vk::Result::ERROR_OUT_OF_DATE_KHR, .. }) => self.stale = true,
+            Some(Error::Vulkan { code: vk::Result::ERROR_SURFACE_LOST_KHR, .. }) if self.losses < MOST_LOSSES => {
+                self.losses += 1;
+                self.release_surface();
+            }
+            _ => return Err(error),
+        }
+        Ok(Drawn::TryAgain)
+    }
+
+    fn try_to_draw(
+        &mut self,
+        host: &mut Host,
+        body: impl FnOnce(&mut Recorder<'_>, &HostImage) -> scene::Result<()>,
+    ) -> Result<Drawn> {
         if self.stale && !self.rebuild()? {
-            return Ok(false);
+            return Ok(Drawn::NoArea);
         }
         let acquired = self.acquired[host.wait_for_slot()?];
         // SAFETY: the frame that last waited on this semaphore has finished.
-        let next = unsafe { self.swapchains.acquire_next_image(self.handle, u64::MAX, acquired, vk::Fence::null()) };
-        self.note_fit("vkAcquireNextImageKHR", next.map(|(_, suboptimal)| suboptimal))?;
-        let Ok((index, _)) = next else { return Ok(true) };
+        let next = unsafe { self.swapchains.acquire_next_image(self.handle, PATIENCE, acquired, vk::Fence::null()) };
+        let (index, suboptimal) = next.map_err(Error::of("vkAcquireNextImageKHR"))?;
 
         let (image, rendered) = (&self.images[index as usize], self.rendered[index as usize]);
         let present = Present { acquired, first_use: FIRST_USE, rendered };
@@ -105,16 +140,33 @@ impl Swapchain {
 
         let (waits, chains, indices) = ([rendered], [self.handle], [index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&chains).image_indices(&indices);
-        self.window.pre_present_notify();
+        // On Wayland this holds the next frame back until the display wants one.
+        if self.vsync {
+            self.window.pre_present_notify();
+        }
         // SAFETY: the frame left the image ready to present, and `&mut Host` guards the queue.
         let presented = unsafe { self.swapchains.queue_present(self.device.queue, &info) };
-        self.note_fit("vkQueuePresentKHR", presented)?;
-        Ok(true)
+        self.stale = presented.map_err(Error::of("vkQueuePresentKHR"))? || suboptimal;
+        Ok(Drawn::Shown)
     }
 
-    fn note_fit(&mut self, call: &'static str, suboptimal: Result<bool, vk::Result>) -> Result<()> {
-        self.stale |= suboptimal == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) || suboptimal.map_err(Error::of(call))?;
+    fn make_surface(&mut self) -> Result<()> {
+        let (entry, instance) = (&self.device.instance.entry, &self.device.instance.raw);
+        let (display, window) = (self.window.display_handle()?.as_raw(), self.window.window_handle()?.as_raw());
+        // SAFETY: the window and the instance are kept until `drop` has destroyed the surface.
+        let surface = unsafe { ash_window::create_surface(entry, instance, display, window, None) };
+        self.surface = surface.map_err(Error::of("creating the window's surface"))?;
+        self.format = self.choose_format()?;
         Ok(())
+    }
+
+    fn choose_present_mode(&self) -> Result<vk::PresentModeKHR> {
+        // SAFETY: the adapter supports the surface.
+        let offered =
+            unsafe { self.surfaces.get_physical_device_surface_present_modes(self.device.physical, self.surface) }
+                .map_err(Error::of("vkGetPhysicalDeviceSurfacePresentModesKHR"))?;
+        let mut unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX].into_iter();
+        Ok(unpaced.find(|mode| !self.vsync && offered.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO))
     }
 
     fn choose_format(&self) -> Result<vk::Format> {
@@ -131,10 +183,13 @@ impl Swapchain {
         Ok(usable.ok_or_else(|| anyhow!("{name} offers this window no 8-bit sRGB images"))?.format)
     }
 
-    /// Makes images of the window's size, if it has any area. This is the only wait for idle while
-    /// a window is open, since nothing else tells when the old images' presents are over.
+    /// Makes images of the window's size, if it has any area. It waits for the device to be
+    /// idle, since nothing else tells when the old images' presents are over.
     fn rebuild(&mut self) -> Result<bool> {
         self.release_images();
+        if self.surface == vk::SurfaceKHR::null() {
+            self.make_surface()?;
+        }
         // SAFETY: the adapter supports the surface.
         let can = unsafe { self.surfaces.get_physical_device_surface_capabilities(self.device.physical, self.surface) }
             .map_err(Error::of("vkGetPhysicalDeviceSurfaceCapabilitiesKHR"))?;
@@ -159,14 +214,16 @@ impl Swapchain {
             .image_usage(USAGE)
             .pre_transform(can.current_transform)
             .composite_alpha(alpha)
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(self.choose_present_mode()?)
             .clipped(true)
             .old_swapchain(self.handle);
         // SAFETY: the description comes from the surface's capabilities, and the old swapchain is idle.
         let images = unsafe {
-            let made = self.swapchains.create_swapchain(&info, None).map_err(Error::of("vkCreateSwapchainKHR"))?;
-            self.swapchains.destroy_swapchain(std::mem::replace(&mut self.handle, made), None);
-            self.swapchains.get_swapchain_images(made).map_err(Error::of("vkGetSwapchainImagesKHR"))?
+            // The old swapchain is retired even if this fails, and could not be passed again.
+            let made = self.swapchains.create_swapchain(&info, None);
+            self.swapchains.destroy_swapchain(std::mem::take(&mut self.handle), None);
+            self.handle = made.map_err(Error::of("vkCreateSwapchainKHR"))?;
+            self.swapchains.get_swapchain_images(self.handle).map_err(Error::of("vkGetSwapchainImagesKHR"))?
         };
         for image in images {
             let target = HostImage::new(image, vk::ImageView::null(), self.format, size, USAGE, ACQUIRED, PRESENTED);
@@ -196,16 +253,22 @@ impl Swapchain {
             self.rendered.drain(..).for_each(|semaphore| device.destroy_semaphore(semaphore, None));
         }
     }
+
+    fn release_surface(&mut self) {
+        self.release_images();
+        self.stale = true;
+        // SAFETY: the device is idle, and the swapchain goes before its surface.
+        unsafe {
+            self.swapchains.destroy_swapchain(std::mem::take(&mut self.handle), None);
+            self.surfaces.destroy_surface(std::mem::take(&mut self.surface), None);
+        }
+    }
 }
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        self.release_images();
-        // SAFETY: the device is idle, and the swapchain goes before its surface.
-        unsafe {
-            self.acquired.iter().for_each(|&semaphore| self.device.raw.destroy_semaphore(semaphore, None));
-            self.swapchains.destroy_swapchain(self.handle, None);
-            self.surfaces.destroy_surface(self.surface, None);
-        }
+        self.release_surface();
+        // SAFETY: the device is idle.
+        self.acquired.iter().for_each(|&semaphore| unsafe { self.device.raw.destroy_semaphore(semaphore, None) });
     }
 }

@@ -1,127 +1,164 @@
 //! An open window: its events and its frames.
 
-use std::{ops::ControlFlow, sync::Arc, time::Instant};
-
-use anyhow::Result;
-use glam::DVec2;
-use tidewater::scene::{Frame, Renderer, Scene, Screen, Show, camera::Camera, host::Host};
-use winit::{
-    event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{Key, NamedKey},
-    window::Window,
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
-use super::{orbit, swapchain::Swapchain};
+use anyhow::Result;
+use glam::UVec2;
+use tidewater::scene::{Scene, Screen, Show, host::Host};
+use winit::{event::WindowEvent, keyboard::ModifiersState, window::Window};
+
+use super::{
+    commands::Command,
+    painter::Painter,
+    panel::Panel,
+    state::State,
+    steering::Steering,
+    swapchain::{Drawn, Swapchain},
+};
 
 /// The most seconds that the scene's clock moves in a frame, so that it waits while the window is hidden.
 const LONGEST_STEP: f64 = 0.25;
-/// How far a touchpad scrolls for one notch of a wheel.
-const PIXELS_A_NOTCH: f64 = 50.0;
+/// How often a still window looks in on work that is under way.
+const GLANCE: Duration = Duration::from_millis(100);
 
 pub struct Viewer {
-    renderer: Renderer,
-    screen: Screen,
+    panel: Panel,
+    input: egui_winit::State,
+    painter: Painter,
+    screen: Option<Screen>,
     swapchain: Swapchain,
     window: Arc<Window>,
-    scene: Scene,
-    home: Camera,
-    frame: Frame,
-    last_drawn: Instant,
-    paused: bool,
-    hidden: bool,
-    cursor: Option<DVec2>,
-    held: Option<MouseButton>,
+    title: String,
+    steering: Steering,
+    modifiers: ModifiersState,
+    /// When the last frame began, if the next was asked for at once.
+    last_frame: Option<Instant>,
+    alarm: Option<Instant>,
+    is_covered: bool,
 }
 
 impl Viewer {
-    pub fn new(
-        host: &Host,
-        window: Arc<Window>,
-        renderer: Renderer,
-        scene: Scene,
-        frame: Frame,
-        paused: bool,
-    ) -> Result<Self> {
-        let swapchain = Swapchain::new(host, window.clone())?;
+    pub fn new(host: &mut Host, window: Arc<Window>) -> Result<Self> {
+        let (panel, scale) = (Panel::new(host), window.scale_factor() as f32);
+        let (context, root) = (panel.context().clone(), egui::ViewportId::ROOT);
         window.request_redraw();
         Ok(Self {
-            renderer,
-            screen: Screen::new(host.gpu(), swapchain.format())?,
-            swapchain,
+            input: egui_winit::State::new(context, root, &window, Some(scale), None, Some(Painter::WIDEST)),
+            panel,
+            painter: Painter::default(),
+            screen: None,
+            swapchain: Swapchain::new(host, window.clone())?,
             window,
-            home: scene.camera.clone(),
-            scene,
-            frame,
-            last_drawn: Instant::now(),
-            paused,
-            hidden: false,
-            cursor: None,
-            held: None,
+            title: String::new(),
+            steering: Steering::default(),
+            modifiers: ModifiersState::empty(),
+            last_frame: None,
+            alarm: None,
+            is_covered: false,
         })
     }
 
-    /// Breaks when the window should close.
-    pub fn handle(&mut self, host: &mut Host, event: WindowEvent) -> Result<ControlFlow<()>> {
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(ControlFlow::Break(())),
-            WindowEvent::RedrawRequested => return self.draw(host).map(ControlFlow::Continue),
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { logical_key, state: ElementState::Pressed, repeat: false, .. },
-                is_synthetic: false,
-                ..
-            } => match logical_key.as_ref() {
-                Key::Named(NamedKey::Escape) => return Ok(ControlFlow::Break(())),
-                Key::Named(NamedKey::Space) => (self.paused, self.last_drawn) = (!self.paused, Instant::now()),
-                Key::Character("r" | "R") => self.scene.camera = self.home.clone(),
-                _ => {}
-            },
-            WindowEvent::Resized(_) => self.swapchain.mark_stale(),
-            WindowEvent::Occluded(hidden) => self.hidden = hidden,
-            WindowEvent::Focused(false) => self.held = None,
-            WindowEvent::Focused(true) => {}
-            WindowEvent::MouseInput { state, button, .. } => self.held = state.is_pressed().then_some(button),
-            WindowEvent::CursorMoved { position, .. } => self.drag_to(DVec2::new(position.x, position.y)),
-            WindowEvent::MouseWheel { delta, .. } => {
-                let notches = match delta {
-                    MouseScrollDelta::LineDelta(_, lines) => lines.into(),
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_A_NOTCH,
-                };
-                orbit::zoom(&mut self.scene.camera, notches);
-            }
-            _ => return Ok(ControlFlow::Continue(())),
-        }
-        self.window.request_redraw();
-        Ok(ControlFlow::Continue(()))
+    /// When a still window next wants to be woken.
+    pub fn alarm(&self) -> Option<Instant> {
+        self.alarm
     }
 
-    fn drag_to(&mut self, cursor: DVec2) {
-        let Some(before) = self.cursor.replace(cursor) else { return };
-        let drag = (cursor - before) / f64::from(self.frame.size.y);
-        match self.held {
-            Some(MouseButton::Left) => orbit::turn(&mut self.scene.camera, drag),
-            Some(MouseButton::Right | MouseButton::Middle) => orbit::pan(&mut self.scene.camera, drag),
+    pub fn wake(&mut self) {
+        self.alarm = None;
+        self.window.request_redraw();
+    }
+
+    pub fn handle(&mut self, host: &mut Host, state: &mut State<'_>, event: &WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => return self.draw(host, state),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => state.is_closing = true,
+            WindowEvent::Resized(_) => self.swapchain.mark_stale(),
+            WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::DroppedFile(file) => state.obey(host, Command::Load(file.clone()))?,
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !self.panel.has_keyboard() => {
+                if let Some(command) = Command::of_key(event, self.modifiers) {
+                    state.obey(host, command)?;
+                }
+            }
             _ => {}
         }
+        if let Some(pixel) = self.steering.handle(event, self.modifiers, &self.panel, state) {
+            state.obey(host, Command::Splash(pixel))?;
+        }
+        // The panel has nothing to add about when to draw: any event may change what it shows.
+        let _ = self.input.on_window_event(&self.window, event);
+        self.window.request_redraw();
+        Ok(())
     }
 
-    fn draw(&mut self, host: &mut Host) -> Result<()> {
-        if self.hidden {
+    fn draw(&mut self, host: &mut Host, state: &mut State<'_>) -> Result<()> {
+        let (now, last_frame) = (Instant::now(), self.last_frame.take());
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        if self.is_covered || size.min_element() == 0 || self.window.is_minimized() == Some(true) {
             return Ok(());
         }
-        let elapsed = std::mem::replace(&mut self.last_drawn, Instant::now()).elapsed();
-        if !self.paused {
-            self.frame.time += elapsed.as_secs_f64().min(LONGEST_STEP);
+        let seconds = last_frame.map_or(0.0, |last| (now - last).as_secs_f64());
+        self.steering.fly(state, seconds.min(LONGEST_STEP));
+        self.panel.timings.note(host, seconds);
+
+        let (mut output, commands) = self.panel.run(self.input.take_egui_input(&self.window), state);
+        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let mut delay = output.viewport_output.values().map(|it| it.repaint_delay).min().unwrap_or(Duration::MAX);
+        self.painter.take(self.panel.context(), output);
+        if !commands.is_empty() {
+            delay = Duration::ZERO;
         }
-        let smooth = self.scene.display.smooth_edges && self.frame.show == Show::Final;
-        let has_area = self.swapchain.draw(host, |recorder, target| {
-            self.frame.size = target.size;
-            let picture = self.renderer.record(recorder, &self.scene, &self.frame)?;
-            Ok(self.screen.draw(recorder, picture, target, smooth)?)
-        })?;
-        // A still or minimised window waits for its next event.
-        if has_area && (!self.paused || self.swapchain.is_stale()) {
-            self.window.request_redraw();
+        commands.into_iter().try_for_each(|command| state.obey(host, command))?;
+        let is_held = self.panel.context().egui_is_using_pointer();
+        if !state.is_paused && !self.panel.is_scrubbing {
+            state.frame.time += seconds.min(LONGEST_STEP);
+        }
+        let was_busy = state.is_busy();
+        state.update(host, is_held)?;
+
+        // A frame that changes anything is followed by another, which starts any work that the change has left.
+        let was_behind = state.live.is_behind(&state.frame);
+        let drawn = self.present(host, state)?;
+        self.name_window(state);
+        let is_moving = !state.is_paused || self.steering.is_flying() || was_behind;
+        match drawn {
+            Drawn::NoArea => {}
+            Drawn::Shown if !is_moving && !delay.is_zero() && was_busy == state.is_busy() => {
+                self.alarm = now.checked_add(if was_busy { delay.min(GLANCE) } else { delay });
+            }
+            Drawn::Shown if state.live.shown().is_none() => self.alarm = Some(now + GLANCE),
+            _ => {
+                self.last_frame = Some(now);
+                self.window.request_redraw();
+            }
         }
         Ok(())
+    }
+
+    fn present(&mut self, host: &mut Host, state: &mut State<'_>) -> Result<Drawn> {
+        let is_final = |scene: &Scene| state.frame.show == Show::Final || !scene.kind.has_debug_views();
+        let smooth = state.live.shown().is_some_and(|scene| scene.display.smooth_edges && is_final(scene));
+        self.swapchain.set_vsync(state.vsync);
+        self.swapchain.draw(host, |recorder, target| {
+            state.frame.size = target.size;
+            let fitting = self.screen.take().filter(|screen| screen.format() == target.format);
+            let screen = self.screen.insert(fitting.map_or_else(|| Screen::new(recorder.gpu(), target.format), Ok)?);
+            let overlays = self.painter.overlays(recorder, target.size)?;
+            let picture = state.live.record(recorder, &state.frame)?;
+            Ok(screen.draw_under(recorder, picture, target, smooth, &overlays)?)
+        })
+    }
+
+    fn name_window(&mut self, state: &State<'_>) {
+        let Some(name) = &state.shown_name else { return };
+        let title = format!("Tidewater: {}", name.display());
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
     }
 }

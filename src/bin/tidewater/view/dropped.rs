@@ -1,0 +1,63 @@
+//! What a file that is dropped on the window is for.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use tidewater::scene::{Kind, Scene};
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|its| extensions.iter().any(|known| its.eq_ignore_ascii_case(known)))
+}
+
+pub fn is_scene(file: &Path) -> bool {
+    has_extension(file, &["toml"])
+}
+
+/// Makes a mesh the vessel or the exhibit, and a picture the sprite, the heightmap or the sky.
+pub fn put_into(scene: &mut Scene, file: &Path) -> Result<()> {
+    let is_mesh = has_extension(file, &["gltf", "glb", "obj"]);
+    if !is_mesh && !file.is_dir() && !has_extension(file, &["hdr", "exr", "ktx2", "png", "jpg", "jpeg"]) {
+        bail!(
+            "{}: drop a scene (TOML), a mesh (glTF, GLB, OBJ) or a picture (HDR, EXR, KTX2, PNG, JPEG)",
+            file.display()
+        );
+    }
+    // No environment is square.
+    let is_square = || image::image_dimensions(file).is_ok_and(|(width, height)| width == height);
+    let place = match scene.kind {
+        kind if kind.is_flat() && is_mesh => bail!("{}: a 2D scene has no use for a mesh", file.display()),
+        kind if kind.is_flat() => &mut scene.sprite.file,
+        Kind::Metal if is_mesh => &mut scene.exhibit.mesh,
+        _ if is_mesh => &mut scene.model.mesh,
+        kind if kind.uses("terrain") && is_square() => {
+            scene.terrain.valley = false;
+            &mut scene.terrain.heightmap
+        }
+        _ => &mut scene.sky.file,
+    };
+    *place = Some(file.to_owned());
+    Ok(())
+}
+
+#[test]
+fn a_file_goes_where_the_scene_has_a_use_for_it() {
+    use tidewater::scene::file::set_path;
+    let folder = tempfile::tempdir().unwrap();
+    image::GrayImage::new(4, 4).save(folder.path().join("square.png")).unwrap();
+    image::GrayImage::new(8, 4).save(folder.path().join("wide.png")).unwrap();
+    for (kind, name, key) in [
+        (Kind::Seascape, "ship.GLB", Some("model.mesh")),
+        (Kind::Metal, "teapot.obj", Some("exhibit.mesh")),
+        (Kind::Seascape, "wide.png", Some("sky.file")),
+        (Kind::Seascape, "", Some("sky.file")),
+        (Kind::ClassicSea, "square.png", Some("terrain.heightmap")),
+        (Kind::Reef, "square.png", Some("sprite.file")),
+        (Kind::Reef, "ship.glb", None),
+        (Kind::Seascape, "notes.txt", None),
+    ] {
+        let (file, mut scene) = (folder.path().join(name), Scene { kind, ..Scene::default() });
+        let mut expected = scene.clone();
+        key.inspect(|key| set_path(&mut expected, key, file.to_str().unwrap()).unwrap());
+        assert_eq!((put_into(&mut scene, &file).is_ok(), scene), (key.is_some(), expected), "{name}");
+    }
+}
