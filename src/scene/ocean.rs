@@ -61,11 +61,15 @@ pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
     Ok(sea)
 }
 
+fn foam_history(sea: &Sea) -> f32 {
+    (FOAM_MEMORY * sea.state().foam_life).min(60.0)
+}
+
 pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea: &Sea, time: f64) -> Result<()> {
     match waves.time().map(|last| time - last) {
         Some(0.0) => {}
         Some(0.0..LONGEST_STEP) => waves.record(recorder, sea, time)?,
-        _ => waves.record_history(recorder, sea, time, (FOAM_MEMORY * sea.state().foam_life).min(60.0))?,
+        _ => waves.record_history(recorder, sea, time, foam_history(sea))?,
     }
     Ok(())
 }

@@ -54,7 +54,9 @@ impl Wakes {
         }
         // However many wait for a paused clock, a step takes only so many.
         self.sources.splashes.truncate(Sources::MOST / 16);
-        self.sources.splashes.push(splash);
+        // One that is narrower than the cells would be lost between them.
+        let cell = self.ripples.settings().width / self.ripples.settings().resolution.texels() as f32;
+        self.sources.splashes.push(Splash { radius: splash.radius.max(2.0 * cell), ..splash });
     }
 
     fn centre(&self, scene: &Scene, time: f64) -> DVec2 {

@@ -88,6 +88,7 @@ impl Running {
     }
 
     pub fn splash(&mut self, gpu: &Gpu, frame: &Frame, pixel: Vec2) -> Result<()> {
+        self.drawn = None;
         self.renderer.drawer.splash(gpu, &self.order.scene, frame, pixel)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use super::Ocean;
+use super::{Ocean, foam_history};
 use crate::{
     effects::ripples::Splash,
     gpu::{Gpu, Recorder},
@@ -29,7 +29,7 @@ impl Ocean {
             self.eased_from = Some(if is_paused { f64::NEG_INFINITY } else { time });
         }
         if is_paused && self.waves.data(&self.sea, DVec3::ZERO).is_err() {
-            self.waves.record_history(recorder, &self.sea, time, 2.0 * scene.sea.foam_life)?;
+            self.waves.record_history(recorder, &self.sea, time, foam_history(&self.sea))?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use image::{Rgb, RgbImage};
 use crate::command::{Folder, succeed};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Stopped when the test ends, however it does.
 struct Process(Child);
@@ -85,6 +85,23 @@ impl Desktop {
             }
             sleep(Duration::from_millis(100));
         }
+    }
+
+    /// The title names a scene once it has been drawn.
+    #[track_caller]
+    pub fn wait_for_scene(&mut self, name: &str) {
+        let mut search = Command::new("xdotool");
+        search.args(["search", "--name", &format!("^Tidewater: {name}$")]).env("DISPLAY", &self.display);
+        self.wait_until(name, |_| search.output().unwrap().status.success());
+    }
+
+    /// Waits for another picture at the bottom of a 121x80 window, where no message lies.
+    #[track_caller]
+    pub fn wait_for_change(&mut self, what: &str, change: impl FnOnce(&Self)) {
+        let bottom = |it: &Self| image::imageops::crop_imm(&it.screenshot((121, 80)), 0, 60, 121, 20).to_image();
+        let before = bottom(self);
+        change(self);
+        self.wait_until(what, |it| difference(&bottom(it), &before) > 1.0);
     }
 
     pub fn wait_for_the_end(&mut self) -> ExitStatus {

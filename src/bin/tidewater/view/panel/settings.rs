@@ -24,6 +24,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
             "rivers",
             "splash",
             "shimmer",
+            "shimmer_noise",
             "wobble",
             "sea_textures",
             "depth_map",
