@@ -34,7 +34,7 @@ pub struct Shaders {
 impl Shaders {
     pub fn new(root: Option<&Path>, waker: EventLoopProxy<()>) -> Self {
         let root = root.map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders"), Path::to_owned);
-        let mut watch = Watch::new(waker);
+        let mut watch = Watch::new(notify::RecursiveMode::Recursive, waker);
         watch.follow(vec![root.clone()]);
         Self { root, watch, current: BUILT_IN.lines().map(String::from).collect(), job: None }
     }

@@ -73,7 +73,7 @@ impl<'a> State<'a> {
             said: None,
             #[cfg(feature = "shaderc")]
             shaders: super::shaders::Shaders::new(view.shaders.as_deref(), waker.clone()),
-            watch: Watch::new(waker),
+            watch: Watch::new(notify::RecursiveMode::NonRecursive, waker),
             view,
             options,
         };

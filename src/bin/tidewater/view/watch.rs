@@ -16,6 +16,8 @@ const QUIET: Duration = Duration::from_millis(150);
 
 pub struct Watch {
     names: Vec<PathBuf>,
+    /// How deep a folder is watched.
+    depth: RecursiveMode,
     watcher: Option<RecommendedWatcher>,
     changes: Arc<Mutex<Changes>>,
     waker: EventLoopProxy<()>,
@@ -28,8 +30,8 @@ struct Changes {
 }
 
 impl Watch {
-    pub fn new(waker: EventLoopProxy<()>) -> Self {
-        Self { names: Vec::new(), watcher: None, changes: Arc::default(), waker }
+    pub fn new(depth: RecursiveMode, waker: EventLoopProxy<()>) -> Self {
+        Self { names: Vec::new(), depth, watcher: None, changes: Arc::default(), waker }
     }
 
     /// Watches these files and folders, and no others.
@@ -60,7 +62,7 @@ impl Watch {
             // Many editors save by renaming a new file over the old, which only its folder sees.
             match place.parent() {
                 Some(folder) if !place.is_dir() => watcher.watch(folder, RecursiveMode::NonRecursive)?,
-                _ => watcher.watch(place, RecursiveMode::Recursive)?,
+                _ => watcher.watch(place, self.depth)?,
             }
         }
         Ok(watcher)
