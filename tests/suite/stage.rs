@@ -10,7 +10,7 @@ use tidewater::{
         Frame, Show,
         camera::Camera,
         host::Host,
-        sky::{Lighting, Sky},
+        sky::{Lighting, Sight, Sky},
         stage::{
             Buoy, Finish, Land, Model, Set, Stage, Terrain,
             shapes::{Shapes, paint},
@@ -121,6 +121,50 @@ fn textures_colour_and_cut_a_surface_from_either_side() {
         studio.stage.objects()[0].world_from_mesh = Mat4::from_rotation_x(PI);
         let (back, _) = studio.shoot(host, &overhead(), SIZE);
         assert!((back[pixel(-6, 6)].x / front[pixel(-6, -6)].x - 1.0).abs() < 0.02);
+    });
+}
+
+#[test]
+fn textures_tilt_and_polish_a_surface() {
+    let picture = |texel: fn(usize) -> [u8; 4]| Picture { size: UVec2::splat(8), texels: (0..64).map(texel).collect() };
+    // Green is towards the top of a texture, which is −X here, away from the sun. The right half is a mirror.
+    let normals = picture(|index| [128, if index < 32 { 218 } else { 37 }, 218, 255]);
+    let finish = picture(|index| if index % 8 < 4 { [0, 255, 0, 255] } else { [0, 0, 255, 255] });
+    let textured = Material { normal_texture: Some(0), metal_roughness_texture: Some(1), ..paint(0.8, 0.8, 0.8, 1.0) };
+    let mesh = Mesh { textures: vec![normals, finish], ..square(24.0, Material { metallic: 1.0, ..textured }) };
+    let mut set = Set::default();
+    set.add(mesh, Mat4::IDENTITY, Finish::Own);
+    with_host(|host| {
+        let mut studio = Studio::new(host, set);
+        let (colours, _) = studio.shoot(host, &overhead(), SIZE);
+        let [facing, away, mirror] = [(6, -6), (-6, -6), (6, 6)].map(|(x, z)| colours[pixel(x, z)].x);
+        let lambert = 0.8 / PI * studio.lighting.sun.irradiance.x;
+        assert!(((facing - away) / lambert - 1.0).abs() < 0.1, "{facing} and {away} for {lambert}");
+        assert!(mirror < 0.5 * facing, "{mirror} and {facing}");
+    });
+}
+
+#[test]
+fn a_sky_that_is_traced_as_it_is_seen_is_the_whole_sky() {
+    let sky = Sky { resolution: 1536, cloud_cover: 0.0, ..Sky::default() };
+    let light = |host: &mut Host| frame(host, |recorder| Ok(Lighting::new(recorder, &sky).unwrap()));
+    let cameras =
+        [([0.0, 0.0, -1.0], 20.0), ([0.0, -0.1, 1.0], 3.0), ([1.0, 0.5, 0.2], 60.0), ([0.0, 1.0, 0.0], 120.0)].map(
+            |(target, field_of_view)| Camera {
+                position: DVec3::ZERO,
+                target: target.into(),
+                field_of_view,
+                ..Camera::default()
+            },
+        );
+    with_host(|host| {
+        let mut studio = Studio::new(host, Set::default());
+        let [as_seen, whole] = [None, Some(Sight::ALL)].map(|ahead| {
+            studio.lighting = light(host);
+            frame(host, |recorder| ahead.map_or(Ok(()), |sight| studio.lighting.reveal(recorder, sight)));
+            cameras.each_ref().map(|camera| studio.shoot(host, camera, UVec2::new(96, 32)).0)
+        });
+        assert!(as_seen == whole);
     });
 }
 

@@ -8,7 +8,6 @@ use crate::assets::error::{Attempt, refuse};
 use crate::assets::{MAX_SIDE, file};
 
 const RADIANCE_SIGNATURE: &[u8] = b"#?";
-const JPEG_HEADER_BYTES: u64 = 4 << 20;
 
 /// Decodes a picture of any format that is read, once its header has shown that it is within the limit.
 pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
@@ -20,18 +19,7 @@ pub fn decode(mut reader: impl BufRead + Seek) -> Attempt<DynamicImage> {
             limits.max_alloc = Some(64 << 20);
             pixels(PngDecoder::with_limits(reader, limits))
         }
-        Ok(ImageFormat::Jpeg) => {
-            // The decoder takes a copy of the whole file, so a huge one is first judged by its start.
-            let mut bytes = file::read_all(reader.by_ref().take(JPEG_HEADER_BYTES))?;
-            if let Ok((width, height)) = JpegDecoder::new(Cursor::new(&bytes)).map(|decoder| decoder.dimensions()) {
-                check_size(width.into(), height.into())?;
-            }
-            reader.read_to_end(&mut bytes)?;
-            if !jpeg_is_whole(&bytes) {
-                refuse!("the JPEG is cut short");
-            }
-            pixels(JpegDecoder::new(Cursor::new(bytes)))
-        }
+        Ok(ImageFormat::Jpeg) => jpeg(reader),
         Ok(ImageFormat::OpenExr) => openexr::decode(reader),
         // The strict decoder refuses the common signature "#?RGBE".
         _ if start.starts_with(RADIANCE_SIGNATURE) => pixels(HdrDecoder::new_nonstrict(reader)),
@@ -60,6 +48,23 @@ fn pixels(decoder: ImageResult<impl ImageDecoder>) -> Attempt<DynamicImage> {
     let (width, height) = decoder.dimensions();
     check_size(width.into(), height.into())?;
     Ok(DynamicImage::from_decoder(decoder).map_err(damaged)?)
+}
+
+fn jpeg(mut reader: impl Read) -> Attempt<DynamicImage> {
+    const HEADER_BYTES: u64 = 4 << 20;
+    // The decoder takes a copy of the whole file, so a huge one is first judged by its start.
+    let mut bytes = file::read_all(reader.by_ref().take(HEADER_BYTES))?;
+    let (width, height) = JpegDecoder::new(Cursor::new(&bytes)).map_or((1, 1), |decoder| decoder.dimensions());
+    check_size(width.into(), height.into())?;
+    reader.read_to_end(&mut bytes)?;
+    if !jpeg_is_whole(&bytes) {
+        refuse!("the JPEG is cut short");
+    }
+    // Even a blank block of 8x8 takes a bit.
+    if 8 * bytes.len() < (width.div_ceil(8) * height.div_ceil(8)) as usize {
+        refuse!("its header claims {width}x{height} texels, which {} bytes cannot hold", bytes.len());
+    }
+    pixels(JpegDecoder::new(Cursor::new(bytes)))
 }
 
 /// The decoder fills a missing end with grey and says nothing, so look for the marker that ends the picture.

@@ -43,7 +43,12 @@ pub fn open(name: &Path) -> Result<Scene> {
     if read.map_err(|error| refuse(error.to_string()))? as u64 > MOST_BYTES {
         return Err(refuse("a scene file may be at most 1 MB".into()));
     }
-    parse(&assets::file::text(&bytes), name)
+    let text = assets::file::text(&bytes);
+    // It is valid TOML, but far likelier to be left by a failed save than meant as the default scene.
+    if text.trim().is_empty() {
+        return Err(refuse("the file is empty; `tidewater scenes island` prints one to start from".into()));
+    }
+    parse(&text, name)
 }
 
 /// Reads `text` as the contents of `file`, to whose folder its paths are relative.

@@ -116,6 +116,12 @@ fn the_size_limit_is_exact_and_comes_from_the_header() {
     assert_eq!(load(load_picture, plain_png(MAX_SIDE, 1, [0; 4])).unwrap().size.x, MAX_SIDE);
     assert_refused(load(load_picture, plain_png(1, MAX_SIDE + 1, [0; 4])), "limit is 16384");
     assert_refused(load(load_picture, openexr(&[("Y", &[0.0; MAX_SIDE as usize + 1])])), "limit is 16384");
+    let mut jpeg = encode(RgbImage::new(8, 8), ImageFormat::Jpeg);
+    let sides = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap() + 5;
+    for (side, cause) in [(16_385_u16, "limit is 16384"), (16_384, "bytes cannot hold")] {
+        jpeg[sides..][..4].copy_from_slice([side.to_be_bytes(); 2].as_flattened());
+        assert_refused(load(load_picture, &jpeg), cause);
+    }
     assert_refused(load(load_picture, "#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 180000\n"), "180000x90000");
     assert_refused(load(load_picture, ktx2(ktx2::Format::R8G8B8_SRGB, 1 << 30, 6, false, &[0; 3])), "limit is 16384");
 }

@@ -48,6 +48,7 @@ fn a_broken_scene_file_is_named_with_its_line() {
         (b"\r\n[camera]\r\nnear = -1\r\n".to_vec(), "bad.toml:3: camera.near is -1.0"),
         (b"\x89PNG\r\n".to_vec(), "bad.toml:1: "),
         (br"sky.file = '\\example.invalid\share\sky.hdr'".to_vec(), "bad.toml:1: sky.file: it is not a local path"),
+        (Vec::new(), "bad.toml: the file is empty"),
         (vec![b'\n'; (1 << 20) + 1], "bad.toml: a scene file may be at most 1 MB"),
     ] {
         folder.write("bad.toml", text);
