@@ -22,7 +22,7 @@ use crate::{
         check_place, check_time,
         classic_sea::ClassicSeaSettings,
         flat::{PICTURE_READ, Shimmer, SpotLight, WaveLine, Wobble, shimmer_noise},
-        foam::{ShoreFoam, foam_texture},
+        foam::{FoamPattern, ShoreFoam},
         metal::Metal,
         ripples::Rain,
         water::Medium,
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn tw_texture_create(
 ) -> TwResult {
     create(texture, || {
         OnGpu::recorded(gpu, commands, |recorder| match text("name", name)? {
-            "foam" => Ok((foam_texture(recorder)?, Access::COMPUTE_READ)),
+            "foam" => Ok((FoamPattern::generate().upload(recorder)?, Access::COMPUTE_READ)),
             "shimmer" => Ok((shimmer_noise(recorder)?, PICTURE_READ)),
             other => Err(not_among("name", other, &["foam", "shimmer"])),
         })

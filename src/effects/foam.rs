@@ -55,26 +55,36 @@ impl ShoreFoam {
 
 pub(super) const FOAM_SIDE: u32 = 512;
 
-/// A tiling RGBA texture with mips, ready for compute shaders. Each channel is spread evenly over
-/// 0 to 1. Red is lace: the walls between bubbles, with the thickest brightest. Green and alpha are
-/// smooth noise, broad and finer. Blue is the grain of small bubbles.
-pub fn foam_texture(recorder: &mut Recorder<'_>) -> Result<Image> {
-    let [bend_x, bend_y, broad, finer] =
-        [(1, 8), (2, 8), (3, 3), (4, 7)].map(|(seed, cells)| Tile::octaves(seed, cells, 4));
-    let holes = [(5, 9), (6, 21), (7, 47)].map(|(seed, cells)| Tile::new(seed, cells));
-    let grain = Tile::new(8, 101);
-    let channel = |value: &dyn Fn(Vec2) -> f32| {
-        let uv = |index| (UVec2::new(index % FOAM_SIDE, index / FOAM_SIDE).as_vec2() + 0.5) / FOAM_SIDE as f32;
-        equalised(&(0..FOAM_SIDE * FOAM_SIDE).map(|index| value(uv(index))).collect::<Vec<_>>())
-    };
-    let lace = channel(&|uv| {
-        let bent = uv + 0.06 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv));
-        holes.iter().zip([1.0, 0.6, 0.3]).map(|(holes, weight)| weight * holes.cell_wall(bent)).sum()
-    });
-    let [broad, finer] = [broad, finer].map(|octaves| channel(&|uv| Tile::fractal(&octaves, uv)));
-    let grain = channel(&|uv| grain.cell_wall(uv));
-    let texels: Vec<_> = (0..lace.len()).map(|index| [lace[index], broad[index], grain[index], finer[index]]).collect();
-    let desc =
-        ImageDesc::new("foam", UVec2::splat(FOAM_SIDE), vk::Format::R8G8B8A8_UNORM, vk::ImageUsageFlags::SAMPLED);
-    Image::with_data(recorder, desc.with_all_mips(), &texels, Access::COMPUTE_READ)
+/// The texels of a tiling RGBA texture. Each channel is spread evenly over 0 to 1. Red is lace: the
+/// walls between bubbles, with the thickest brightest. Green and alpha are smooth noise, broad and
+/// finer. Blue is the grain of small bubbles.
+#[derive(Clone)]
+pub struct FoamPattern(Vec<[u8; 4]>);
+
+impl FoamPattern {
+    /// It takes about a tenth of a second and needs no device, so a loading thread can do it.
+    pub fn generate() -> Self {
+        let [bend_x, bend_y, broad, finer] =
+            [(1, 8), (2, 8), (3, 3), (4, 7)].map(|(seed, cells)| Tile::octaves(seed, cells, 4));
+        let holes = [(5, 9), (6, 21), (7, 47)].map(|(seed, cells)| Tile::new(seed, cells));
+        let grain = Tile::new(8, 101);
+        let channel = |value: &dyn Fn(Vec2) -> f32| {
+            let uv = |index| (UVec2::new(index % FOAM_SIDE, index / FOAM_SIDE).as_vec2() + 0.5) / FOAM_SIDE as f32;
+            equalised(&(0..FOAM_SIDE * FOAM_SIDE).map(|index| value(uv(index))).collect::<Vec<_>>())
+        };
+        let lace = channel(&|uv| {
+            let bent = uv + 0.06 * Vec2::new(Tile::fractal(&bend_x, uv), Tile::fractal(&bend_y, uv));
+            holes.iter().zip([1.0, 0.6, 0.3]).map(|(holes, weight)| weight * holes.cell_wall(bent)).sum()
+        });
+        let [broad, finer] = [broad, finer].map(|octaves| channel(&|uv| Tile::fractal(&octaves, uv)));
+        let grain = channel(&|uv| grain.cell_wall(uv));
+        Self((0..lace.len()).map(|index| [lace[index], broad[index], grain[index], finer[index]]).collect())
+    }
+
+    /// With mips, ready for compute shaders.
+    pub fn upload(&self, recorder: &mut Recorder<'_>) -> Result<Image> {
+        let desc =
+            ImageDesc::new("foam", UVec2::splat(FOAM_SIDE), vk::Format::R8G8B8A8_UNORM, vk::ImageUsageFlags::SAMPLED);
+        Image::with_data(recorder, desc.with_all_mips(), &self.0, Access::COMPUTE_READ)
+    }
 }

@@ -4,8 +4,8 @@ use glam::{DVec2, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::sea::Surface;
 
-/// Samples along each side of a footprint.
-const SIDE: usize = 5;
+/// The shortest wave that the queries hold by default, in metres.
+const SHORTEST_WAVE: f32 = 2.0;
 /// The share of a mesh's bounds that bears on the water. A hull narrows, and overhangs, towards its ends.
 const BEARING: f32 = 0.8;
 
@@ -13,13 +13,19 @@ const BEARING: f32 = 0.8;
 /// It sways with the water, and heaves, pitches and rolls with the plane that best fits the surface
 /// under its `bounds`, so a long hull ignores short waves.
 pub fn afloat(surface: &mut Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
-    const COUNT: usize = SIDE * SIDE;
+    let is_small = calm.transform_vector3((high - low).with_y(0.0)).length() < SHORTEST_WAVE;
+    if is_small { fitted::<4>(surface, calm, (low, high)) } else { fitted::<25>(surface, calm, (low, high)) }
+}
+
+/// From a square of `COUNT` samples.
+fn fitted<const COUNT: usize>(surface: &mut Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
+    let side = COUNT.isqrt();
     let origin = calm.w_axis.truncate();
     let middle = calm.transform_vector3(low.midpoint(high).with_y(0.0)).xz();
     let half = 0.5 * BEARING * (high - low);
     let axes = [half.x * calm.x_axis.truncate().xz(), half.z * calm.z_axis.truncate().xz()];
     let shares: [Vec2; COUNT] = std::array::from_fn(|index| {
-        Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) * (2.0 / (SIDE - 1) as f32) - 1.0
+        Vec2::new((index % side) as f32, (index / side) as f32) * (2.0 / (side - 1) as f32) - 1.0
     });
     let footprint = |sway: Vec2| -> [DVec2; COUNT] {
         shares.map(|share| origin.xz().as_dvec2() + (sway + middle + share.x * axes[0] + share.y * axes[1]).as_dvec2())

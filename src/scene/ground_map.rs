@@ -18,11 +18,15 @@ parameters! {
 }
 
 impl GroundMap {
-    /// Uploads the file, or else the ground round a sea at this level, if any is near enough to show.
-    pub fn bake(&self, recorder: &mut Recorder<'_>, ground: Option<&Grid>, level: f64) -> Result<Option<DepthBake>> {
+    /// The file's map, or else that of the ground round a sea at this level, if any is near enough to show.
+    pub fn map(&self, ground: Option<&Grid>, level: f64) -> Result<Option<DepthMap>> {
         let loaded = self.file.as_deref().map(load_depth_map).transpose()?;
-        let map = loaded.or_else(|| depth_map_of(ground?, self.resolution, level));
-        Ok(map.map(|map| DepthBake::from_map(recorder, &map)).transpose()?)
+        Ok(loaded.or_else(|| depth_map_of(ground?, self.resolution, level)))
+    }
+
+    /// Uploads that map.
+    pub fn bake(&self, recorder: &mut Recorder<'_>, ground: Option<&Grid>, level: f64) -> Result<Option<DepthBake>> {
+        Ok(self.map(ground, level)?.map(|map| DepthBake::from_map(recorder, &map)).transpose()?)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod edits;
 
+use rayon::join;
+
 use super::{
     Frame, Result, Scene,
     floater::Floater,
@@ -14,11 +16,12 @@ use super::{
 use crate::{
     effects::{
         depth_bake::DepthBake,
+        foam::FoamPattern,
         water::{Daylight, DryVolume, Fog, Lake, PointLight, River, SunShadow, Targets, Water, WaterFrame},
         waves::{WaveOptions, Waves},
     },
     gpu::{Access, Image, ImageDesc, Recorder},
-    sea::Sea,
+    sea::{DepthMap, Sea},
 };
 
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
@@ -65,6 +68,25 @@ fn foam_history(sea: &Sea) -> f32 {
     (FOAM_MEMORY * sea.state().foam_life).min(60.0)
 }
 
+/// The part of an [`Ocean`] that needs no device.
+pub struct PreparedOcean {
+    sea: Sea,
+    foam: FoamPattern,
+    depth_map: Option<DepthMap>,
+    rivers: Vec<River>,
+}
+
+impl PreparedOcean {
+    /// For a scene's sea, round its ground if it has any.
+    pub fn new(scene: &Scene, ground: Option<&Grid>) -> Result<Self> {
+        let depth_map = || scene.depth_map.map(coast(scene, ground), scene.sea.level);
+        let rivers = || scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>();
+        let ((sea, foam), (depth_map, rivers)) =
+            join(|| join(|| sea_of(scene, ground), FoamPattern::generate), || join(depth_map, rivers));
+        Ok(Self { sea: sea?, foam, depth_map: depth_map?, rivers: rivers? })
+    }
+}
+
 pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea: &Sea, time: f64) -> Result<()> {
     match waves.time().map(|last| time - last) {
         Some(0.0) => {}
@@ -75,23 +97,23 @@ pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea
 }
 
 impl Ocean {
-    /// For a scene's sea, round its ground if it has any.
+    /// Uploads what was prepared for this scene.
     pub fn new(
         recorder: &mut Recorder<'_>,
         scene: &Scene,
-        sea: Sea,
-        ground: Option<&Grid>,
+        prepared: PreparedOcean,
         waves: WaveOptions,
     ) -> Result<Self> {
+        let PreparedOcean { sea, foam, depth_map, rivers } = prepared;
         Ok(Self {
             sea,
             eased_from: None,
             waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
-            water: Water::new(recorder)?,
+            water: Water::with_foam(recorder, &foam)?,
             lakes: scene.lakes()?,
-            rivers: scene.rivers.iter().map(|plan| plan.river(ground)).collect::<crate::Result<_>>()?,
+            rivers,
             dry_volume: None,
-            depth_map: scene.depth_map.bake(recorder, coast(scene, ground), scene.sea.level)?,
+            depth_map: depth_map.map(|map| DepthBake::from_map(recorder, &map)).transpose()?,
             wakes: Wakes::new(recorder.gpu(), &scene.ripples)?,
             rainfall: (scene.rain.rate > 0.0).then(|| Rainfall::new(recorder.gpu())).transpose()?,
             lamps: Vec::new(),

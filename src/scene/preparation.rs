@@ -12,7 +12,7 @@ use super::{
     classic::Classic,
     exhibit::Showroom,
     flat::{Reef, Shoal, SideView},
-    sea_of,
+    ocean::PreparedOcean,
     seascape::Seascape,
     sky::{PreparedSky, Sight},
     stage::{Set, SetFiles},
@@ -46,11 +46,11 @@ impl Preparation {
                 Kind::Seascape => {
                     let coast = || -> Result<_> {
                         let set = Set::with_files(scene, files)?;
-                        Ok((sea_of(scene, set.land.as_ref().map(|land| &land.ground))?, set))
+                        Ok((PreparedOcean::new(scene, set.land.as_ref().map(|land| &land.ground))?, set))
                     };
                     let (coast, sky) = rayon::join(coast, sky);
-                    let (sea, set) = coast?;
-                    upload(move |recorder, scene| Seascape::new(recorder, scene, set, sky, sea))
+                    let (ocean, set) = coast?;
+                    upload(move |recorder, scene| Seascape::new(recorder, scene, set, sky, ocean))
                 }
                 Kind::ClassicSea => {
                     let (set, sky) = rayon::join(|| Set::with_files(scene, files), sky);

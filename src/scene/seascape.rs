@@ -4,7 +4,7 @@ use super::{
     Drawer, Frame, Result, Scene, afloat,
     floater::Floater,
     live::Parts,
-    ocean::{Ocean, sea_of},
+    ocean::{Ocean, PreparedOcean},
     sky::{Lighting, PreparedSky},
     stage::{Set, Stage},
 };
@@ -14,7 +14,7 @@ use crate::{
         waves::WaveOptions,
     },
     gpu::{Gpu, Image, Recorder},
-    sea::{Queries, Sea},
+    sea::Queries,
 };
 
 /// Draws the ocean scenes.
@@ -30,12 +30,17 @@ pub struct Seascape {
 
 impl Seascape {
     /// Uploads what the scene needs.
-    pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, set: Set, sky: PreparedSky, sea: Sea) -> Result<Self> {
+    pub fn new(
+        recorder: &mut Recorder<'_>,
+        scene: &Scene,
+        set: Set,
+        sky: PreparedSky,
+        ocean: PreparedOcean,
+    ) -> Result<Self> {
         let floaters = Floater::all(scene, &set);
         let mesh_from_dry_shape = set.mesh_from_dry_shape;
         let stage = recorder.clocked("setting up the stage", |recorder| Stage::new(recorder, set))?;
-        let ocean =
-            |recorder: &mut Recorder<'_>| Ocean::new(recorder, scene, sea, stage.ground(), WaveOptions::default());
+        let ocean = |recorder: &mut Recorder<'_>| Ocean::new(recorder, scene, ocean, WaveOptions::default());
         Ok(Self {
             ocean: Some(recorder.clocked("setting up the water", ocean)?),
             lighting: recorder.clocked("setting up the sky", |recorder| Lighting::upload(recorder, sky))?,
@@ -105,8 +110,7 @@ impl Drawer for Seascape {
         if !self.has_stage_of(scene) {
             return Ok(false);
         }
-        let ground = self.stage.ground();
-        let ocean = Ocean::new(recorder, scene, sea_of(scene, ground)?, ground, waves)?;
+        let ocean = Ocean::new(recorder, scene, PreparedOcean::new(scene, self.stage.ground())?, waves)?;
         if scene.sky != self.made_from.sky {
             self.lighting = Lighting::new(recorder, &scene.sky)?;
         }

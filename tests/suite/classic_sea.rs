@@ -262,7 +262,7 @@ fn misuse_is_named() {
             (DepthSource::Prepass, ClassicSeaFrame { output: good.scene_colour, ..good }, "output: "),
             (DepthSource::Prepass, ClassicSeaFrame { foam: good.base, ..good }, "the same image as base"),
             (DepthSource::Prepass, ClassicSeaFrame { to_light: Vec3::ZERO, ..good }, "to_light"),
-            (DepthSource::Prepass, ClassicSeaFrame { time: f64::NAN, ..good }, "not finite"),
+            (DepthSource::Prepass, ClassicSeaFrame { time: f64::NAN, ..good }, "time is NaN"),
         ] {
             let settings = ClassicSeaSettings { depth_from, ..Default::default() };
             let refusal = try_frame(host, |recorder| rig.sea.record(recorder, &settings, &sea_frame)).unwrap_err();

@@ -1,6 +1,6 @@
 //! Lays the nested surface grids out for a view, and lists the tiles of them that it can see.
 
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use crate::{
     effects::view::{ResolvedView, ViewData},
@@ -80,7 +80,12 @@ impl SurfaceGrid {
     pub(super) fn list_tiles(&self, view: &ViewData, level: f32, tiles: &mut Vec<u32>) {
         // A ray reads texels up to two away, counting the snapping and the filter.
         const MARGIN: f32 = 2.5;
-        let planes = side_planes(view);
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
+            Mat4::from_cols_array_2d(&side_planes(view).map(Vec4::into)).transpose();
+        let slack = w + x * self.centre.x + z * self.centre.y + y * level + y.abs() * self.reach;
+        // A plane along x is given a slant too small to matter, so that it bounds every row somewhere.
+        let x = Vec4::select(x.abs().cmplt(Vec4::splat(1e-9)), Vec4::splat(1e-9), x);
+        let (across, is_left) = (x.recip(), x.cmpgt(Vec4::ZERO));
         let (half, count) = (0.5 * self.side, self.side as u32 / TILE);
         tiles.clear();
         // Room for any view, so that a turning camera never allocates.
@@ -89,30 +94,30 @@ impl SurfaceGrid {
             let texel = self.finest_texel * (1 << layer) as f32;
             // In texels from the centre. The next finer level serves this square.
             let hole = if layer == 0 { 0.0 } else { 0.5 * half - 1.0 - MARGIN };
-            let span = |tile: u32, size: u32| Vec2::new((tile * size) as f32, ((tile + 1) * size - 1) as f32) - half;
+            // One plane a lane. Each bounds a row's texels on one side, at `at_middle + a_row * z`.
+            let (at_middle, a_row) = (-slack * across / texel, -z * across);
+            let in_hole = |size: u32| ((half - hole) as u32 / size + 1)..((half + hole + 1.0).ceil() as u32 - 1) / size;
+            let (hole_columns, hole_rows) = (in_hole(TILE.x), in_hole(TILE.y));
             for row in 0..count.y {
-                let rows = span(row, TILE.y);
-                let z = self.centre.y + (rows + Vec2::new(-MARGIN, MARGIN)) * texel;
-                let (mut from, mut to) = (f32::MIN, f32::MAX);
-                for plane in planes {
-                    let height = plane.y * level + plane.y.abs() * self.reach;
-                    let slack = plane.w + plane.x * self.centre.x + height + (plane.z * z).max_element();
-                    let bound = -slack / (plane.x * texel);
-                    if plane.x > 0.0 {
-                        from = from.max(bound - MARGIN);
-                    } else if plane.x < 0.0 {
-                        to = to.min(bound + MARGIN);
-                    } else if slack < 0.0 {
-                        to = f32::MIN;
-                    }
+                let first = (row * TILE.y) as f32 - half;
+                let edge = Vec4::select(
+                    z.cmpgt(Vec4::ZERO),
+                    Vec4::splat(first + (TILE.y - 1) as f32 + MARGIN),
+                    Vec4::splat(first - MARGIN),
+                );
+                let bounds = half + at_middle + a_row * edge;
+                let from = Vec4::select(is_left, bounds, Vec4::MIN).max_element() - MARGIN;
+                let to = Vec4::select(is_left, Vec4::MAX, bounds).min_element() + MARGIN;
+                if from > to || to < 0.0 {
+                    continue;
                 }
-                let row_in_hole = rows.abs().max_element() < hole;
-                let seen = (0..count.x).filter(|&column| {
-                    let columns = span(column, TILE.x);
-                    columns.y >= from && columns.x <= to && !(row_in_hole && columns.abs().max_element() < hole)
-                });
-                if from <= to {
-                    tiles.extend(seen.map(|column| column | row << 8 | layer << 16));
+                // The casts round down, and stop at zero and at their largest value.
+                let start = ((from + 1.0) / TILE.x as f32) as u32;
+                let end = ((to / TILE.x as f32) as u32).min(count.x - 1) + 1;
+                let has_hole = hole_rows.contains(&row) && !hole_columns.is_empty();
+                let skipped = if has_hole { hole_columns.clone() } else { 0..0 };
+                for columns in [start..end.min(skipped.start), start.max(skipped.end)..end] {
+                    tiles.extend(columns.map(|column| column | row << 8 | layer << 16));
                 }
             }
         }

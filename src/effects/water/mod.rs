@@ -36,7 +36,7 @@ use self::{
 };
 use super::{
     depth_bake::{DepthBake, DepthMapData},
-    foam::foam_texture,
+    foam::FoamPattern,
     ripples::{RainData, RippleData},
     view::ViewData,
     waves::SeaData,
@@ -101,11 +101,16 @@ pub struct Water {
 impl Water {
     /// Records the upload of the foam texture, which needs a graphics queue.
     pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
+        Self::with_foam(recorder, &FoamPattern::generate())
+    }
+
+    /// [`Self::new`] without its slow part, for a host that has made the pattern already.
+    pub fn with_foam(recorder: &mut Recorder<'_>, foam: &FoamPattern) -> Result<Self> {
         Ok(Self {
             shaper: Shaper::new(recorder.gpu())?,
             passes: [SINGLE_SAMPLED, MULTISAMPLED].map(Variants::new),
             ahead: AheadImages::default(),
-            foam: foam_texture(recorder)?,
+            foam: foam.upload(recorder)?,
             bodies: Bodies::default(),
         })
     }

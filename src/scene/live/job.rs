@@ -14,7 +14,7 @@ use crate::{
     scene::{
         Frame, Preparation, Renderer, Result, Scene,
         host::{Device, Host},
-        ocean::Ocean,
+        ocean::{Ocean, PreparedOcean},
         sea_of,
         sky::{Lighting, Sight, Sky},
         stage::Grid,
@@ -72,7 +72,7 @@ fn make(recorder: &mut Recorder<'_>, work: Work, scene: &Scene, frame: &Frame, g
         }
         Work::Shore => Made::Shore(Box::new(sea_of(scene, ground)?)),
         Work::Water => {
-            Made::Water(Box::new(Ocean::new(recorder, scene, sea_of(scene, ground)?, ground, Default::default())?))
+            Made::Water(Box::new(Ocean::new(recorder, scene, PreparedOcean::new(scene, ground)?, Default::default())?))
         }
         Work::Scenery => {
             let sky = Sky { file: None, resolution: 64, cloud_cover: 0.0, ..scene.sky.clone() };

@@ -88,13 +88,20 @@ impl Shore {
         let depths = lattice.tabulate(|point| (state.level - map.height(point)) as f32);
         let open_depth = (state.level - map.low).min(state.depth.into());
         let wet = |depth: f32| f64::from(depth).clamp(THINNEST_WATER, open_depth.max(THINNEST_WATER));
-        let wavenumbers: Vec<_> = depths.iter().map(|&depth| dispersion::wavenumber(frequency, wet(depth))).collect();
-        let open_wavenumber = dispersion::wavenumber(frequency, wet(f32::MAX));
-        let open_speed = dispersion::group_speed(open_wavenumber, wet(f32::MAX));
+        let open_speed = dispersion::group_speed(dispersion::wavenumber(frequency, wet(f32::MAX)), wet(f32::MAX));
+        let waves_at = |depth: f64| {
+            let wavenumber = dispersion::wavenumber(frequency, depth);
+            (wavenumber, (open_speed / dispersion::group_speed(wavenumber, depth)).sqrt() as f32)
+        };
+        // Land and open water, most of a map, are long runs of one depth.
+        let runs = depths.chunk_by(|&first, &second| wet(first) == wet(second));
+        let (wavenumbers, shoaling): (Vec<_>, Vec<_>) =
+            runs.flat_map(|run| std::iter::repeat_n(waves_at(wet(run[0])), run.len())).unzip();
+        let open_wavenumber = waves_at(wet(f32::MAX)).0;
         let arrivals = travel::arrivals(&lattice, &depths, &wavenumbers, heading * open_wavenumber);
         let exposure = shelter::exposure(&lattice, &depths, heading);
 
-        let mut texels = Vec::new();
+        let mut texels = Vec::with_capacity(arrivals.len());
         for (index, arrival) in arrivals.iter().enumerate() {
             let (depth, wavenumber) = (depths[index], wavenumbers[index]);
             // Crests waver along their length, as the sum of many directions would make them.
@@ -107,9 +114,9 @@ impl Shore {
             let phase = (arrival.phase + waver) / WAVES_IN_A_SET;
             let turn = DVec2::from_angle(phase).as_vec2();
             let ground = Vec4::new(depth.clamp(-1e3, 1e3), exposure[index], turn.x, turn.y);
-            let shoaling = (open_speed / dispersion::group_speed(wavenumber, wet(depth))).sqrt() as f32;
             let vector: Vec2 = travel::heading(&lattice, &arrivals, index) * wavenumber as f32 + waver_rate.as_vec2();
-            let waves = vector.extend(if arrival.reached { shoaling } else { 0.0 }).extend(arrival.shallowest.min(1e3));
+            let waves =
+                vector.extend(if arrival.reached { shoaling[index] } else { 0.0 }).extend(arrival.shallowest.min(1e3));
             texels.push([ground, waves]);
         }
         let handover_depth = (0.25 * TAU / open_wavenumber).min(state.level - map.low) as f32;

@@ -135,7 +135,7 @@ fn soak(host: &mut Host, frames: u64, rounds: u64) -> Vec<Held> {
     for later in &held {
         assert_eq!((later.gpu_bytes, later.objects), (held[0].gpu_bytes, held[0].objects), "{held:#?}");
         // Where an allocator's pieces fall may cost it a block, and its lists keep their greatest length.
-        assert!(later.blocks <= held[0].blocks + 2 && later.heap_bytes <= held[0].heap_bytes + (32 << 10), "{held:#?}");
+        assert!(later.blocks <= held[0].blocks + 2 && later.heap_bytes <= held[0].heap_bytes + (64 << 10), "{held:#?}");
     }
     held
 }

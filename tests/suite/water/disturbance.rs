@@ -82,8 +82,8 @@ fn rain_is_as_fine_and_as_smooth_far_away_and_after_a_month() {
             rig.simulate(host, time);
             normals(host, &mut rig, 10.0, place, 1.0)
         };
-        // The pattern wraps at 256 m and 281.6 s.
-        let (start, distant) = (picture(0.004, 0.001), picture(281.6 * 9205.0 + 0.004, 256.0 * 4000.0 + 0.001));
+        // The pattern wraps at 256 m and with the sea's loop of 4096 s.
+        let (start, distant) = (picture(0.004, 0.001), picture(4096.0 * 633.0 + 0.004, 256.0 * 4000.0 + 0.001));
         let (before_the_wraps, later) = (picture(-0.004, -0.001), picture(0.5, 0.001));
         let change = difference(&start, &later);
         assert!(difference(&start, &distant) < 0.01 * change && difference(&start, &before_the_wraps) < 0.35 * change);

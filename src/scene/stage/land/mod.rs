@@ -113,9 +113,12 @@ impl Land {
         };
         dredge(&mut ground, berths);
         let vertices = if terrain.mound.enabled { mound::VERTICES } else { triangles::VERTICES };
-        let surface = triangles::simplify(&ground, vertices, triangles::importance);
         let site = Site { ground, rockiness, shingle: none(), noise };
-        Ok(Self::on(&site, terrain, surface, boulders::strew))
+        let (surface, land) = rayon::join(
+            || triangles::simplify(&site.ground, vertices, triangles::importance),
+            || Self::on(&site, terrain, Mesh::default(), boulders::strew),
+        );
+        Ok(Self { surface, ..land })
     }
 
     fn on(
@@ -127,7 +130,7 @@ impl Land {
         let mut random = fastrand::Rng::with_seed(terrain.seed.into());
         let map =
             grid::tabulate(site.ground.side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32));
-        let land = Self {
+        Self {
             surface,
             map,
             clumps: forest::plant(site, terrain.scatter, &mut random),
@@ -135,10 +138,7 @@ impl Land {
             boulders: strew(site, terrain.scatter, &mut random),
             ground: site.ground.clone(),
             casts_shadows: terrain.shadows,
-        };
-        let triangles = [&land.surface, &land.palms, &land.boulders].map(|mesh| mesh.indices.len() / 3);
-        log::debug!("{triangles:?} triangles of ground, palms and boulders, and {} of leaves", land.clumps.len());
-        land
+        }
     }
 }
 
