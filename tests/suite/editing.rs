@@ -39,7 +39,7 @@ fn a_saved_scene_reads_back_the_same() {
     let folder = std::env::temp_dir().join("my scenes");
     let files = [
         folder.join("skies/dusk.hdr"),
-        folder.join("a \"b\" 'c'\n\\é.png"),
+        folder.join("a \"b\" 'c'\né.png"),
         folder.clone(),
         folder.with_file_name("ship.glb"),
     ];
@@ -65,6 +65,14 @@ fn a_saved_scene_says_what_differs_and_finds_its_files_from_its_own_folder() {
 
     let elsewhere = file::parse(&file::text(&scene, Path::new("other")).unwrap(), Path::new("other/saved.toml"));
     assert_eq!(elsewhere.unwrap().sky.file, Some(std::env::current_dir().unwrap().join("art/skies/dusk.hdr")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_that_would_read_back_as_another_is_not_saved() {
+    let mut scene = Scene::default();
+    scene.sky.file = Some("a\\b.hdr".into());
+    assert!(file::text(&scene, Path::new(".")).unwrap_err().to_string().contains("backslash"));
 }
 
 #[test]

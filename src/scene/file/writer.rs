@@ -6,6 +6,7 @@ use std::{
 };
 
 use crate::{
+    assets,
     parameters::{Description, Parameters, Slot},
     scene::{Error, Result, Scene},
 };
@@ -88,7 +89,12 @@ fn name(file: &Path, folder: &Path) -> Result<String> {
     let in_full = |path: &Path| path::absolute(Path::new(".").join(path)).map_err(|error| refuse(error.to_string()));
     let (file, folder) = (in_full(file)?, in_full(folder)?);
     // The folder itself may be a cube's faces, and an empty name would mean none.
-    let inside = file.strip_prefix(folder).ok().filter(|rest| !rest.as_os_str().is_empty());
-    let name = inside.unwrap_or(&file).to_str();
-    Ok(name.ok_or_else(|| refuse("its name is not UTF-8, as all in a scene file must be".into()))?.into())
+    let inside = file.strip_prefix(&folder).ok().filter(|rest| !rest.as_os_str().is_empty());
+    let name = inside.unwrap_or(&file).to_str().ok_or_else(|| refuse("a scene file takes only UTF-8 names".into()))?;
+    // The reader takes a backslash for a slash, and refuses network paths.
+    let read_back = assets::file::beside(&folder.join("scene.toml"), name);
+    if read_back.is_ok_and(|read_back| read_back == file) {
+        return Ok(name.into());
+    }
+    Err(refuse("a scene file cannot name it; give it a local name with no backslash".into()))
 }

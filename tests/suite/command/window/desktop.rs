@@ -95,13 +95,15 @@ impl Desktop {
         self.wait_until(name, |_| search.output().unwrap().status.success());
     }
 
-    /// Waits for another picture at the bottom of a 121x80 window, where no message lies.
+    /// Waits for another picture in a window of this size, with no message over its sky.
     #[track_caller]
-    pub fn wait_for_change(&mut self, what: &str, change: impl FnOnce(&Self)) {
-        let bottom = |it: &Self| image::imageops::crop_imm(&it.screenshot((121, 80)), 0, 60, 121, 20).to_image();
-        let before = bottom(self);
+    pub fn wait_for_change(&mut self, what: &str, size: (u32, u32), change: impl FnOnce(&Self)) {
+        let before = self.screenshot(size);
         change(self);
-        self.wait_until(what, |it| difference(&bottom(it), &before) > 1.0);
+        self.wait_until(what, |it| {
+            let shown = it.screenshot(size);
+            difference(&shown, &before) > 0.5 && !has_card(&shown)
+        });
     }
 
     pub fn wait_for_the_end(&mut self) -> ExitStatus {
@@ -131,6 +133,12 @@ impl Desktop {
         self.expect(arguments, &expected);
         expected
     }
+}
+
+/// Whether one of the panel's dark cards covers much of the top 36 rows.
+pub fn has_card(shown: &RgbImage) -> bool {
+    let dark = shown.rows().take(36).flatten().filter(|pixel| pixel.0.iter().all(|&channel| channel < 50));
+    dark.count() > 6 * shown.width() as usize
 }
 
 /// The mean over the channels of the second picture, which may be the smaller.

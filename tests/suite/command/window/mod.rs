@@ -5,7 +5,7 @@ mod desktop;
 use std::{collections::HashSet, fs, process::Command};
 
 use ash::vk;
-use desktop::{Desktop, difference};
+use desktop::{Desktop, difference, has_card};
 use image::{Rgb, RgbImage};
 use tidewater::scene::file::{self, BuiltIn};
 
@@ -22,7 +22,8 @@ fn viewing(scene: &str, arguments: &str) -> Desktop {
 }
 
 fn close(mut desktop: Desktop) -> String {
-    desktop.act("key Escape");
+    // The window may be gone before the key could be let go.
+    desktop.act("keydown Escape");
     assert!(desktop.wait_for_the_end().success(), "{}", desktop.said());
     desktop.said()
 }
@@ -55,7 +56,7 @@ fn the_window_shows_what_render_draws_as_it_is_resized_dragged_hidden_and_edited
     let mut text = COVE.to_owned();
     for line in ["buoy = { enabled = true, radius = 20 }", "sea.seed = 5", "sky.sun_elevation = 8"] {
         text = format!("{text}{line}\n");
-        desktop.wait_for_change(line, |it| it.folder.write("cove.toml", &text));
+        desktop.wait_for_change(line, (121, 80), |it| it.folder.write("cove.toml", &text));
     }
     text += "sea.wind_speed = 16\n";
     let last = desktop.expect_after(|it| it.folder.write("cove.toml", &text), SHOWN);
@@ -85,10 +86,8 @@ fn the_window_shows_what_render_draws_as_it_is_resized_dragged_hidden_and_edited
     let screenshot = image::load_from_memory(&desktop.folder.read("cove-2.png")).unwrap().into_rgb8();
     assert!(difference(&screenshot, &last) < 8.0 && desktop.folder.read("cove-1.png") == b"mine");
 
-    // The panel is dark, and covers this small a window's sky.
-    let is_dark = |pixel: [u8; 3]| pixel.iter().all(|&channel| channel < 50);
     desktop.act("key h");
-    desktop.wait_until("the panel", |it| count(&it.screenshot((121, 36)), is_dark) > 121 * 36 / 4);
+    desktop.wait_until("the panel", |it| has_card(&it.screenshot((121, 80))));
 
     desktop.act("key space sleep 0.3");
     let said = close(desktop);
@@ -156,7 +155,8 @@ fn a_lost_surface_is_replaced_and_a_lost_device_is_reported() {
     let maps = fs::read_to_string("/proc/self/maps").unwrap();
     let real = maps.split_whitespace().find(|word| word.contains("/libvulkan.so")).unwrap();
     let mut viewer = folder.cheap(&format!("view sprites {PLAIN}"));
-    viewer.env("LD_LIBRARY_PATH", folder.path("")).env("REAL_LOADER", real);
+    let others = std::env::var("LD_LIBRARY_PATH").unwrap_or_default();
+    viewer.env("LD_LIBRARY_PATH", format!("{}:{others}", folder.path("").display())).env("REAL_LOADER", real);
     let mut desktop = Desktop::with(viewer, folder);
     let expected = desktop.rendered("sprites");
     desktop.expect("the first picture", &expected);

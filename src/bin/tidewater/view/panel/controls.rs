@@ -130,6 +130,9 @@ fn field(
 
 /// To so many significant digits, but with all that stand before the point.
 fn short(value: f64, digits: i32) -> String {
+    if value != 0.0 && value.abs() < 1e-3 {
+        return format!("{value:.1e}");
+    }
     let decimals = if value == 0.0 { 0 } else { (digits - 1 - value.abs().log10().floor() as i32).clamp(0, 8) };
     let text = format!("{value:.*}", decimals as usize);
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
