@@ -23,12 +23,15 @@ struct Compiled {
     code: Vec<u32>,
 }
 
+/// Every shader's manifest line, and the code of those that have changed.
+type Outcome = io::Result<(HashSet<String>, Vec<Compiled>)>;
+
 pub struct Shaders {
     root: PathBuf,
     watch: Watch,
     /// The manifest lines of the shaders in use.
     current: HashSet<String>,
-    job: Option<JoinHandle<io::Result<(HashSet<String>, Vec<Compiled>)>>>,
+    job: Option<JoinHandle<Outcome>>,
 }
 
 impl Shaders {
@@ -63,7 +66,7 @@ impl Shaders {
     }
 }
 
-fn compile_changed(root: &Path, current: &HashSet<String>) -> io::Result<(HashSet<String>, Vec<Compiled>)> {
+fn compile_changed(root: &Path, current: &HashSet<String>) -> Outcome {
     let (mut lines, mut compiled) = (HashSet::new(), Vec::new());
     for name in shader_names(root)? {
         let line = manifest_line(root, &name)?;
