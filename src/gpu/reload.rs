@@ -49,6 +49,9 @@ fn modes(entry_point: &EntryPoint) -> Vec<String> {
 
 /// A module's only entry point, with every resource that it declares.
 pub(super) fn entry_point(words: &[u32]) -> Result<EntryPoint, String> {
+    if words.len() <= SPIRV_HEADER_WORDS {
+        return Err("it holds no instructions".into());
+    }
     let reflected = ReflectConfig::new().spv(without_constant_expressions(words)).ref_all_rscs(true).reflect();
     let only = <[_; 1]>::try_from(reflected.map_err(|error| error.to_string())?);
     only.map(|[entry_point]| entry_point).map_err(|_| "it must have one entry point".into())
