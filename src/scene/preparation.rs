@@ -32,6 +32,11 @@ impl Preparation {
     /// Reads the scene's mesh, heightmap and environment, so that a bad one is refused at once, and leaves other
     /// threads to generate the rest. `size` is that of the first picture, for the part of the sky that it shows.
     pub fn start(scene: &Scene, size: UVec2) -> Result<Self> {
+        Self::seeing(scene, Sight::of(&scene.camera, size))
+    }
+
+    /// With this much of the sky.
+    pub(super) fn seeing(scene: &Scene, sight: Sight) -> Result<Self> {
         scene.validate()?;
         let file = scene.sky.file.as_deref().filter(|_| !scene.kind.is_flat());
         let picture = file.map(load_environment).transpose()?;
@@ -40,7 +45,7 @@ impl Preparation {
             let scene = &copy;
             let sky = || {
                 let studio = || (scene.kind == Kind::Metal).then(|| scene.exhibit.room(&scene.sky))?;
-                PreparedSky::new(&scene.sky, picture.or_else(studio)).seen(Sight::of(&scene.camera, size))
+                PreparedSky::new(&scene.sky, picture.or_else(studio)).seen(sight)
             };
             Ok(match scene.kind {
                 Kind::Seascape => {

@@ -85,7 +85,7 @@ fn make(recorder: &mut Recorder<'_>, work: Work, scene: &Scene, frame: &Frame, g
 /// Does here what would hold the window up later: tracing the sky as the camera turns, and compiling the pipelines
 /// of a first frame, for which a tiny one serves.
 fn renderer(recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<Renderer> {
-    let drawer = Preparation::start(scene, frame.size)?.finish(recorder)?;
+    let drawer = Preparation::seeing(scene, Sight::ALL)?.finish(recorder)?;
     // SAFETY: the drawer is one of this crate's, made on this device.
     let mut renderer = unsafe { Renderer::with_drawer(recorder.gpu(), drawer) }?;
     if let Some(lighting) = renderer.drawer.parts().lighting {
