@@ -14,6 +14,10 @@ $(OUT)/ocean: $(INPUTS) $(LIBDIR)/libtidewater.so
 $(OUT)/ocean-static: $(INPUTS) $(LIBDIR)/libtidewater.a
 	$(COMPILE) $(subst -ltidewater,-l:libtidewater.a,$(shell pkg-config --static --libs tidewater)) -lvulkan -lm
 
+$(OUT)/ocean-sanitized: $(INPUTS) $(LIBDIR)/libtidewater.so
+	$(COMPILE) -fsanitize=address,undefined -fno-sanitize-recover=all \
+		$(shell pkg-config --libs tidewater vulkan) -lm -Wl,-rpath,$(LIBDIR)
+
 $(OUT)/island.%.h: island.%
 	mkdir -p $(OUT)
 	glslangValidator --quiet -V --vn island_$* $< -o $@

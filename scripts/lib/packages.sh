@@ -57,6 +57,7 @@ need_to_test() {
     need_to_draw
     need_to_validate
     need_for_x11
+    need spirv-tools spirv-val has_command spirv-val
     need xvfb Xvfb has_command Xvfb
     need xdotool xdotool has_command xdotool
 }

@@ -53,6 +53,19 @@ fn a_planted_hazard_is_reported() {
 }
 
 #[test]
+fn a_buffer_too_long_for_a_descriptor_is_refused() {
+    with_host(|host| {
+        let range = u64::from(host.gpu().limits().max_storage_buffer_range) + 1;
+        let refused = try_frame(host, |recorder| {
+            let values = Storage::new(recorder.storage(&[0])?.0.range(range));
+            let bindings = FillBindings { fill: recorder.uniform(&Fill { first: 0 })?, values };
+            ComputePipeline::new(recorder.gpu(), &FILL, &[])?.dispatch(recorder, &bindings, UVec3::ONE)
+        });
+        assert!(refused.unwrap_err().to_string().contains(&format!("room for {range} bytes")));
+    });
+}
+
+#[test]
 fn frames_in_flight_keep_their_own_data() {
     with_host(|host| {
         let copies: Vec<_> = (0..8).map(|frame| fill_then_copy(host, 1000 * frame, true).unwrap()).collect();

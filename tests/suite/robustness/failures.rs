@@ -76,21 +76,20 @@ fn fail_each_upload(
 }
 
 /// Every scene from nothing, and then again after a resize, a change of quality and a new sky.
-fn play(mut scene: impl FnMut(&mut Game, usize)) {
-    let mut game = Game::new(UVec2::new(13, 9));
-    (0..SCENES.len()).for_each(|index| scene(&mut game, index));
+fn play(device: &mut Watched<'_>, mut scene: impl FnMut(&mut Watched<'_>, &mut Game, usize)) {
+    let mut game = Game::new(device.host, UVec2::new(13, 9));
+    (0..SCENES.len()).for_each(|index| scene(device, &mut game, index));
     game.size = UVec2::new(21, 11);
     game.view = camera(game.size, 1.0);
     let ocean = &mut game.ocean;
     (ocean.settings.grid_resolution, ocean.settings.caustics_resolution) = (160, 48);
     (ocean.sea, ocean.river.map) = (ocean::sea(Resolution::R128), ocean::stream(1.8));
-    (ocean.sky, ocean.sky_is_cube) = (None, true);
-    (0..SCENES.len()).for_each(|index| scene(&mut game, index));
+    (ocean.sky, ocean.sky_is_cube, ocean.is_crowded) = (None, true, true);
+    (0..SCENES.len()).for_each(|index| scene(device, &mut game, index));
 }
 
 /// The second run's memory also starts as NaNs, so a picture that depends on what was never written differs.
 #[test]
-#[ignore = "it is slow on Mesa 22.3"]
 fn each_failure_is_named_leaks_nothing_and_leaves_the_same_picture() {
     let (mut failures, mut pictures) = (Failures::new(), Vec::new());
     with_host(|host| {
@@ -98,7 +97,7 @@ fn each_failure_is_named_leaks_nothing_and_leaves_the_same_picture() {
         assert!(made > Some(0));
         with_watched(host, |device| {
             watch(|watch| watch.fresh_byte = Some(0));
-            play(|game, index| {
+            play(device, |device, game, index| {
                 game.draw(device, SCENES[index].1).unwrap();
                 pictures.push(game.pictures(device, false).remove(0));
             });
@@ -106,7 +105,7 @@ fn each_failure_is_named_leaks_nothing_and_leaves_the_same_picture() {
             watch(|watch| watch.fresh_byte = Some(0xff));
             fail_each_call(device, &mut failures, |recorder| Profiler::new(recorder.gpu(), 64).map(drop));
             let mut expected = pictures.iter();
-            play(|game, index| {
+            play(device, |device, game, index| {
                 let (name, steps) = SCENES[index];
                 for step in steps {
                     fail_each_call(device, &mut failures, |recorder| step(game, recorder));

@@ -113,3 +113,31 @@ fn ranges_overlap_wherever_they_share_a_level_and_a_layer() {
     assert!(part(0, 1, 5, 1).overlaps(&part(0, 1, 1, vk::REMAINING_ARRAY_LAYERS)));
     assert!(!part(0, 2, 0, 1).overlaps(&part(2, 1, 0, 1)) && !part(0, 9, 0, 1).overlaps(&part(0, 9, 1, 1)));
 }
+
+#[test]
+#[ignore = "it needs scripts/minimum-device"]
+fn the_minimum_device_refuses_what_exceeds_it() {
+    with_host(|host| {
+        let image = |side| Image::new(host.gpu(), ImageDesc::computed("wide", UVec2::new(side, 1)));
+        assert!(image(4096).is_ok() && image(4097).is_err());
+        let half = ImageDesc { format: Format::R16_SFLOAT, ..ImageDesc::computed("stored", UVec2::ONE) };
+        assert!(Image::new(host.gpu(), half).is_err());
+
+        let five = vk::DescriptorSetLayoutBinding::default()
+            .descriptor_type(vk::DescriptorType::STORAGE_IMAGE)
+            .descriptor_count(5)
+            .stage_flags(vk::ShaderStageFlags::COMPUTE);
+        let device = host.gpu().device();
+        // SAFETY: the real device takes five.
+        unsafe {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(std::slice::from_ref(&five));
+            let sets = [device.create_descriptor_set_layout(&info, None).unwrap()];
+            let layout =
+                device.create_pipeline_layout(&vk::PipelineLayoutCreateInfo::default().set_layouts(&sets), None);
+            device.destroy_pipeline_layout(layout.unwrap_or_default(), None);
+            device.destroy_descriptor_set_layout(sets[0], None);
+        }
+        let said = try_frame(host, |_| Ok(())).unwrap_err().to_string();
+        assert!(said.contains("maxPerStageDescriptorStorageImages"), "{said}");
+    });
+}

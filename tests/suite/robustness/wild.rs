@@ -11,7 +11,7 @@ use tidewater::{
 
 use super::{
     device::{Watched, with_watched},
-    game::{Game, SCENES, camera},
+    game::{Game, SCENES, Step, camera},
     ground::beach,
     ocean,
 };
@@ -106,9 +106,15 @@ fn make_wild(game: &mut Game, random: &mut Rng) {
     game.time = f64::from(signed(random).x * magnitude(random, 11.9));
 }
 
-/// Draws every scene, and fails on a pixel that is not finite and that `excused` does not name.
-fn assert_finite(device: &mut Watched<'_>, game: &mut Game, case: &str, excused: Option<usize>) {
-    for (name, steps) in SCENES {
+/// Draws the scenes, and fails on a pixel that is not finite and that `excused` does not name.
+fn assert_finite(
+    device: &mut Watched<'_>,
+    game: &mut Game,
+    scenes: &[(&str, &[Step])],
+    case: &str,
+    excused: Option<usize>,
+) {
+    for &(name, steps) in scenes {
         game.draw(device, steps).unwrap_or_else(|error| panic!("{case}, {name}: {error}"));
         for (image, picture) in game.pictures(device, name == "ocean").into_iter().enumerate() {
             let spoilt =
@@ -119,21 +125,22 @@ fn assert_finite(device: &mut Watched<'_>, game: &mut Game, case: &str, excused:
 }
 
 #[test]
-#[ignore = "it is slow on Mesa 22.3"]
 fn only_a_pixel_that_came_in_spoilt_goes_out_spoilt() {
     let seeds = std::env::var("TIDEWATER_WILD_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
     with_host(|host| {
         with_watched(host, |device| {
-            let mut game = Game::new(UVec2::new(17, 13));
+            let mut game = Game::new(device.host, UVec2::new(17, 13));
             for (case, spoilt) in [("NaN", f32::NAN), ("infinity", f32::INFINITY), ("-infinity", f32::NEG_INFINITY)] {
                 for (colour, depth) in [(Vec4::splat(spoilt), 0.004), (Vec4::ONE, spoilt)] {
                     game.screen = None;
                     game.scenery =
                         Box::new(move |pixel| if pixel == 160 { (colour, depth) } else { (Vec4::ONE, 0.004) });
                     game.time += 0.1;
-                    assert_finite(device, &mut game, case, Some(160));
+                    assert_finite(device, &mut game, &SCENES, case, Some(160));
                 }
             }
+            (game.size, game.view) = (UVec2::ONE, camera(UVec2::ONE, 0.0));
+            assert_finite(device, &mut game, &SCENES, "one pixel", None);
             for seed in 0..seeds {
                 make_wild(&mut game, &mut Rng::with_seed(seed));
                 game.screen = None;
@@ -142,7 +149,8 @@ fn only_a_pixel_that_came_in_spoilt_goes_out_spoilt() {
                     let colour = Vec3::splat([0.0, 0.5, 65_504.0][random.usize(..3)]).extend(1.0);
                     (colour, [0.0, 1.0, random.f32(), random.f32().powi(9)][random.usize(..4)])
                 });
-                assert_finite(device, &mut game, &format!("seed {seed}"), None);
+                let skips_ocean = seed >= 2 && ocean::compiles_for_each_place(device.host);
+                assert_finite(device, &mut game, &SCENES[skips_ocean.into()..], &format!("seed {seed}"), None);
             }
         });
     });
@@ -174,7 +182,8 @@ fn what_no_picture_can_come_from_is_refused_by_name() {
     ];
     with_host(|host| {
         with_watched(host, |device| {
-            let mut game = Game::new(UVec2::splat(9));
+            let mut game = Game::new(device.host, UVec2::splat(9));
+            game.ocean.is_crowded = true;
             for (message, scene, mistake) in mistakes {
                 let Game { view, time, .. } = game;
                 let ocean::Ocean { shadow_from_world, dry, exposure, sun, .. } = game.ocean;
@@ -196,7 +205,7 @@ fn what_no_picture_can_come_from_is_refused_by_name() {
 fn every_scene_is_drawn_at_8192_by_4320() {
     let mut host = Host::new(&HostOptions::default()).unwrap();
     with_watched(&mut host, |device| {
-        let mut game = Game::new(UVec2::new(8192, 4320));
+        let mut game = Game::new(device.host, UVec2::new(8192, 4320));
         game.view = camera(game.size, 0.0);
         for (name, steps) in SCENES {
             game.screen = None;
