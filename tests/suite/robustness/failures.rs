@@ -120,5 +120,7 @@ fn each_failure_is_named_leaks_nothing_and_leaves_the_same_picture() {
         });
     });
     println!("{} failures: {failures:#?}", failures.values().sum::<u32>());
-    assert_eq!(failures.len(), 18, "some kind of call never failed: {failures:#?}");
+    // Whether a new block of memory is needed, and so mapped, depends on the driver.
+    failures.retain(|&call, _| !["vkAllocateMemory", "vkMapMemory"].contains(&call));
+    assert_eq!(failures.len(), 16, "some kind of call never failed: {failures:#?}");
 }

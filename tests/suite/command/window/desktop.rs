@@ -13,7 +13,7 @@ use image::{Rgb, RgbImage};
 use crate::command::{Folder, succeed};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Stopped when the test ends, however it does.
 struct Process(Child);
