@@ -1,4 +1,4 @@
-use super::{Sprite, SpriteDraw, painting::Needs};
+use super::{Sprite, SpriteDraw, painting::Needs, sprite::NotFinite};
 use crate::{Error, Result};
 
 /// Parts of the list that are counted side by side. With one, each sprite would wait for the
@@ -20,16 +20,23 @@ impl Sorter {
             return Err(Error::OutOfRange { name: "the number of sprites", value, min: 0.0, max });
         }
         let (mut needs, mut changes) = (Needs::default(), u8::from(self.layers.len() != sprites.len()));
+        let mut not_finite = NotFinite::default();
         self.layers.resize(sprites.len(), 0);
         for (sprite, layer) in sprites.iter().zip(&mut self.layers) {
-            needs = needs.and(sprite);
+            (needs, not_finite) = (needs.and(sprite), not_finite.and(sprite));
             changes |= std::mem::replace(layer, sprite.layer()) ^ sprite.layer();
         }
         if changes != 0 {
             self.order.resize(sprites.len(), 0);
             sort(&self.layers, &mut self.order);
         }
-        Ok((&self.order, needs))
+        let fault = |(index, sprite)| Some((index, NotFinite::default().and(sprite).field()?));
+        match not_finite.field().and_then(|_| sprites.iter().enumerate().find_map(fault)) {
+            Some((index, field)) => {
+                Err(Error::misuse("sprites", format!("the {field} of sprite {index} is not finite")))
+            }
+            None => Ok((&self.order, needs)),
+        }
     }
 }
 

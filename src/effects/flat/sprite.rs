@@ -63,7 +63,7 @@ impl Sprite {
         Self { motion: self.motion & !0xffff | share_of_turn(radians, 1 << 16), ..self }
     }
 
-    /// Multiplied by a linear colour, which may be brighter than white, and a straight alpha.
+    /// Multiplied by a linear colour, which may be up to 65,504 times white, and a straight alpha.
     #[inline]
     #[must_use]
     pub fn with_tint(self, tint: Vec4) -> Self {
@@ -109,6 +109,34 @@ impl Sprite {
     #[inline]
     pub fn style(&self) -> Style {
         Style((self.look >> 24) as u8)
+    }
+}
+
+/// Which of the floats in some sprites were NaN or infinite, gathered with no branch.
+#[derive(Default)]
+pub(super) struct NotFinite {
+    /// Zeroes, or NaNs.
+    centre_and_size: Vec4,
+    /// The signs of four halves, into which only an exponent of all ones carries.
+    tint: u64,
+}
+
+impl NotFinite {
+    const EACH_HALF: u64 = 0x0001_0001_0001_0001;
+
+    #[inline]
+    pub(super) fn and(self, sprite: &Sprite) -> Self {
+        let exponents = bytemuck::cast::<_, u64>(sprite.tint) & (0x7c00 * Self::EACH_HALF);
+        Self {
+            centre_and_size: self.centre_and_size + 0.0 * Vec4::from((sprite.centre, sprite.size)),
+            tint: self.tint | (exponents + 0x0400 * Self::EACH_HALF),
+        }
+    }
+
+    pub(super) fn field(&self) -> Option<&'static str> {
+        let placing = self.centre_and_size.to_array().into_iter().position(f32::is_nan);
+        let tint = (self.tint & (0x8000 * Self::EACH_HALF) != 0).then_some("tint");
+        placing.map(|lane| ["centre", "size"][lane / 2]).or(tint)
     }
 }
 

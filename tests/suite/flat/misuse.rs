@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec3, Vec4Swizzles};
 use tidewater::effects::flat::{
     PackedAtlas, Shimmer, ShimmerFilter, ShimmerInputs, Splash, SpotLight, Springs, SpritePicture, Style, WaveLine,
     Wobble, WobbleFilter,
@@ -34,6 +34,17 @@ fn bad_sprites_and_images_are_refused_before_anything_is_recorded() {
         drawn(host, SIZE, Vec4::ZERO, |recorder| {
             assert_refused(draw.draw(recorder, &effects, &[whole(1)]), "picture 1");
             assert_refused(draw.draw(recorder, &effects, &[whole(0).with_style(Style::WAVE_LINE)]), "wave line");
+            for (spoilt, lane) in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY]
+                .into_iter()
+                .flat_map(|it| [0, 1, 2, 3].map(|lane| (it, lane)))
+            {
+                let four = Vec4::from(std::array::from_fn(|at| if at == lane { spoilt } else { -65_504.0 }));
+                let placed = Sprite::new(0, four.xy(), four.zw());
+                let field = ["centre", "size"][lane / 2];
+                assert_refused(draw.draw(recorder, &effects, &[whole(0), placed]), &format!("{field} of sprite 1"));
+                let largest = Sprite::new(0, Vec2::MAX, Vec2::MIN).with_tint(Vec4::splat(65_504.0));
+                assert_refused(draw.draw(recorder, &effects, &[largest, whole(0).with_tint(four)]), "tint of sprite 1");
+            }
             let line = WaveLine { second_alpha: true, ..Default::default() };
             assert_refused(
                 draw.draw(recorder, &SpriteEffects { wave_line: Some(&line), ..effects }, &[whole(0)]),
