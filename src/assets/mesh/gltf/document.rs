@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use gltf::json::root::Get;
 use gltf::json::{Index, Root, buffer};
 
-use super::{draco, glb, meshopt};
+use super::{draco, embedded, glb, meshopt};
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::picture::{Content, decode_picture};
 use crate::assets::{Picture, file};
@@ -26,7 +26,7 @@ type Lazy = OnceLock<Result<Vec<u8>, String>>;
 impl<'a> Document<'a> {
     pub fn parse(path: &'a Path, mut reader: BufReader<File>) -> Attempt<Self> {
         let is_binary = reader.fill_buf()?.starts_with(glb::SIGNATURE);
-        let json = if is_binary { glb::chunk(reader, glb::JSON)? } else { file::read_all(reader)? };
+        let json = if is_binary { glb::chunk(reader, glb::JSON)? } else { embedded::outline(reader)? };
         let root = Root::from_str(file::text(&json).trim_end_matches('\0'))
             .map_err(|error| format!("it is not valid glTF 2.0: {error}"))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
@@ -91,8 +91,10 @@ impl<'a> Document<'a> {
     }
 
     fn fetch(&self, uri: &str) -> Attempt<Vec<u8>> {
-        if let Ok(embedded) = data_url::DataUrl::process(uri) {
-            return Ok(embedded.decode_to_vec()?.0);
+        let restored = embedded::restore(self.path, uri)?;
+        let uri = restored.as_deref().unwrap_or(uri);
+        if let Ok(data) = data_url::DataUrl::process(uri) {
+            return Ok(data.decode_to_vec()?.0);
         }
         file::read_all(file::open(&self.locate(uri)?)?)
     }

@@ -4,6 +4,7 @@
 mod accessor;
 mod document;
 mod draco;
+mod embedded;
 mod glb;
 mod material;
 mod meshopt;
