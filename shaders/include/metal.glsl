@@ -49,7 +49,8 @@ vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 posit
             * tw_multiple_scattering(metal.reflectance, split_sum);
     }
     for (uint i = 0u; i < metal.light_count; i++) {
-        vec3 l = normalize(metal.light_positions[i].xyz - position);
+        // The floor is for a light that lies on the surface.
+        vec3 to_light = metal.light_positions[i].xyz - position, l = to_light / max(length(to_light), 1e-6);
         colour += metal.light_colours[i].rgb * tw_metal_light(metal, n, v, l, TW_METAL_LIGHT_RADIUS);
     }
     return colour;

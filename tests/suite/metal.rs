@@ -18,6 +18,7 @@ use tidewater::{
 use crate::{
     environment::{answers, environment_of, random_direction},
     harness::with_host,
+    water::faults::go_wild,
 };
 
 shader_struct! {
@@ -186,5 +187,26 @@ fn physical_metal_is_lit_by_its_own_lights_only_when_asked() {
         let [[dark, highlight], [lit, _]] = shade(host, &environment, &cases)[..] else { unreachable!() };
         assert_eq!(dark, Vec3::ZERO);
         assert!((lit / (3.0 * light.colour * highlight)).abs_diff_eq(Vec3::ONE, 0.01), "{lit}, {highlight}");
+    });
+}
+
+#[test]
+fn wild_metal_is_finite_from_every_side() {
+    let trial = |seed| {
+        let (random, mut metal) = (&mut Rng::with_seed(seed), Metal::default());
+        go_wild(&mut metal, random);
+        // Often along an axis, so that the three meet, oppose and graze each other exactly.
+        let [normal, to_eye, to_light] =
+            [(); 3].map(|()| [Vec3::Y, Vec3::NEG_Y, Vec3::X, random_direction(random)][random.usize(..4)]);
+        let position = metal.lights[0].position - to_light * [0.0, 1e-30, 1.0, 1e10][random.usize(..4)];
+        case(&metal, [normal, to_eye, to_light, position])
+    };
+    let cases: Vec<_> = (0..4000).map(trial).collect();
+    with_host(|host| {
+        let environment = environment_of(host, |direction| Vec3::splat(6e4 * direction.y.max(0.0)));
+        for (seed, colours) in shade(host, &environment, &cases).into_iter().enumerate() {
+            let is_light = |colour: &Vec3| colour.is_finite() && colour.min_element() >= 0.0;
+            assert!(colours.iter().all(is_light), "seed {seed}: {colours:?}");
+        }
     });
 }
