@@ -86,13 +86,18 @@ impl Set {
             set.objects.extend(places.map(|world_from_mesh| Object { mesh, world_from_mesh, finish: Finish::Own }));
             set.meshes.push(Crate::mesh());
         }
-        scene.quays.iter().for_each(|quay| set.add(quay.mesh(), quay.world_from_mesh(), Finish::Own));
-        if terrain.valley {
-            let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
-            set.land = Some(Land::valley(terrain, &courses, &scene.lakes()?)?);
-        } else if terrain.enabled || terrain.mound.enabled || terrain.heightmap.is_some() {
-            set.land = Some(Land::new(terrain, heightmap.as_ref(), &berths)?);
-        }
+        let land = || -> Result<_> {
+            Ok(if terrain.valley {
+                let courses = scene.rivers.iter().map(|river| river.course()).collect::<crate::Result<Vec<_>>>()?;
+                Some(Land::valley(terrain, &courses, &scene.lakes()?)?)
+            } else if terrain.enabled || terrain.mound.enabled || terrain.heightmap.is_some() {
+                Some(Land::new(terrain, heightmap.as_ref(), &berths)?)
+            } else {
+                None
+            })
+        };
+        let quays = || scene.quays.iter().for_each(|quay| set.add(quay.mesh(), quay.world_from_mesh(), Finish::Own));
+        set.land = rayon::join(land, quays).0?;
         Ok(set)
     }
 

@@ -65,9 +65,18 @@ impl Current {
         let strip = Strip { columns, open, spacing: self.spacing as f32 };
         let cells = strip.run(self, &stations);
 
+        // Locating a sample is dear, and most of a winding river's rectangle is far from it.
+        let mut is_near = vec![false; count as usize];
+        for station in &stations {
+            let (centre, samples) = ((station.centre - min) / self.spacing, reach(station) / self.spacing + 3.0);
+            let (from, to) = ((centre - samples).as_uvec2(), (centre + samples + 1.0).as_uvec2().min(size));
+            (from.y..to.y)
+                .for_each(|z| is_near[(z * size.x + from.x) as usize..(z * size.x + to.x) as usize].fill(true));
+        }
         let flow = |index: u32| {
-            let place =
-                course.locate(min + DVec2::new((index % size.x).into(), (index / size.x).into()) * self.spacing);
+            let sample =
+                is_near[index as usize].then(|| DVec2::new((index % size.x).into(), (index / size.x).into()))?;
+            let place = course.locate(min + sample * self.spacing);
             let station = course.station(place.y);
             let wet =
                 place.x.abs() <= reach(&station) && (-self.spacing..=course.length() + self.spacing).contains(&place.y);
@@ -110,16 +119,20 @@ impl Strip {
             }));
         }
         let resistance: Vec<_> = self.open.iter().map(|open| 1.0 / (open + 0.03)).collect();
+        let (columns, count) = (self.columns, stream.len());
+        let inner = || (columns..count - columns).step_by(columns).flat_map(|row| row + 1..row + columns - 1);
+        let around = |here: usize| [here - 1, here + 1, here - columns, here + columns];
+        let mut shares = vec![Vec4::ZERO; count];
+        for here in inner() {
+            let weights = resistance[here] + Vec4::from(around(here).map(|other| resistance[other]));
+            shares[here] = 1.5 * weights / weights.element_sum();
+        }
         for _ in 0..40 {
-            for here in self.columns..stream.len() - self.columns {
-                if (1..self.columns - 1).contains(&(here % self.columns)) {
-                    let around = [here - 1, here + 1, here - self.columns, here + self.columns];
-                    let weighted =
-                        around.map(|other| (resistance[here] + resistance[other]) * Vec2::new(stream[other], 1.0));
-                    let sum: Vec2 = weighted.into_iter().sum();
-                    stream[here] += 1.5 * (sum.x / sum.y - stream[here]);
-                }
-            }
+            inner().for_each(|here| {
+                let ([left, right, up, down], share) = (around(here).map(|other| stream[other]), shares[here]);
+                // The cell on the left was changed last, so it is added last.
+                stream[here] = share.y * right + share.z * up + share.w * down - 0.5 * stream[here] + share.x * left;
+            });
         }
         stream
     }

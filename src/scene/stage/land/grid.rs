@@ -29,7 +29,7 @@ impl Grid {
 
     /// Metres between samples.
     pub fn spacing(&self) -> f32 {
-        2.0 * self.reach / (self.side - 1) as f32
+        2.0 * self.reach / (self.side as i32 - 1) as f32
     }
 
     /// A sample's x, value and z.
@@ -39,12 +39,14 @@ impl Grid {
     }
 
     /// The value at (x, z), interpolated. The edge's values go on for ever.
+    #[inline(always)]
     pub fn at(&self, place: Vec2) -> f32 {
-        let last = self.side - 1;
+        // Floats convert to and from i32 in a fraction of the time that usize takes.
+        let last = self.side as i32 - 1;
         let along = |metres: f32| {
-            let samples = ((metres + self.reach) / self.spacing()).clamp(0.0, last as f32);
-            let first = (samples as usize).min(last - 1);
-            (first, samples - first as f32)
+            let samples = ((metres + self.reach) / self.spacing()).max(0.0).min(last as f32);
+            let first = (samples as i32).min(last - 1);
+            (first as usize, samples - first as f32)
         };
         let ((x, across), (z, down)) = (along(place.x), along(place.y));
         let row = |first: usize| self.values[first] + (self.values[first + 1] - self.values[first]) * across;
@@ -61,15 +63,32 @@ impl Grid {
     /// After rounds of a 1-2-1 filter along each axis.
     pub(super) fn blurred(mut self, rounds: usize) -> Self {
         let side = self.side;
-        for _ in 0..2 * rounds {
-            // Each pass transposes, so that the next runs along the other axis.
-            let smoothed = |index: usize| {
-                let (row, x) = (&self.values[index % side * side..], index / side);
-                0.25 * (row[x.saturating_sub(1)] + 2.0 * row[x] + row[(x + 1).min(side - 1)])
-            };
-            self.values = (0..side * side).map(smoothed).collect();
+        let smooth = |smoothed: &mut [f32], [before, here, after]: [&[f32]; 3]| {
+            for (((value, before), here), after) in smoothed.iter_mut().zip(before).zip(here).zip(after) {
+                *value = 0.25 * (before + 2.0 * here + after);
+            }
+        };
+        let mut across = vec![0.0; side * side];
+        for _ in 0..rounds {
+            for (smoothed, row) in across.chunks_mut(side).zip(self.values.chunks(side)) {
+                smooth(&mut smoothed[..1], [row, row, &row[1..]]);
+                smooth(&mut smoothed[1..], [row, &row[1..], &row[2..]]);
+                smooth(&mut smoothed[side - 1..], [side - 2, side - 1, side - 1].map(|x| &row[x..]));
+            }
+            for (z, smoothed) in self.values.chunks_mut(side).enumerate() {
+                smooth(smoothed, [z.saturating_sub(1), z, (z + 1).min(side - 1)].map(|z| &across[z * side..]));
+            }
         }
         self
+    }
+
+    /// Gives each sample the value that `change` makes of its x, value and z.
+    pub fn reshape(&mut self, change: impl Fn(Vec3) -> f32 + Sync) {
+        let (side, reach) = (self.side, self.reach);
+        self.values.par_iter_mut().enumerate().for_each(|(index, value)| {
+            let place = place(side, reach, index);
+            *value = change(Vec3::new(place.x, *value, place.y));
+        });
     }
 
     /// The value that `share` of the samples lie below.
@@ -115,6 +134,14 @@ mod tests {
         let grid = Grid::from_fn(9, 20.0, |place| 2.0 * place.x - place.y).blurred(1);
         assert!((grid.at(Vec2::new(3.3, -7.1)) - 13.7).abs() < 1e-4);
         assert!(grid.slope(Vec2::new(1.0, 2.0)).abs_diff_eq(Vec2::new(2.0, -1.0), 1e-4));
+    }
+
+    #[test]
+    fn a_blur_spreads_a_sample_binomially_and_keeps_a_corner_its_sum() {
+        let lone = |at: Vec2| Grid::from_fn(7, 3.0, move |place| f32::from(place == at)).blurred(2);
+        let (middle, weights) = (lone(Vec2::ZERO), [0.0, 1.0, 4.0, 6.0, 4.0, 1.0, 0.0]);
+        assert_eq!(middle.values, weights.map(|down| weights.map(|across| down * across / 256.0)).concat());
+        assert_eq!(lone(Vec2::new(-3.0, 3.0)).values.iter().sum::<f32>(), 1.0);
     }
 
     #[test]

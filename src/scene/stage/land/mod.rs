@@ -114,44 +114,34 @@ impl Land {
         dredge(&mut ground, berths);
         let vertices = if terrain.mound.enabled { mound::VERTICES } else { triangles::VERTICES };
         let site = Site { ground, rockiness, shingle: none(), noise };
-        let (surface, land) = rayon::join(
-            || triangles::simplify(&site.ground, vertices, triangles::importance),
-            || Self::on(&site, terrain, Mesh::default(), boulders::strew),
-        );
-        Ok(Self { surface, ..land })
+        let surface = || triangles::simplify(&site.ground, vertices, triangles::importance);
+        Ok(Self::on(&site, terrain, surface, boulders::strew))
     }
 
     fn on(
         site: &Site,
         terrain: &Terrain,
-        surface: Mesh,
-        strew: impl Fn(&Site, f32, &mut fastrand::Rng) -> Mesh,
+        surface: impl FnOnce() -> Mesh + Send,
+        strew: impl FnOnce(&Site, f32, &mut fastrand::Rng) -> Mesh + Send,
     ) -> Self {
-        let mut random = fastrand::Rng::with_seed(terrain.seed.into());
-        let map =
-            grid::tabulate(site.ground.side, site.ground.reach, |place| site.map_texel(place).map(half::f16::from_f32));
-        Self {
-            surface,
-            map,
-            clumps: forest::plant(site, terrain.scatter, &mut random),
-            palms: palms::plant(site, terrain.scatter, &mut random),
-            boulders: strew(site, terrain.scatter, &mut random),
-            ground: site.ground.clone(),
-            casts_shadows: terrain.shadows,
-        }
+        let Grid { side, reach, .. } = site.ground;
+        let map = || grid::tabulate(side, reach, |place| site.map_texel(place).map(half::f16::from_f32));
+        let scatter = || {
+            let (density, random) = (terrain.scatter, &mut fastrand::Rng::with_seed(terrain.seed.into()));
+            (forest::plant(site, density, random), palms::plant(site, density, random), strew(site, density, random))
+        };
+        let (surface, ((clumps, palms, boulders), map)) = rayon::join(surface, || rayon::join(scatter, map));
+        Self { surface, map, clumps, palms, boulders, ground: site.ground.clone(), casts_shadows: terrain.shadows }
     }
 }
 
 fn dredge(ground: &mut Grid, berths: &[Berth]) {
     for berth in berths {
         let radius = berth.radius + ground.spacing();
-        for index in 0..ground.values.len() {
-            let point = ground.point(index);
-            let excess = point.y + berth.depth;
-            if excess > 0.0 {
-                ground.values[index] -= excess * ramp(2.0 * radius + 15.0, radius, point.xz().distance(berth.centre));
-            }
-        }
+        ground.reshape(|point| {
+            let excess = (point.y + berth.depth).max(0.0);
+            point.y - excess * ramp(2.0 * radius + 15.0, radius, point.xz().distance(berth.centre))
+        });
     }
 }
 

@@ -112,9 +112,6 @@ impl Land {
         }
         let (noise, waters) = (Noise::new(terrain.seed), Waters::new(0.5 * terrain.extent, courses, lakes));
         let ground = waters.carve(terrain, terrain.side(), &noise);
-        let surface = triangles::simplify(&ground, VERTICES, |point| {
-            1.0 + 12.0 * ramp(9.0, 2.0, waters.distance.at(point.xz()).abs())
-        });
         let shingle = Grid::from_fn(ground.side, ground.reach, |place| {
             let (distance, height) = (waters.distance.at(place), ground.at(place) - waters.level.at(place));
             if distance > 8.0 {
@@ -123,11 +120,15 @@ impl Land {
             ramp(3.6, 1.6, distance + 3.0 * noise.fractal(place, 9.0, 2)) * (1.0 + ramp(0.12, -0.1, height))
         });
         let site = Site { rockiness: Grid::from_fn(2, 1.0, |_| 0.0), shingle, ground, noise };
-        let mut land = Self::on(&site, terrain, surface, |site, density, random| waters.strew(site, density, random));
-        let mut random = Rng::with_seed(terrain.seed.into());
+        let importance = |point: Vec3| 1.0 + 12.0 * ramp(9.0, 2.0, waters.distance.at(point.xz()).abs());
+        let surface = || triangles::simplify(&site.ground, VERTICES, importance);
+        let (mut land, thicket) = rayon::join(
+            || Self::on(&site, terrain, surface, |site, density, random| waters.strew(site, density, random)),
+            || thicket::plant(&site, &waters.distance, terrain.scatter, &mut Rng::with_seed(terrain.seed.into())),
+        );
         // Seen from the water, crowns any nearer would show how coarse their leaves are.
         land.clumps.retain(|clump| waters.distance.at(clump.centre.xz()) > 9.0);
-        land.clumps.extend(thicket::plant(&site, &waters.distance, terrain.scatter, &mut random));
+        land.clumps.extend(thicket);
         raise_to(&mut land.ground, &land.boulders);
         Ok(land)
     }

@@ -227,12 +227,10 @@ impl Quay {
         for wall in walls() {
             let (mesh_from_world, half) =
                 (wall.world_from_mesh().inverse(), 0.5 * Vec2::new(wall.length(), wall.width));
-            for index in 0..ground.values.len() {
-                let point = mesh_from_world.transform_point3(ground.point(index));
-                if (point.xz() - half.with_y(0.0)).abs().cmple(half).all() {
-                    ground.values[index] = point.y.max(wall.height);
-                }
-            }
+            ground.reshape(|point| {
+                let from_middle = mesh_from_world.transform_point3(point).xz() - half.with_y(0.0);
+                if from_middle.abs().cmple(half).all() { point.y.max(wall.height) } else { point.y }
+            });
         }
         Some(ground)
     }
