@@ -167,15 +167,18 @@ fn as_floats(recorder: &mut Recorder<'_>, drawn: &Image) -> tidewater::Result<Im
 
 #[test]
 fn every_convention_format_and_sample_count_gives_the_same_picture() {
-    let formats =
-        [Format::R16G16B16A16_SFLOAT, Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::B10G11R11_UFLOAT_PACK32];
     with_host(|host| {
+        let mut formats = vec![Format::R16G16B16A16_SFLOAT, Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB];
+        // Vulkan does not require that this one can be drawn into.
+        let packed = Format::B10G11R11_UFLOAT_PACK32;
+        if host.gpu().format_features(packed).contains(vk::FormatFeatureFlags2::COLOR_ATTACHMENT) {
+            formats.push(packed);
+        }
         let mut rig = Rig::new(host, &wind(7.0));
         for orthographic in [false, true] {
             let expected = rig.draw(host, &conventions(orthographic)[0].1, &super::rig::floor(-3.0, bed().1));
             for (name, shot) in conventions(orthographic) {
-                for target in
-                    formats.into_iter().flat_map(|format| [(format, Samples::TYPE_1), (format, Samples::TYPE_4)])
+                for target in formats.iter().flat_map(|&format| [(format, Samples::TYPE_1), (format, Samples::TYPE_4)])
                 {
                     let gap = difference(&draw(host, &mut rig, &shot, target, [&[bed()], &[]]), &expected);
                     assert!(gap < 0.01, "{name} into {target:?} differs by {gap}; orthographic: {orthographic}");
