@@ -79,6 +79,15 @@ fn buffers_are_found_inside_and_beside_the_file() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let changes = [("/nodes/1/mesh", json!(0.0)), ("/accessors/2/componentType", json!(5121.0))];
+    let moved = [("/nodes/1/translation", json!([0.5, -1.0, 2.0])), ("/accessors/2/count", json!(3.0))];
+    let mesh = load_square(&[changes, moved].concat()).unwrap();
+    assert_eq!((face_areas(&mesh), positions(&mesh)[0]), (vec![Vec3::Z / 2.0], Vec3::new(0.5, -1.0, 2.0)));
+    assert_refused(load_square(&[("/accessors/2/count", json!(3.5))]), "3.5");
+}
+
+#[test]
 fn strips_and_fans_face_forwards_with_flat_normals() {
     let strip = json!([{"attributes": {"POSITION": 0}, "mode": 5}, {"attributes": {"POSITION": 0}, "mode": 1}]);
     let fan = json!([{"attributes": {"POSITION": 0}, "indices": 2, "mode": 6}]);

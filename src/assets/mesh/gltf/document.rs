@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use gltf::json::root::Get;
-use gltf::json::{Index, Root, buffer};
+use gltf::json::{Error, Index, Root, Value, buffer, deserialize};
 
 use super::{draco, embedded, glb, meshopt};
 use crate::assets::error::{Attempt, refuse};
@@ -27,7 +27,7 @@ impl<'a> Document<'a> {
     pub fn parse(path: &'a Path, mut reader: BufReader<File>) -> Attempt<Self> {
         let is_binary = reader.fill_buf()?.starts_with(glb::SIGNATURE);
         let json = if is_binary { glb::chunk(reader, glb::JSON)? } else { embedded::outline(reader)? };
-        let root = Root::from_str(file::text(&json).trim_end_matches('\0'))
+        let root = root_of(file::text(&json).trim_end_matches('\0'))
             .map_err(|error| format!("it is not valid glTF 2.0: {error}"))?;
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
         let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
@@ -106,6 +106,27 @@ impl<'a> Document<'a> {
     pub fn named_files(&self) -> impl Iterator<Item = PathBuf> {
         let uris = self.root.buffers.iter().map(|it| &it.uri).chain(self.root.images.iter().map(|it| &it.uri));
         uris.flatten().filter(|uri| !uri.starts_with("data:")).flat_map(|uri| self.locate(uri))
+    }
+}
+
+/// glTF lets an integer be written as 1.0 or 1e2, and serde does not. Only the direct reading knows an error's line.
+fn root_of(text: &str) -> Result<Root, Error> {
+    Root::from_str(text).or_else(|error| {
+        let mut value = text.parse()?;
+        make_whole(&mut value);
+        deserialize::from_value(value).map_err(|_| error)
+    })
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| number == number as u64 as f64) {
+                *value = (number as u64).into();
+            }
+        }
     }
 }
 
