@@ -74,8 +74,7 @@ impl Image {
         {
             return Err(Error::misuse(desc.name, "neither samples nor the mips of a depth image can be uploaded"));
         }
-        let blits = Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR;
-        if desc.mips > 1 && !gpu.format_features(desc.format).contains(blits) {
+        if desc.mips > 1 && !Self::can_make_mips(gpu, desc.format) {
             return Err(Error::Unsupported(format!("filtered blits of {:?}, for {}", desc.format, desc.name)));
         }
         let staging = Buffer::staging(gpu, texels)?;
@@ -89,6 +88,11 @@ impl Image {
         }
         recorder.barrier([image.transition(Access::TRANSFER_READ, then)]);
         Ok(image)
+    }
+
+    /// Whether [`Self::with_data`] can fill the smaller mips of a format.
+    pub fn can_make_mips(gpu: &Gpu, format: vk::Format) -> bool {
+        gpu.format_features(format).contains(Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR)
     }
 
     /// The device that it is on.

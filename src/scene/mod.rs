@@ -34,6 +34,6 @@ pub use error::{Error, Result};
 pub use inland::{Corner, LakePlan, RiverPlan};
 pub use ocean::sea_of;
 pub use preparation::Preparation;
-pub use renderer::Renderer;
+pub use renderer::{Renderer, WHOLE_FRAME};
 pub use screen::{Overlay, OverlayVertex, Screen};
 pub use wakes::SceneRipples;

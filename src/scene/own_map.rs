@@ -1,6 +1,6 @@
 //! A user's tiling picture of numbers, such as normals, foam or noise, on the GPU.
 
-use ash::vk::{self, FormatFeatureFlags2 as Can};
+use ash::vk;
 use half::f16;
 
 use crate::{
@@ -16,11 +16,7 @@ pub(super) fn upload_map(recorder: &mut Recorder<'_>, map: &DataMap, then: Acces
     if !map.is_deep {
         let texels: Vec<_> = map.texels.iter().map(|texel| texel.map(|code| (code >> 8) as u8)).collect();
         Image::with_data(recorder, desc(vk::Format::R8G8B8A8_UNORM), &texels, then)
-    } else if recorder
-        .gpu()
-        .format_features(exact)
-        .contains(Can::BLIT_SRC | Can::BLIT_DST | Can::SAMPLED_IMAGE_FILTER_LINEAR)
-    {
+    } else if Image::can_make_mips(recorder.gpu(), exact) {
         Image::with_data(recorder, desc(exact), &map.texels, then)
     } else {
         // Vulkan requires only the floats, which keep 11 bits or more.

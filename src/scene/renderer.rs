@@ -1,4 +1,4 @@
-use std::num::NonZeroU32;
+use std::{ffi::CStr, num::NonZeroU32};
 
 use glam::{DVec2, UVec2, Vec2, Vec4};
 
@@ -12,6 +12,9 @@ use crate::{
     gpu::{Access, Gpu, Image, Recorder},
     parameters::Parameters,
 };
+
+/// The name of a pass round [`Renderer::record`], which times the whole frame.
+pub const WHOLE_FRAME: &CStr = c"scene/frame";
 
 /// Draws a scene, and makes a picture of its light.
 pub struct Renderer {

@@ -92,12 +92,8 @@ impl Screen {
     }
 
     /// Fills `target` from a picture of the same size in [`Access::FRAGMENT_READ`].
-    pub fn draw(&self, recorder: &mut Recorder<'_>, picture: &Image, target: &HostImage, smooth: bool) -> Result<()> {
-        self.draw_under(recorder, Some(picture), target, smooth, &[])
-    }
-
-    /// The same with overlays, from back to front, and perhaps with no picture.
-    pub fn draw_under(
+    /// There may be no picture. The overlays lie over it, from back to front.
+    pub fn draw(
         &self,
         recorder: &mut Recorder<'_>,
         picture: Option<&Image>,

@@ -124,7 +124,7 @@ fn the_screen_softens_stairs_and_leaves_flat_colour_alone() {
         let screen = Screen::new(host.gpu(), format).unwrap();
         crate::harness::frame(host, |recorder| {
             let picture = renderer.record(recorder, &displayed(ToneMap::None, 0.0), &FRAME).unwrap();
-            screen.draw(recorder, picture, &target.as_host(Access::NONE, Access::TRANSFER_READ), smooth)
+            screen.draw(recorder, Some(picture), &target.as_host(Access::NONE, Access::TRANSFER_READ), smooth, &[])
         });
         // SAFETY: the screen left the image in that access.
         unsafe { host.read_image::<[u8; 4]>(&target, 0, Access::TRANSFER_READ) }.unwrap()

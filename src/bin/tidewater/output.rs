@@ -79,8 +79,7 @@ impl Output {
         if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
             return Err(io::Error::other("it is read-only"));
         }
-        let folder = self.target.parent().unwrap_or(&self.target);
-        let file = tempfile::Builder::new().prefix(".tidewater-").make_in(folder, |path| fs::File::create_new(path))?;
+        let file = temporary_in(self.target.parent().unwrap_or(&self.target))?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }
@@ -90,4 +89,9 @@ impl Output {
     pub fn explain(&self, error: impl Display) -> anyhow::Error {
         anyhow!("cannot write {}: {error}", self.name.display())
     }
+}
+
+/// With the permissions of any new file.
+pub fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".tidewater-").make_in(folder, |path| fs::File::create_new(path))
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, path::Path};
 
-use super::writer::value;
+use super::writer::{each, value};
 use crate::{
     parameters::{Choice, Description, Parameters, Slot},
     scene::{Kind, Result, Scene},
@@ -19,16 +19,13 @@ const COLUMNS: &str = "| Key | Default | Values | Meaning |\n|---|---|---|---|\n
 
 /// A Markdown page with a section for each of a scene's tables.
 pub fn reference() -> Result<String> {
-    let mut page = Ok(OPENING.to_owned());
-    Scene::default().visit(&mut |description, slot| {
-        let Ok(text) = &mut page else { return };
+    let mut page = OPENING.to_owned();
+    each(&mut Scene::default(), |description, slot| {
         let _ =
-            write!(text, "\n## `{}`\n\n{}{}\n\n{COLUMNS}", description.name, description.prose(), users(description));
-        if let Err(error) = rows(text, "", description, slot) {
-            page = Err(error);
-        }
-    });
-    page
+            write!(page, "\n## `{}`\n\n{}{}\n\n{COLUMNS}", description.name, description.prose(), users(description));
+        rows(&mut page, "", description, slot)
+    })?;
+    Ok(page)
 }
 
 fn users(table: &Description) -> String {
@@ -59,11 +56,5 @@ fn rows(text: &mut String, prefix: &str, description: &Description, mut slot: Sl
         }
         plain => return value(plain, Path::new("")).map(|default| row(&format!("`{default}`"))),
     };
-    let mut outcome = Ok(());
-    inner.visit(&mut |description, slot| {
-        if outcome.is_ok() {
-            outcome = rows(text, &prefix, description, slot);
-        }
-    });
-    outcome
+    each(inner, |description, slot| rows(text, &prefix, description, slot)).map(drop)
 }

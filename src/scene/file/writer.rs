@@ -49,7 +49,10 @@ fn entries(parameters: &mut dyn Parameters, folder: &Path) -> Result<Vec<Entry>>
     Ok(nested.into_iter().flatten().collect())
 }
 
-fn each<T>(parameters: &mut dyn Parameters, make: impl Fn(&Description, Slot<'_>) -> Result<T>) -> Result<Vec<T>> {
+pub(super) fn each<T>(
+    parameters: &mut dyn Parameters,
+    mut make: impl FnMut(&Description, Slot<'_>) -> Result<T>,
+) -> Result<Vec<T>> {
     let mut made = Vec::new();
     parameters.visit(&mut |description, slot| made.push(make(description, slot)));
     made.into_iter().collect()

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::{Order, Parts, Work, is_fatal, job::Made, work::with_live_values};
 use crate::{
     gpu::{Gpu, Image, Recorder},
-    scene::{Error, Frame, Renderer, Result, Scene, Show, host::Host},
+    scene::{Error, Frame, Renderer, Result, Scene, Show, WHOLE_FRAME, host::Host},
 };
 
 pub(super) struct Running {
@@ -74,8 +74,7 @@ impl Running {
             let ocean = self.renderer.drawer.parts().ocean;
             let followed = ocean.map_or(Ok(()), |ocean| ocean.follow(recorder, scene, frame.time));
             let drawn = followed.and_then(|()| {
-                recorder
-                    .pass(c"scene/frame", |recorder| Ok(self.renderer.record(recorder, scene, &possible).map(drop)))?
+                recorder.pass(WHOLE_FRAME, |recorder| Ok(self.renderer.record(recorder, scene, &possible).map(drop)))?
             });
             self.drawn = Some((frame.size, frame.time, frame.show));
             match drawn {

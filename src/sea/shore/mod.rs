@@ -88,7 +88,8 @@ impl Shore {
         let depths = lattice.tabulate(|point| (state.level - map.height(point)) as f32);
         let open_depth = (state.level - map.low).min(state.depth.into());
         let wet = |depth: f32| f64::from(depth).clamp(THINNEST_WATER, open_depth.max(THINNEST_WATER));
-        let open_speed = dispersion::group_speed(dispersion::wavenumber(frequency, wet(f32::MAX)), wet(f32::MAX));
+        let open_wavenumber = dispersion::wavenumber(frequency, wet(f32::MAX));
+        let open_speed = dispersion::group_speed(open_wavenumber, wet(f32::MAX));
         let waves_at = |depth: f64| {
             let wavenumber = dispersion::wavenumber(frequency, depth);
             (wavenumber, (open_speed / dispersion::group_speed(wavenumber, depth)).sqrt() as f32)
@@ -97,7 +98,6 @@ impl Shore {
         let runs = depths.chunk_by(|&first, &second| wet(first) == wet(second));
         let (wavenumbers, shoaling): (Vec<_>, Vec<_>) =
             runs.flat_map(|run| std::iter::repeat_n(waves_at(wet(run[0])), run.len())).unzip();
-        let open_wavenumber = waves_at(wet(f32::MAX)).0;
         let arrivals = travel::arrivals(&lattice, &depths, &wavenumbers, heading * open_wavenumber);
         let exposure = shelter::exposure(&lattice, &depths, heading);
 

@@ -90,6 +90,21 @@ impl Watch {
     }
 }
 
+/// Fills `out` with what is kept for `key`, which `make` makes the first time.
+fn made_once<K: Eq + Hash, T: Copy>(
+    kept: &mut HashMap<K, T>,
+    key: K,
+    out: &mut T,
+    make: impl FnOnce(&mut T) -> vk::Result,
+) -> vk::Result {
+    let mut code = vk::Result::SUCCESS;
+    *out = *kept.entry(key).or_insert_with(|| {
+        code = make(out);
+        *out
+    });
+    code
+}
+
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -156,13 +171,9 @@ fn watched_table(real: &ash::DeviceFnV1_0) -> ash::DeviceFnV1_0 {
             device: vk::Device, info: *const vk::ShaderModuleCreateInfo<'_>, heap: Callbacks<'_>, out: *mut vk::ShaderModule
         ) -> vk::Result,
         |watch| watch.create("vkCreateShaderModule", &mut *out, |watch, out| {
-            let (make, mut code) = (watch.real().create_shader_module, vk::Result::SUCCESS);
+            let make = watch.real().create_shader_module;
             let key = hash(slice::from_raw_parts((*info).p_code, (*info).code_size / 4));
-            *out = *watch.modules.entry(key).or_insert_with(|| {
-                code = make(device, info, heap, out);
-                *out
-            });
-            code
+            made_once(&mut watch.modules, key, out, |out| make(device, info, heap, out))
         })
     );
     wrap!(
@@ -171,14 +182,10 @@ fn watched_table(real: &ash::DeviceFnV1_0) -> ash::DeviceFnV1_0 {
             heap: Callbacks<'_>, out: *mut vk::Pipeline
         ) -> vk::Result,
         |watch| watch.create("vkCreateComputePipelines", &mut *out, |watch, out| {
-            let (make, mut code) = (watch.real().create_compute_pipelines, vk::Result::SUCCESS);
-            let constants = *(*info).stage.p_specialization_info;
-            let constants = hash(slice::from_raw_parts(constants.p_data.cast::<u8>(), constants.data_size));
-            *out = *watch.pipelines.entry(((*info).stage.module, constants)).or_insert_with(|| {
-                code = make(device, cache, count, info, heap, out);
-                *out
-            });
-            code
+            let (make, stage) = (watch.real().create_compute_pipelines, (*info).stage);
+            let constants = *stage.p_specialization_info;
+            let key = (stage.module, hash(slice::from_raw_parts(constants.p_data.cast::<u8>(), constants.data_size)));
+            made_once(&mut watch.pipelines, key, out, |out| make(device, cache, count, info, heap, out))
         })
     );
     wrap!(

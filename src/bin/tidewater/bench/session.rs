@@ -9,14 +9,13 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use tidewater::{
     gpu::{PassFilter, PassTime, Recorder},
-    scene::{self, Frame, Renderer, Scene, camera::Camera, host::Host},
+    scene::{self, Frame, Renderer, Scene, WHOLE_FRAME, camera::Camera, host::Host},
 };
 
 use super::path;
 
 /// Frames in a second of the scene's clock.
 const RATE: f64 = 60.0;
-const WHOLE_FRAME: &CStr = c"scene/frame";
 
 /// A timestamp costs GPU time, so on a fast device each figure has a lap with only the timestamps that it needs.
 pub const NOTHING: PassFilter = |_, _| false;

@@ -22,6 +22,13 @@ pub enum Pixels {
 }
 
 impl Pixels {
+    /// As the bytes of a file.
+    pub fn encode(self, format: ImageFormat, size: UVec2) -> Result<Vec<u8>> {
+        let ((bytes, colour), mut file) = (self.rgb(), Cursor::new(Vec::new()));
+        image::write_buffer_with_format(&mut file, &bytes, size.x, size.y, colour, format)?;
+        Ok(file.into_inner())
+    }
+
     fn rgb(self) -> (Vec<u8>, ExtendedColorType) {
         match self {
             Self::Codes(codes) => {
@@ -118,8 +125,5 @@ impl Files {
 }
 
 fn write_picture(outputs: &mut vec::IntoIter<Output>, pixels: Pixels, format: ImageFormat, size: UVec2) -> Result<()> {
-    let (bytes, colour) = pixels.rgb();
-    let mut file = Cursor::new(Vec::new());
-    image::write_buffer_with_format(&mut file, &bytes, size.x, size.y, colour, format)?;
-    outputs.next().expect("each frame has a file").write(file.get_ref())
+    outputs.next().expect("each frame has a file").write(&pixels.encode(format, size)?)
 }

@@ -11,11 +11,8 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tidewater::scene::{Frame, Preparation, Renderer};
 
-use self::{
-    files::{Files, Pixels},
-    maps::MapOptions,
-    timeline::RunOptions,
-};
+pub use self::files::Pixels;
+use self::{files::Files, maps::MapOptions, timeline::RunOptions};
 use crate::options::{self, Options, PICTURE_SIZE};
 
 /// How many frames a picture averages when `--samples` is not given. A map takes one, as it is filtered.

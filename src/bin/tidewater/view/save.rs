@@ -1,25 +1,24 @@
 //! Screenshots and scene files. Each gets a new name in the current folder, so nothing is ever replaced.
 
 use std::{
-    fs::File,
-    io::{self, Cursor, Write},
+    io::{self, Write},
     num::NonZeroU32,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, anyhow};
-use image::{ExtendedColorType, ImageFormat};
+use image::ImageFormat;
 use tidewater::scene::{Frame, Scene, file, host::Host, live::Live};
 
-use crate::render::SAMPLES;
+use crate::{
+    output::temporary_in,
+    render::{Pixels, SAMPLES},
+};
 
 /// What `render` would draw of the scene as it stands, so with no panel.
 pub fn screenshot(host: &mut Host, live: &mut Live, frame: &Frame, scene_name: &Path) -> Result<PathBuf> {
     let picture = live.picture(host, frame, NonZeroU32::try_from(SAMPLES)?)?;
-    let pixels: Vec<_> = picture.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let (mut png, [width, height]) = (Cursor::new(Vec::new()), frame.size.to_array());
-    image::write_buffer_with_format(&mut png, &pixels, width, height, ExtendedColorType::Rgb8, ImageFormat::Png)?;
-    write_new(scene_name, "png", png.get_ref())
+    write_new(scene_name, "png", &Pixels::Codes(picture).encode(ImageFormat::Png, frame.size)?)
 }
 
 pub fn scene(scene: &Scene, scene_name: &Path) -> Result<PathBuf> {
@@ -30,7 +29,7 @@ pub fn scene(scene: &Scene, scene_name: &Path) -> Result<PathBuf> {
 fn write_new(scene_name: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
     let stem = scene_name.file_stem().unwrap_or_default().to_string_lossy();
     let write = || -> io::Result<PathBuf> {
-        let mut file = tempfile::Builder::new().prefix(".tidewater-").make_in(".", |path| File::create_new(path))?;
+        let mut file = temporary_in(Path::new("."))?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         let mut number = 1;

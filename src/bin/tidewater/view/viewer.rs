@@ -149,7 +149,7 @@ impl Viewer {
             let screen = self.screen.insert(fitting.map_or_else(|| Screen::new(recorder.gpu(), target.format), Ok)?);
             let overlays = self.painter.overlays(recorder, target.size)?;
             let picture = state.live.record(recorder, &state.frame)?;
-            Ok(screen.draw_under(recorder, picture, target, smooth, &overlays)?)
+            Ok(screen.draw(recorder, picture, target, smooth, &overlays)?)
         })
     }
 

@@ -1,17 +1,16 @@
 //! How long the GPU takes over each pass.
 
-use std::ffi::CStr;
-
 use egui::{Align, Align2, Layout, Rect, Sense, TextStyle, Ui, vec2};
-use tidewater::{gpu::PassTime, scene::host::Host};
+use tidewater::{
+    gpu::PassTime,
+    scene::{WHOLE_FRAME, host::Host},
+};
 
 use super::{
     State,
     style::{ACCENT, caption},
 };
 
-/// The pass that holds all of a scene's.
-const WHOLE: &CStr = c"scene/frame";
 /// Seconds over which the figures are smoothed.
 const SMOOTHING: f64 = 0.4;
 
@@ -44,13 +43,13 @@ impl Timings {
 
     /// Takes in the newest times. `seconds` is how long the last frame lasted, or 0 after a rest.
     pub fn note(&mut self, host: &mut Host, seconds: f64) {
-        host.time_only(if self.shows_passes { |_, _| true } else { |name, _| name == WHOLE });
+        host.time_only(if self.shows_passes { |_, _| true } else { |name, _| name == WHOLE_FRAME });
         let weight = if seconds > 0.0 { 1.0 - (-seconds / SMOOTHING).exp() } else { 1.0 };
         let eased = |old: Option<f64>, new: f64| old.map_or(new, |old| old + weight * (new - old));
         self.frame_seconds = (seconds > 0.0).then(|| eased(self.frame_seconds, seconds));
         self.memory = host.gpu().memory_in_use();
         // A frame that only shows the last picture again says nothing of the scene.
-        let latest = host.pass_times().filter(|(_, passes)| passes.iter().any(|pass| pass.name == WHOLE));
+        let latest = host.pass_times().filter(|(_, passes)| passes.iter().any(|pass| pass.name == WHOLE_FRAME));
         let Some((_, latest)) = latest.filter(|&(frame, _)| self.last_read.replace(frame) != Some(frame)) else {
             return;
         };
@@ -70,7 +69,7 @@ impl Timings {
     }
 
     fn whole(&self) -> Option<f64> {
-        self.passes.iter().find(|pass| pass.name == WHOLE).map(|pass| pass.milliseconds)
+        self.passes.iter().find(|pass| pass.name == WHOLE_FRAME).map(|pass| pass.milliseconds)
     }
 
     /// One line.
