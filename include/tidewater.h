@@ -146,6 +146,10 @@ typedef struct TwSprites TwSprites;
 // A tiling picture with mips that the library generates.
 typedef struct TwTexture TwTexture;
 
+// The ripples and wakes that the GPU has sent back. It is plain data, which any number of threads can read while
+// frames are recorded.
+typedef struct TwWakes TwWakes;
+
 // Draws water. It keeps nothing from one view to the next, so one serves any number of them, at any size. A view's first
 // frame makes every pipeline and image that its targets can need, so no later one compiles or allocates. A call that
 // fails leaves your images untouched.
@@ -892,6 +896,18 @@ typedef struct {
     float history;
 } TwRipplesFrame;
 
+// What ripples and wakes add to the surface at one point.
+typedef struct {
+    // Metres above the rest of the surface.
+    float height;
+    // How that grows along x and z.
+    float slope[2];
+    // How fast it grows, in m/s.
+    float rise;
+    // From 0 to 1: white water, or the churned trail astern of a hull.
+    float foam;
+} TwWakePoint;
+
 // The rectangle of a 2D world that fills the viewport or the target. Its y points up.
 typedef struct {
     // Pixels across and down.
@@ -1338,6 +1354,12 @@ TwResult tw_ripples_record(TwRipples *ripples, VkCommandBuffer commands, const T
 
 // Gives the maps that ripples.glsl reads, with a linear, repeating sampler.
 TwResult tw_ripples_maps(const TwRipples *ripples, TwImage *maps);
+
+// Makes calm water, for tw_ripples_copy_wakes to fill.
+TwResult tw_wakes_create(TwWakes **wakes);
+
+// Gives what the wakes add at a world x and z. All is zero outside the windows.
+TwResult tw_wakes_at(const TwWakes *wakes, double x, double z, TwWakePoint *point);
 
 // Lays out the GLSL struct of this name, such as "TwMetal", for a uniform block. `size` holds the room at `data`, and
 // gets the struct's size in bytes. With NULL data, that is all that happens.

@@ -12,7 +12,10 @@ use super::{
     settings::read,
     status::guard,
 };
-use crate::effects::ripples::{Hull, Ripples, Sources, Splash};
+use crate::{
+    effects::ripples::{Hull, Ripples, Sources, Splash},
+    sea::{WakePoint, Wakes},
+};
 
 /// A window of simulated water that follows your point of interest, which any number of views can draw.
 pub struct TwRipples {
@@ -140,4 +143,44 @@ pub unsafe extern "C" fn tw_ripples_maps(
     maps: Option<&mut MaybeUninit<TwImage>>,
 ) -> TwResult {
     guard(|| put(maps, || Ok(lend(given("ripples", ripples)?.ripples.effect.maps(), Ripples::READY))))
+}
+
+/// The ripples and wakes that the GPU has sent back. It is plain data, which any number of threads can read while
+/// frames are recorded.
+pub struct TwWakes(pub(super) Wakes);
+
+/// What ripples and wakes add to the surface at one point.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TwWakePoint {
+    /// Metres above the rest of the surface.
+    pub height: f32,
+    /// How that grows along x and z.
+    pub slope: [f32; 2],
+    /// How fast it grows, in m/s.
+    pub rise: f32,
+    /// From 0 to 1: white water, or the churned trail astern of a hull.
+    pub foam: f32,
+}
+
+/// Makes calm water, for tw_ripples_copy_wakes to fill.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_wakes_create(wakes: Option<&mut MaybeUninit<*mut TwWakes>>) -> TwResult {
+    create(wakes, || Ok(TwWakes(Wakes::default())))
+}
+
+/// Gives what the wakes add at a world x and z. All is zero outside the windows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_wakes_at(
+    wakes: Option<&TwWakes>,
+    x: f64,
+    z: f64,
+    point: Option<&mut MaybeUninit<TwWakePoint>>,
+) -> TwResult {
+    guard(|| {
+        put(point, || {
+            let WakePoint { height, slope, rise, foam } = given("wakes", wakes)?.0.at([x, z].into());
+            Ok(TwWakePoint { height, slope: slope.into(), rise, foam })
+        })
+    })
 }

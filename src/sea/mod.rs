@@ -15,6 +15,7 @@ mod spectrum;
 mod state;
 mod turns;
 mod up;
+pub(crate) mod wakes;
 mod warp;
 mod weather;
 
@@ -30,5 +31,6 @@ pub use shore::{Shore, Surf};
 pub use spectrum::Spectrum;
 pub use state::{GerstnerWave, Resolution, SeaState, SpectrumKind, Swell};
 pub use up::Up;
+pub use wakes::{WakePoint, Wakes};
 pub(crate) use warp::Warp;
 pub use weather::{Conditions, Sea};
