@@ -18,12 +18,12 @@ pub fn beach() -> DepthMap {
     DepthMap::from_heights(UVec2::splat(512), corners, 5.0, -40.0, |point| 0.05 * (point.x - 100.0))
 }
 
-fn frames(criterion: &mut Criterion, name: &str, sea: &Sea, detail: Detail, mut frame: impl FnMut(&mut Surface<'_>)) {
+fn frames(criterion: &mut Criterion, name: &str, sea: &Sea, detail: Detail, mut frame: impl FnMut(&Surface<'_>)) {
     let (mut queries, mut time) = (Queries::new(detail), 0.0);
     criterion.bench_function(&format!("queries/{name}"), |bencher| {
         bencher.iter(|| {
             time += 1.0 / 60.0;
-            frame(&mut queries.surface(sea, time).unwrap());
+            frame(&queries.surface(sea, time).unwrap());
         });
     });
 }

@@ -99,7 +99,7 @@ pub unsafe extern "C" fn tw_queries_forces(
     guard(|| {
         put(forces, || {
             let body = versioned("body", body)?;
-            let mut surface = given("queries", queries)?.0.surface(&given("sea", body.sea)?.0, body.time)?;
+            let surface = given("queries", queries)?.0.surface(&given("sea", body.sea)?.0, body.time)?;
             let rigid = Body {
                 position: body.position.into(),
                 rotation: if body.rotation == [0.0; 4] { Quat::IDENTITY } else { Quat::from_array(body.rotation) },
@@ -108,12 +108,8 @@ pub unsafe extern "C" fn tw_queries_forces(
                 angular_velocity: body.angular_velocity.into(),
                 mass: body.mass,
             };
-            let Forces { force, torque, displaced } = read::<Buoyancy>(body.settings)?.forces(
-                &mut surface,
-                &mut given("hull", hull)?.0,
-                &rigid,
-                body.step,
-            )?;
+            let Forces { force, torque, displaced } =
+                read::<Buoyancy>(body.settings)?.forces(&surface, &mut given("hull", hull)?.0, &rigid, body.step)?;
             Ok(TwForces { force: force.into(), torque: torque.into(), displaced })
         })
     })

@@ -138,7 +138,7 @@ pub unsafe extern "C" fn tw_queries_heights<'a>(
     heights: *mut f64,
 ) -> TwResult {
     guard(|| {
-        let (mut surface, points) = ask(queries, query)?;
+        let (surface, points) = ask(queries, query)?;
         surface.heights(points, output("heights", heights, points.len())?);
         Ok(())
     })
@@ -164,7 +164,7 @@ pub unsafe extern "C" fn tw_queries_surface<'a>(
     answers: *mut TwSurfacePoint,
 ) -> TwResult {
     guard(|| {
-        let (mut surface, points) = ask(queries, query)?;
+        let (surface, points) = ask(queries, query)?;
         for (answer, &point) in output("answers", answers, points.len())?.iter_mut().zip(points) {
             let SurfacePoint { height, normal, velocity } = surface.at(point);
             *answer = TwSurfacePoint { height, normal: normal.into(), velocity: velocity.into() };
@@ -181,7 +181,7 @@ pub unsafe extern "C" fn tw_queries_sway<'a>(
     sways: *mut f32,
 ) -> TwResult {
     guard(|| {
-        let (mut surface, points) = ask(queries, query)?;
+        let (surface, points) = ask(queries, query)?;
         let sways = output("sways", sways.cast(), points.len())?;
         sways.iter_mut().zip(points).for_each(|(sway, &point)| *sway = surface.sway(point));
         Ok(())

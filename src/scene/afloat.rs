@@ -12,13 +12,13 @@ const BEARING: f32 = 0.8;
 /// Where the waves put a mesh that lies at `calm` on still water, with its origin on its waterline.
 /// It sways with the water, and heaves, pitches and rolls with the plane that best fits the surface
 /// under its `bounds`, so a long hull ignores short waves.
-pub fn afloat(surface: &mut Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
+pub fn afloat(surface: &Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
     let is_small = calm.transform_vector3((high - low).with_y(0.0)).length() < SHORTEST_WAVE;
     if is_small { fitted::<4>(surface, calm, (low, high)) } else { fitted::<25>(surface, calm, (low, high)) }
 }
 
 /// From a square of `COUNT` samples.
-fn fitted<const COUNT: usize>(surface: &mut Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
+fn fitted<const COUNT: usize>(surface: &Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
     let side = COUNT.isqrt();
     let origin = calm.w_axis.truncate();
     let middle = calm.transform_vector3(low.midpoint(high).with_y(0.0)).xz();
@@ -62,7 +62,7 @@ mod tests {
         for heading in [0.0, 0.7, 4.0] {
             let calm = Mat4::from_rotation_translation(Quat::from_rotation_y(heading), Vec3::new(30.0, 0.0, 9.0));
             let bounds = (Vec3::new(-1.0, -1.0, -1.0), Vec3::new(3.0, 1.0, 1.0));
-            let placed = afloat(&mut queries.surface(&sea, 0.0).unwrap(), calm, bounds);
+            let placed = afloat(&queries.surface(&sea, 0.0).unwrap(), calm, bounds);
             for corner in [bounds.0, bounds.1, Vec3::ZERO] {
                 let point = placed.transform_point3(corner.with_y(0.0));
                 assert!((point.y - 3.0 - (TAU * point.x / 200.0).cos()).abs() < 0.005, "{point}");

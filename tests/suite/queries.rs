@@ -81,7 +81,7 @@ fn differences(host: &mut Host, sea: &Sea, detail: Detail, reach: f64, time: f64
         )
     });
     let mut queries = Queries::new(detail);
-    let mut surface = queries.surface(sea, time).unwrap();
+    let surface = queries.surface(sea, time).unwrap();
     let expected: Vec<_> = offsets.iter().map(|offset| surface.at(FAR.xz() + offset)).collect();
     let over_all = |measure: &dyn Fn(&SurfacePoint, &[Vec3]) -> f32| {
         rms(expected.iter().zip(found.chunks(3)).map(|(cpu, gpu)| measure(cpu, gpu)))
@@ -155,7 +155,7 @@ fn the_drawn_surface_is_within_three_centimetres_or_a_pixel_in_deep_water_and_in
                 let eye = FAR - (distance * forward).as_dvec3();
                 let shot = Shot::perspective([960, 2], eye, forward, (2.0 * PIXEL).to_degrees());
                 let drawn: Vec<_> = rig.surface(host, &shot).into_iter().map(Option::unwrap).collect();
-                let mut surface = queries.surface(&rig.sea, MONTH).unwrap();
+                let surface = queries.surface(&rig.sea, MONTH).unwrap();
                 let error = rms(drawn.iter().map(|point| (surface.height(point.xz()) - point.y) as f32));
                 println!("In surf: {in_surf}. From {distance} m: {error} m");
                 worst = worst.max(error / if distance <= 200.0 { 0.03 } else { PIXEL * distance });
@@ -171,10 +171,10 @@ fn a_steady_frame_of_queries_and_buoyancy_allocates_nothing() {
     add_beach(&mut sea, DVec3::ZERO);
     let (mut queries, mut hull) = (Queries::new(Detail::Ripples), Hull::cuboid(Vec3::splat(2.0)).unwrap());
     let counts = [0.0, 50.0, -300.0].map(|step| {
-        let (mut surface, place) = (queries.surface(&sea, step).unwrap(), DVec3::new(step, 0.0, step));
+        let (surface, place) = (queries.surface(&sea, step).unwrap(), DVec3::new(step, 0.0, step));
         surface.at(place.xz());
         surface.heights(&[place.xz(); 40], &mut [0.0; 40]);
-        Buoyancy::default().forces(&mut surface, &mut hull, &Body::new(place, 1000.0), 0.02).unwrap();
+        Buoyancy::default().forces(&surface, &mut hull, &Body::new(place, 1000.0), 0.02).unwrap();
         ALLOCATIONS.get()
     });
     assert_eq!(counts[0], counts[2]);

@@ -35,10 +35,10 @@ impl Game {
     /// All that a game has to do.
     fn step(&mut self) -> Result<()> {
         let step = self.physics.integration_parameters.dt;
-        let mut surface = self.queries.surface(&self.sea, self.time)?;
+        let surface = self.queries.surface(&self.sea, self.time)?;
         for handle in self.crates {
             let rigid = &mut self.physics.bodies[handle];
-            let forces = Buoyancy::default().forces(&mut surface, &mut self.hull, &body_of(rigid), step)?;
+            let forces = Buoyancy::default().forces(&surface, &mut self.hull, &body_of(rigid), step)?;
             rigid.reset_forces(false);
             rigid.reset_torques(false);
             rigid.add_force(forces.force.to_array().into(), true);
@@ -51,7 +51,7 @@ impl Game {
 
     /// For each crate, the height of its middle and of the water there.
     fn heights(&mut self) -> Result<[DVec2; DENSITIES.len()]> {
-        let mut surface = self.queries.surface(&self.sea, self.time)?;
+        let surface = self.queries.surface(&self.sea, self.time)?;
         let places = self.crates.map(|handle| body_of(&self.physics.bodies[handle]).position);
         Ok(places.map(|place| DVec2::new(place.y, surface.height(place.xz()))))
     }

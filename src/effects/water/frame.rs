@@ -2,11 +2,7 @@
 
 use glam::Vec2;
 
-use super::{
-    bodies::{DryVolume, Lake, River},
-    daylight::Daylight,
-    targets::Targets,
-};
+use super::{bodies::DryVolume, daylight::Daylight, targets::Targets};
 use crate::{
     choice,
     effects::{
@@ -15,7 +11,7 @@ use crate::{
         view::View,
         waves::Waves,
     },
-    sea::Sea,
+    sea::{Lake, River, Sea},
 };
 
 choice! {

@@ -32,7 +32,7 @@ mod targets;
 use ash::vk::SampleCountFlags;
 
 pub use self::{
-    bodies::{DryPlanes, DryShape, DryVolume, Freshwater, Lake, River},
+    bodies::{DryPlanes, DryShape, DryVolume},
     composite::Composite,
     daylight::Daylight,
     deferred::{GBuffer, GBufferDesc},
@@ -41,7 +41,7 @@ pub use self::{
     lights::{Light, PointLight},
     mesh::{MeshBindings, MeshDesc, MeshDraw, MeshVertex, WaterMesh},
     pipelines::{PipelineDesc, WaterPath, WaterPipelines},
-    settings::{Clarity, Medium, MediumData, WaterSettings},
+    settings::{MediumData, WaterSettings},
     shadows::SunShadow,
     targets::{LightingTargets, MeshTargets, SceneImages, SurfaceTargets, Targets},
 };
@@ -53,6 +53,7 @@ use self::{
     resources::Resources,
 };
 use super::foam::FoamPattern;
+pub use crate::sea::{Clarity, Freshwater, Lake, Medium, River};
 use crate::{
     Error, Result,
     gpu::{Image, Recorder},

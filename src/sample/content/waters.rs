@@ -41,10 +41,10 @@ impl Waters {
         queries: &'a mut Queries,
         time: f64,
     ) -> Result<impl FnMut(DVec2) -> Option<SurfacePoint> + 'a> {
-        let mut waves = self.sea.as_ref().map(|sea| queries.surface(sea, time)).transpose()?;
+        let waves = self.sea.as_ref().map(|sea| queries.surface(sea, time)).transpose()?;
         let still = self.still_level.map(|height| SurfacePoint { height, normal: Vec3::Y, velocity: Vec3::ZERO });
         Ok(move |point| {
-            let sea = waves.as_mut().map(|waves| waves.at(point)).or(still);
+            let sea = waves.as_ref().map(|waves| waves.at(point)).or(still);
             sea.into_iter().chain(self.inland.at(point)).max_by(|one, other| one.height.total_cmp(&other.height))
         })
     }

@@ -66,13 +66,13 @@ impl Seascape {
         self.stage.sea_level = scene.sea_level().map_or(f32::MIN, |level| level as f32);
         self.lighting.height_fog = scene.height_fog;
         let Some(ocean) = &self.ocean else { return Ok(()) };
-        let mut surface = self.queries.surface(ocean.sea(), time)?;
+        let surface = self.queries.surface(ocean.sea(), time)?;
         let Surroundings { inland, lamps, lights, dry_volumes } = &mut self.surroundings;
         for (index, floater) in self.floaters.iter().enumerate() {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
             let resting = inland.resting(calm, bounds, scene.sea_level(), self.stage.ground());
-            self.stage.objects()[index].world_from_mesh = resting.unwrap_or_else(|| afloat(&mut surface, calm, bounds));
+            self.stage.objects()[index].world_from_mesh = resting.unwrap_or_else(|| afloat(&surface, calm, bounds));
         }
         // The camera is its view's origin.
         let eye = scene.camera.position;

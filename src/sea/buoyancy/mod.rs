@@ -86,7 +86,7 @@ impl Buoyancy {
     ///
     /// Where a body is so light that this step would overshoot, its acceleration is scaled down until
     /// it does not; it still comes to rest at the same place. A `step` of 0 gives the plain forces.
-    pub fn forces(&self, surface: &mut Surface<'_>, hull: &mut Hull, body: &Body, step: f32) -> Result<Forces> {
+    pub fn forces(&self, surface: &Surface<'_>, hull: &mut Hull, body: &Body, step: f32) -> Result<Forces> {
         self.validate()?;
         body.validate()?;
         if !(0.0..=1.0).contains(&step) {
@@ -148,7 +148,7 @@ impl Buoyancy {
     }
 
     /// Finds the water at each of the hull's vertices.
-    fn sound(&self, surface: &mut Surface<'_>, hull: &mut Hull, body: &Body, level_from_hull: Mat3) {
+    fn sound(&self, surface: &Surface<'_>, hull: &mut Hull, body: &Body, level_from_hull: Mat3) {
         let centre = self.up.level_from_world() * body.position + (level_from_hull * body.centre_of_mass).as_dvec3();
         let (velocity, spin) = (self.up.level(body.velocity), self.up.level(body.angular_velocity));
         let (level, wavenumber) = (surface.sea().state().level, surface.mean_wavenumber());

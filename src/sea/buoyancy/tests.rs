@@ -18,7 +18,7 @@ impl Tank {
     }
 
     fn try_forces(&mut self, hull: &mut Hull, body: &Body, step: f32) -> Result<Forces> {
-        self.buoyancy.forces(&mut self.queries.surface(&self.sea, 0.0)?, hull, body, step)
+        self.buoyancy.forces(&self.queries.surface(&self.sea, 0.0)?, hull, body, step)
     }
 
     fn forces(&mut self, size: Vec3, body: &Body) -> Forces {

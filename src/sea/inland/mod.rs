@@ -1,5 +1,6 @@
 //! The shapes of lakes and rivers.
 
+mod bodies;
 mod course;
 mod current;
 mod flow_map;
@@ -8,6 +9,7 @@ mod outline;
 mod tests;
 pub(crate) mod tiles;
 
+pub use bodies::{Freshwater, Lake, River};
 pub use course::{Bend, Course, Station};
 pub use current::Current;
 pub use flow_map::{Flow, FlowMap};

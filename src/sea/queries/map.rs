@@ -1,8 +1,9 @@
-//! One cascade's map on the CPU. Its rows are transformed only when a query first reads them.
+//! One cascade's map on the CPU. Its rows are transformed only when a query first reads them, on whichever thread asks.
 
 use std::{
     array,
     f32::consts::{PI, TAU},
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
@@ -28,21 +29,24 @@ pub(super) enum Field {
     Velocity,
 }
 
-#[derive(Clone, Debug)]
+type Row = [Vec4; LONGEST];
+
+#[derive(Debug)]
 pub(super) struct Map {
     cascade: usize,
     size: u16,
     /// Of a mode, by its number along one axis.
     gains: [f32; COLUMNS],
+    transform: Mutex<Transform>,
+    /// Pairs of rows that have been transformed along x. Room for the largest map spares the checks of 8-bit indices.
+    pairs: Box<[OnceLock<[Row; 2]>; LONGEST / 2]>,
+}
+
+#[derive(Debug)]
+struct Transform {
     fourier: Box<Fourier>,
     /// Column by column, already transformed along z.
     columns: Vec<Complex>,
-    /// Room for the largest map, so that no 16-bit index needs checking.
-    texels: Box<[Vec4; LONGEST * LONGEST]>,
-    /// Which pairs of rows have been transformed along x.
-    has_pair: [bool; LONGEST / 2],
-    /// Which rows are there together with the next.
-    can_filter: [bool; LONGEST],
 }
 
 impl Map {
@@ -50,20 +54,30 @@ impl Map {
     pub(super) fn new(cascade: usize, drawn_size: usize) -> Self {
         // Only the first cascade is tall enough to need four texels for its shortest waves.
         let size = if cascade == 0 { drawn_size.min(LONGEST) } else { LONGEST / 2 };
+        let columns = vec![Complex::default(); COLUMNS * column_stride(size)];
+        let pairs: Box<[_]> = (0..LONGEST / 2).map(|_| OnceLock::new()).collect();
         Self {
             cascade,
             size: size as u16,
             gains: array::from_fn(|mode| gain(mode as f32, size as f32, drawn_size as f32)),
-            fourier: Fourier::new(),
-            columns: vec![Complex::default(); COLUMNS * column_stride(size)],
-            texels: bytemuck::zeroed_slice_box(LONGEST * LONGEST).try_into().expect("the lengths agree"),
-            has_pair: [false; LONGEST / 2],
-            can_filter: [false; LONGEST],
+            transform: Mutex::new(Transform { fourier: Fourier::new(), columns }),
+            pairs: pairs.try_into().expect("the lengths agree"),
         }
     }
 
+    /// Makes ready for another [`Self::advance`].
+    pub(super) fn clear(&mut self) {
+        self.pairs.iter_mut().for_each(|pair| _ = pair.take());
+    }
+
+    /// What a panic left in it is overwritten before it is read.
+    fn transform(&self) -> MutexGuard<'_, Transform> {
+        self.transform.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Turns every mode to `time` and transforms along z, as `shaders/waves/columns.comp` does.
-    pub(super) fn advance(&mut self, field: Field, sea: &Sea, time: f64) {
+    pub(super) fn advance(&self, field: Field, sea: &Sea, time: f64) {
+        let Transform { fourier, columns } = &mut *self.transform();
         let (before, after) = (&sea.cascades_before()[self.cascade], &sea.cascades()[self.cascade]);
         let (progress, choppiness) = (sea.progress(time), sea.conditions(time).choppiness);
         let (size, spacing) = (usize::from(self.size), TAU / after.tile_size as f32);
@@ -72,7 +86,7 @@ impl Map {
             let [along, against] = [REACH + x, REACH - x]
                 .map(|column| [before, after].map(|cascade| &cascade.amplitudes.as_chunks::<WIDTH>().0[column]));
             let [cosines, sines] = self.phases(field, sea, time, x);
-            let line = self.fourier.inverse(size, |modes| {
+            let line = fourier.inverse(size, |modes| {
                 for z in 0..in_band {
                     // The modes at z and −z turn together, so they share a vector.
                     let both = |[before, after]: [&[Vec2; WIDTH]; 2]| {
@@ -90,10 +104,8 @@ impl Map {
                         Complex::splat(heights.zw()).times(factors(field, mirror * vector, mirror * horizontal));
                 }
             });
-            self.columns[x * column_stride(size)..][..size].copy_from_slice(line);
+            columns[x * column_stride(size)..][..size].copy_from_slice(line);
         }
-        self.has_pair.fill(false);
-        self.can_filter.fill(false);
     }
 
     /// The cosine and sine of ωt, or their rates, for the modes of one column with z ≥ 0, times their gains.
@@ -122,10 +134,10 @@ impl Map {
 
     /// Filters between texel (x, z), which wraps, and the next ones. Every lane of a share is the same.
     #[inline(always)]
-    pub(super) fn filter(&mut self, [x, z]: [u32; 2], [share_x, share_z]: [Vec4; 2]) -> Vec4 {
-        self.need_row(z);
+    pub(super) fn filter(&self, [x, z]: [u32; 2], [share_x, share_z]: [Vec4; 2]) -> Vec4 {
         let row = |z: u32| {
-            let (from, to) = (self.texel(x, z), self.texel(x.wrapping_add(1), z));
+            let row = self.row(z);
+            let (from, to) = (row[self.wrapped(x)], row[self.wrapped(x.wrapping_add(1))]);
             from + (to - from) * share_x
         };
         let (from, to) = (row(z), row(z.wrapping_add(1)));
@@ -134,51 +146,38 @@ impl Map {
 
     /// The texel nearest to the x and y of a fraction of the tile.
     #[inline(always)]
-    pub(super) fn nearest(&mut self, place: Vec4) -> Vec4 {
+    pub(super) fn nearest(&self, place: Vec4) -> Vec4 {
         let ([x, z, ..], _) = turns::split(place * self.size() + 0.5);
-        self.need_row(z);
-        *self.texel(x, z)
+        self.row(z)[self.wrapped(x)]
     }
 
     #[inline(always)]
-    fn need_row(&mut self, z: u32) {
-        let wrapped = z as u8 & (self.size - 1) as u8;
-        if !self.can_filter[usize::from(wrapped)] {
-            self.prepare_row(wrapped.into());
-        }
+    fn wrapped(&self, index: u32) -> usize {
+        (index as u8 & (self.size - 1) as u8).into()
     }
 
     #[inline(always)]
-    fn texel(&self, x: u32, z: u32) -> &Vec4 {
-        let size = u32::from(self.size);
-        &self.texels[usize::from(((z & (size - 1)) * size + (x & (size - 1))) as u16)]
-    }
-
-    #[cold]
-    fn prepare_row(&mut self, z: usize) {
-        for pair in [z / 2, (z + 1) % usize::from(self.size) / 2] {
-            if !self.has_pair[pair] {
-                self.transform_rows(pair);
-            }
-        }
-        self.can_filter[z] = true;
+    fn row(&self, z: u32) -> &Row {
+        let z = self.wrapped(z);
+        &self.pairs[z / 2].get_or_init(|| self.transform_rows(z / 2))[z % 2]
     }
 
     /// Two real rows travel as one complex line.
-    fn transform_rows(&mut self, pair: usize) {
+    fn transform_rows(&self, pair: usize) -> [Row; 2] {
+        let Transform { fourier, columns } = &mut *self.transform();
         let size = usize::from(self.size);
-        let line = self.fourier.inverse(size, |modes| {
-            for (x, column) in self.columns.chunks_exact(column_stride(size)).enumerate() {
+        let line = fourier.inverse(size, |modes| {
+            for (x, column) in columns.chunks_exact(column_stride(size)).enumerate() {
                 let [along, against] = column[2 * pair].plus_and_minus_i(column[2 * pair + 1]);
                 modes[(size - x) & (size - 1)] = Complex { imaginary: -against.imaginary, ..against };
                 modes[x] = along;
             }
         });
-        let (first, second) = self.texels[2 * pair * size..][..2 * size].split_at_mut(size);
-        for ((first, second), value) in first.iter_mut().zip(second).zip(line) {
-            (*first, *second) = (value.real, value.imaginary);
+        let mut rows = [[Vec4::ZERO; LONGEST]; 2];
+        for (x, value) in line.iter().enumerate() {
+            (rows[0][x], rows[1][x]) = (value.real, value.imaginary);
         }
-        self.has_pair[pair] = true;
+        rows
     }
 }
 

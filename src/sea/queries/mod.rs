@@ -2,12 +2,12 @@
 
 mod fourier;
 mod map;
+mod memory;
 mod surf;
 mod surface;
 
+pub use memory::{Detail, Queries};
 pub use surface::{Surface, SurfacePoint};
 
 #[cfg(test)]
 mod tests;
-
-pub use surface::{Detail, Queries};

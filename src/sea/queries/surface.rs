@@ -1,15 +1,16 @@
-use std::{array, f64::consts::TAU, sync::Arc};
+use std::{array, f64::consts::TAU};
 
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
     map::{Field, Map},
+    memory::{Detail, Queries},
     surf::{Breakers, OPEN_WATER, surf_at, warm_cache},
 };
 use crate::{
-    Error, Result,
+    Result,
     glsl::glsl_constants,
-    sea::{Conditions, Resolution, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, weather::WaveTrain},
+    sea::{Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, weather::WaveTrain},
 };
 
 glsl_constants! { "include/waves.glsl":
@@ -35,7 +36,7 @@ pub struct SurfacePoint {
 /// The height over a point that is not finite is NaN.
 #[derive(Debug)]
 pub struct Surface<'a> {
-    queries: &'a mut Queries,
+    queries: &'a Queries,
     sea: &'a Sea,
     time: f64,
     shore: Option<(&'a Shore, SurfMoment)>,
@@ -58,8 +59,17 @@ struct Site {
     surf_height: f32,
 }
 
+impl Queries {
+    /// The surface at `time`, in seconds. Times may come in any order. Work is done as answers need
+    /// it, and is kept while the sea and the time stay the same.
+    pub fn surface<'a>(&'a mut self, sea: &'a Sea, time: f64) -> Result<Surface<'a>> {
+        self.turn_to(sea, time)?;
+        Ok(Surface::new(self, sea, time))
+    }
+}
+
 impl<'a> Surface<'a> {
-    fn new(queries: &'a mut Queries, sea: &'a Sea, time: f64) -> Self {
+    fn new(queries: &'a Queries, sea: &'a Sea, time: f64) -> Self {
         let mut trains = sea.wave_trains(DVec2::ZERO, time).fuse();
         let shore = sea.shore().map(|shore| (&**shore, shore.moment(sea, time)));
         let trains: [_; Sea::MOST_GERSTNER_WAVES] = array::from_fn(|_| trains.next());
@@ -77,7 +87,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The surface's y over a point. Over land it is a height that the ground hides.
-    pub fn height(&mut self, point: DVec2) -> f64 {
+    pub fn height(&self, point: DVec2) -> f64 {
         let (site, _) = self.find(point);
         self.height_of(&site)
     }
@@ -86,7 +96,7 @@ impl<'a> Surface<'a> {
     ///
     /// # Panics
     /// If the slices differ in length.
-    pub fn heights(&mut self, points: &[DVec2], heights: &mut [f64]) {
+    pub fn heights(&self, points: &[DVec2], heights: &mut [f64]) {
         assert_eq!(points.len(), heights.len(), "there must be one height for each point");
         let mut sites = [Site::default(); BATCH];
         for (points, heights) in points.chunks(BATCH).zip(heights.chunks_mut(BATCH)) {
@@ -103,19 +113,19 @@ impl<'a> Surface<'a> {
     }
 
     /// The horizontal displacement, along x and z, of the water that is now over a point.
-    pub fn sway(&mut self, point: DVec2) -> Vec2 {
+    pub fn sway(&self, point: DVec2) -> Vec2 {
         self.find(point).0.moved.xz()
     }
 
     /// The height, normal and velocity over a point.
-    pub fn at(&mut self, point: DVec2) -> SurfacePoint {
+    pub fn at(&self, point: DVec2) -> SurfacePoint {
         let (site, breaker) = self.find(point);
         let normal = (-self.slope(&site, breaker.as_ref())).extend(1.0).xzy().normalize();
         SurfacePoint { height: self.height_of(&site), normal, velocity: self.velocity(&site, breaker.as_ref()) }
     }
 
     /// [`Self::at`] without the normal, whose maps are then not made.
-    pub fn height_and_velocity(&mut self, point: DVec2) -> (f64, Vec3) {
+    pub fn height_and_velocity(&self, point: DVec2) -> (f64, Vec3) {
         let (site, breaker) = self.find(point);
         (self.height_of(&site), self.velocity(&site, breaker.as_ref()))
     }
@@ -132,7 +142,7 @@ impl<'a> Surface<'a> {
         (sums.x / sums.y.max(1e-12)).max(1e-3)
     }
 
-    fn slope(&mut self, site: &Site, breaker: Option<&Breakers>) -> Vec2 {
+    fn slope(&self, site: &Site, breaker: Option<&Breakers>) -> Vec2 {
         let slopes = site.sum(self.queries.maps(Field::Slope, self.sea, self.time));
         // The Jacobian of the horizontal displacement is held as xx, zz and xz.
         let (mut gradient, mut stretch) = (slopes.xy(), (1.0 + slopes.zw()).extend(site.moved.w));
@@ -146,7 +156,7 @@ impl<'a> Surface<'a> {
         (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant + surf
     }
 
-    fn velocity(&mut self, site: &Site, breaker: Option<&Breakers>) -> Vec3 {
+    fn velocity(&self, site: &Site, breaker: Option<&Breakers>) -> Vec3 {
         let mut velocity = site.sum(self.queries.maps(Field::Velocity, self.sea, self.time)).xyz();
         for train in self.trains.iter().map_while(Option::as_ref) {
             let (_, horizontal, phase) = site.gerstner(train);
@@ -159,7 +169,7 @@ impl<'a> Surface<'a> {
         velocity
     }
 
-    fn find(&mut self, point: DVec2) -> (Site, Option<Breakers>) {
+    fn find(&self, point: DVec2) -> (Site, Option<Breakers>) {
         let mut site = [Site::default()];
         let breaker = self.place(&mut site, &[point]);
         self.search(&mut site);
@@ -188,7 +198,7 @@ impl<'a> Surface<'a> {
     }
 
     /// Undoes the horizontal displacement by the same steps as `tw_sea_over`, or by fewer if that is enough.
-    fn search(&mut self, sites: &mut [Site]) {
+    fn search(&self, sites: &mut [Site]) {
         let maps = self.queries.maps(Field::Displacement, self.sea, self.time);
         let steps = [2, 2, maps.len(), maps.len()];
         if self.is_gentle {
@@ -197,7 +207,7 @@ impl<'a> Surface<'a> {
         for &cascades in &steps[if self.is_gentle { 2 } else { 0 }..] {
             for site in &mut *sites {
                 site.horizontal = site.moved.xzxz();
-                site.moved = site.sum(&mut maps[..cascades]);
+                site.moved = site.sum(&maps[..cascades]);
             }
             for train in self.trains.iter().map_while(Option::as_ref) {
                 for site in &mut *sites {
@@ -219,7 +229,7 @@ impl<'a> Surface<'a> {
 impl Site {
     /// The cascades' weighted sum where the water rests.
     #[inline(always)]
-    fn sum(&self, maps: &mut [Map]) -> Vec4 {
+    fn sum(&self, maps: &[Map]) -> Vec4 {
         let [first, second, third @ ..] = maps else { unreachable!("every detail has two cascades") };
         let rest =
             self.places[0] - self.horizontal * Vec2::new(TILES_A_METRE[0] as f32, TILES_A_METRE[1] as f32).xxyy();
@@ -245,72 +255,5 @@ impl Site {
             train.horizontal_amplitude * vector.normalize(),
             self.weights.x * turns::direction(turns::wrapped(phase)),
         )
-    }
-}
-
-/// The shortest waves that [`Queries`] follow. Authored waves and surf always count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Detail {
-    /// Down to 2 m long. The rest stand under 2 cm high (RMS) on the open sea.
-    #[default]
-    Waves,
-    /// Down to 33 cm, for small things and small waters.
-    Ripples,
-}
-
-/// The working memory for asking where a [`Sea`]'s surface is. Keep one for each thread that asks:
-/// it allocates only when a kind of answer is first wanted.
-///
-/// ```
-/// # use tidewater::{glam::DVec2, sea::{Queries, Sea, SeaState}};
-/// let sea = Sea::new(&SeaState::beaufort(5.0))?;
-/// let mut queries = Queries::default();
-/// let height = queries.surface(&sea, 12.5)?.height(DVec2::new(40.0, -7.0));
-/// assert!(height.abs() < f64::from(sea.reach(12.5)));
-/// # Ok::<(), tidewater::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Queries {
-    detail: Detail,
-    resolution: Option<Resolution>,
-    /// The amplitudes and the time that the fresh maps hold.
-    moment: Option<(Arc<()>, f64)>,
-    /// For each [`Field`], a map of each cascade.
-    maps: [Vec<Map>; 3],
-    is_fresh: [bool; 3],
-}
-
-impl Queries {
-    /// For waves down to this detail.
-    pub fn new(detail: Detail) -> Self {
-        Self { detail, ..Self::default() }
-    }
-
-    /// The surface at `time`, in seconds. Times may come in any order. Work is done as answers need
-    /// it, and is kept while the sea and the time stay the same.
-    pub fn surface<'a>(&'a mut self, sea: &'a Sea, time: f64) -> Result<Surface<'a>> {
-        if !time.is_finite() {
-            return Err(Error::misuse("time", "it is not finite"));
-        }
-        if self.resolution.replace(sea.state().resolution) != self.resolution {
-            self.maps = Default::default();
-        }
-        if !self.moment.as_ref().is_some_and(|(revision, held)| Arc::ptr_eq(revision, sea.revision()) && *held == time)
-        {
-            (self.moment, self.is_fresh) = (Some((sea.revision().clone(), time)), [false; 3]);
-        }
-        Ok(Surface::new(self, sea, time))
-    }
-
-    fn maps(&mut self, field: Field, sea: &Sea, time: f64) -> &mut [Map] {
-        let maps = &mut self.maps[field as usize];
-        if !self.is_fresh[field as usize] {
-            let cascades = if self.detail == Detail::Waves { 2 } else { 3 };
-            let drawn_size = sea.state().resolution.texels() as usize;
-            maps.extend((maps.len()..cascades).map(|cascade| Map::new(cascade, drawn_size)));
-            maps.iter_mut().for_each(|map| map.advance(field, sea, time));
-            self.is_fresh[field as usize] = true;
-        }
-        maps
     }
 }

@@ -37,7 +37,7 @@ fn a_gerstner_wave_is_a_trochoid_far_away_and_a_month_on() {
     let (k, mut queries) = (TAU / 50.0, Queries::default());
     let omega = (GRAVITY * k).sqrt();
     // 633 whole loops are 30 days.
-    let mut surface = queries.surface(&sea, 633.0 * 4096.0 + 1.0).unwrap();
+    let surface = queries.surface(&sea, 633.0 * 4096.0 + 1.0).unwrap();
     for rest in (0..50).map(|step| 1e6 + f64::from(step)) {
         let (sin, cos) = (k * rest - omega).sin_cos();
         let water = surface.at(DVec2::new(-1e6, rest - sin));
@@ -55,7 +55,7 @@ fn the_significant_height_is_the_spectrum_s_and_batches_agree_with_single_points
     queries.surface(&sea, 2.6e6).unwrap().heights(&points, &mut heights);
     assert!((4.0 * rms(heights.iter().copied()) / 2.14 - 1.0).abs() < 0.05);
     let mut fresh = Queries::default();
-    let mut surface = fresh.surface(&sea, 2.6e6).unwrap();
+    let surface = fresh.surface(&sea, 2.6e6).unwrap();
     assert!(points.iter().zip(heights).rev().all(|(&point, height)| surface.height(point) == height));
 }
 
@@ -73,7 +73,7 @@ fn normals_and_velocities_agree_with_differences_of_the_height() {
     for (sea, centre, tolerance) in cases {
         let (points, mut queries) = (scatter(centre, 40.0, 1500), Queries::default());
         let mut heights = |offset: DVec2, time: f64| -> Vec<f64> {
-            let mut surface = queries.surface(&sea, time).unwrap();
+            let surface = queries.surface(&sea, time).unwrap();
             points.iter().map(|&point| surface.height(point + offset)).collect()
         };
         let mut rate = |offset: DVec2, delay: f64| -> Vec<f64> {
@@ -82,7 +82,7 @@ fn normals_and_velocities_agree_with_differences_of_the_height() {
             ahead.iter().zip(behind).map(|(ahead, behind)| (ahead - behind) / (2.0 * STEP)).collect()
         };
         let expected = [rate(DVec2::X, 0.0), rate(DVec2::Y, 0.0), rate(DVec2::ZERO, 1.0)];
-        let mut surface = queries.surface(&sea, 9.0).unwrap();
+        let surface = queries.surface(&sea, 9.0).unwrap();
         // Water stays on the surface, so the height rises at velocity·normal / normal.y.
         let found: Vec<_> = (points.iter().map(|&point| surface.at(point)))
             .map(|water| ((-water.normal.xz()).extend(water.velocity.dot(water.normal)) / water.normal.y).as_dvec3())
@@ -98,7 +98,7 @@ fn normals_and_velocities_agree_with_differences_of_the_height() {
 #[test]
 fn surf_carries_water_up_the_beach_under_its_crests() {
     let (sea, mut queries) = (beach(), Queries::default());
-    let mut surface = queries.surface(&sea, 5.0).unwrap();
+    let surface = queries.surface(&sea, 5.0).unwrap();
     let waters: Vec<_> =
         scatter(DVec2::new(-70.0, 0.0), 20.0, 400).into_iter().map(|point| surface.at(point)).collect();
     let carried: f64 = waters.iter().map(|water| water.height * f64::from(water.velocity.x)).sum();
@@ -123,7 +123,7 @@ fn answers_follow_the_sea_that_is_asked_about() {
 fn numbers_that_are_not_finite_are_refused_or_give_nan() {
     let (sea, mut queries) = (beach(), Queries::new(Detail::Ripples));
     assert!(queries.surface(&sea, f64::NAN).is_err());
-    let mut surface = queries.surface(&sea, -1e10).unwrap();
+    let surface = queries.surface(&sea, -1e10).unwrap();
     assert!(surface.at(DVec2::new(f64::NAN, 0.0)).height.is_nan() && surface.height(DVec2::INFINITY).is_nan());
     assert!(surface.height(DVec2::splat(1e30)).is_finite());
 }

@@ -76,7 +76,7 @@ fn every_wave_moves_in_a_short_loop_and_the_queries_agree() {
     let state = SeaState { loop_period: 4.0, ..file::open(&folder.path("swell.toml")).unwrap().sea };
     let (sea, mut queries) = (Sea::new(&state).unwrap(), Queries::new(Detail::Ripples));
     for (time, frame) in frames.iter().enumerate() {
-        let mut surface = queries.surface(&sea, time as f64).unwrap();
+        let surface = queries.surface(&sea, time as f64).unwrap();
         for (x, y) in [(3, 5), (40, 20), (60, 33)] {
             let height = surface.height(10.0 * DVec2::new(x.into(), y.into()) + 5.0) as f32;
             assert!((height - frame.get_pixel(x, y)[1]).abs() < 0.1, "{height} at {x}, {y} after {time} s");

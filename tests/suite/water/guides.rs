@@ -79,7 +79,7 @@ fn motion_vectors_carry_the_last_frame_s_water_to_this_one_s() {
         let mut rig = Rig::new(host, &wind(10.0));
         let [_, motion, _] = guides(host, &mut rig, &before, &now, jitter);
         let (points, mut queries) = (rig.surface(host, &now), Queries::new(Detail::Ripples));
-        let mut halfway = queries.surface(&rig.sea, 0.5 * STEP).unwrap();
+        let halfway = queries.surface(&rig.sea, 0.5 * STEP).unwrap();
         let mut errors = Vec::new();
         for (point, motion) in points.into_iter().flatten().zip(motion) {
             let midway = point - 0.5 * STEP * halfway.at(point.xz()).velocity.as_dvec3();

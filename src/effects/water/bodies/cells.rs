@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{IVec2, UVec4};
 use half::f16;
 
-use super::inland::River;
+use crate::sea::River;
 use crate::{
     Error, Result,
     glsl::glsl_constants,

@@ -2,15 +2,11 @@
 
 mod cells;
 mod dry;
-mod inland;
 
 use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use self::cells::Cells;
-pub use self::{
-    dry::{DryPlanes, DryShape, DryVolume},
-    inland::{Freshwater, Lake, River},
-};
+pub use self::dry::{DryPlanes, DryShape, DryVolume};
 use super::settings::MediumData;
 use crate::{
     Error, Result, bindings,
@@ -18,7 +14,7 @@ use crate::{
     glsl::glsl_constants,
     gpu::{Recorder, Storage},
     parameters::Parameters,
-    sea::{Loop, Outline},
+    sea::{Freshwater, Lake, Loop, Outline, River},
     shader_struct,
 };
 

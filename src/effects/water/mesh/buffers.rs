@@ -4,14 +4,14 @@ use ash::vk;
 use glam::{UVec2, Vec4};
 
 use super::{
-    super::{bodies::Lake, lod::Lod},
+    super::lod::Lod,
     patches::{CELLS, Patch, Quadtree},
     set::MeshBindings,
 };
 use crate::{
     Error, Result,
     gpu::{Access, Buffer, Layout, Location, Recorder},
-    sea::Outline,
+    sea::{Lake, Outline},
     shader_struct,
 };
 

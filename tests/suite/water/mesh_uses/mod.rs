@@ -39,7 +39,7 @@ fn record_mesh(
 #[track_caller]
 fn assert_on_surface(sea: &Sea, points: &[DVec3]) {
     let mut queries = Queries::default();
-    let mut surface = queries.surface(sea, 0.0).unwrap();
+    let surface = queries.surface(sea, 0.0).unwrap();
     let error = mean(points.iter().map(|point| (point.y - surface.height(point.xz())).powi(2) as f32)).sqrt();
     let waves = mean(points.iter().map(|point| point.y.powi(2) as f32)).sqrt();
     println!(

@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::{Flow, FlowMap, Outline};
 use crate::{
     Error, Result,
-    effects::water::settings::{Clarity, Medium},
     glsl::glsl_constant,
     parameters,
     parameters::Parameters,
-    sea::{Flow, FlowMap, Outline},
+    sea::{Clarity, Medium},
 };
 
 parameters! {
@@ -48,7 +48,7 @@ impl Lake {
         self.outline.contains(point).then_some(Flow { height: self.level, ..Flow::default() })
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if !(-1e7..=1e7).contains(&self.level) {
             return Err(Error::OutOfRange { name: "level", value: self.level, min: -1e7, max: 1e7 });
         }
