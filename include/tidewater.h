@@ -1130,7 +1130,7 @@ TwResult tw_environment_cubemap(const TwEnvironment *environment, TwImage *cubem
 TwResult tw_sea_create(const TwSettings *settings, TwSea **sea);
 
 // Eases from the sea as it is at `time` to other "sea" settings, over `duration`. Another change may interrupt this
-// one. For another level, depth, seed, loop_period or resolution, make a new sea.
+// one. For another depth, seed, loop_period or resolution, make a new sea.
 TwResult tw_sea_change(TwSea *sea, const TwSettings *settings, double time, double duration);
 
 // Gives the sea a shore with "surf" settings, or for NULL ground takes it away. The map should span from a few metres

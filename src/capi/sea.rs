@@ -29,7 +29,7 @@ pub unsafe extern "C" fn tw_sea_create(
 }
 
 /// Eases from the sea as it is at `time` to other "sea" settings, over `duration`. Another change may interrupt this
-/// one. For another level, depth, seed, loop_period or resolution, make a new sea.
+/// one. For another depth, seed, loop_period or resolution, make a new sea.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_sea_change(
     sea: Option<&mut TwSea>,

@@ -27,6 +27,7 @@ pub struct Sea {
 struct Weather {
     cascades: [Cascade; CASCADES],
     conditions: Conditions,
+    level: f64,
     wind_direction: f32,
     gerstner: Vec<GerstnerWave>,
 }
@@ -58,19 +59,19 @@ impl Sea {
     }
 
     /// Eases from the sea as it is at `time` to `state`, over `duration` seconds. Another change
-    /// may interrupt this one. Only the weather can change like this: for another `level`, `depth`,
+    /// may interrupt this one. The weather and the `level` can change like this: for another `depth`,
     /// `seed`, `loop_period` or `resolution`, make a new sea.
     pub fn change(&mut self, state: &SeaState, time: f64, duration: f64) -> Result<()> {
         state.validate()?;
         if !(time + duration).is_finite() || duration < 0.0 {
             return Err(Error::misuse("change", "the time must be finite, and the duration not negative"));
         }
-        let fixed = |state: &SeaState| (state.level, state.depth, state.seed, state.loop_period, state.resolution);
+        let fixed = |state: &SeaState| (state.depth, state.seed, state.loop_period, state.resolution);
         if fixed(state) != fixed(&self.state) {
-            return Err(Error::misuse("change", "level, depth, seed, loop_period and resolution need a new Sea"));
+            return Err(Error::misuse("change", "depth, seed, loop_period and resolution need a new Sea"));
         }
         let progress = self.progress(time);
-        self.before.conditions = self.conditions(time);
+        (self.before.conditions, self.before.level) = (self.conditions(time), self.level(time));
         if progress >= 0.5 {
             self.before.wind_direction = self.after.wind_direction;
         }
@@ -122,6 +123,11 @@ impl Sea {
     /// The cascades of [`Self::state`].
     pub fn cascades(&self) -> &[Cascade; CASCADES] {
         &self.after.cascades
+    }
+
+    /// The height of the still surface at a time, as a change of tide has it then.
+    pub fn level(&self, time: f64) -> f64 {
+        self.after.level + (self.before.level - self.after.level) * f64::from(1.0 - self.progress(time))
     }
 
     /// The statistics at a time.
@@ -248,7 +254,8 @@ impl Weather {
             // Monahan and O'Muircheartaigh (1980).
             whitecap_cover: (state.whitecaps * 3.84e-6 * state.wind_speed.powf(3.41)).min(0.5),
         };
-        Self { cascades, conditions, wind_direction: state.wind_direction, gerstner: state.gerstner.clone() }
+        let (level, wind_direction) = (state.level, state.wind_direction);
+        Self { cascades, conditions, level, wind_direction, gerstner: state.gerstner.clone() }
     }
 }
 

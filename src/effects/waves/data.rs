@@ -66,7 +66,7 @@ impl SeaData {
             ripple_origin: (origin.xz() / TILE_SIZES[CASCADES - 1]).rem_euclid(DVec2::splat(RIPPLE_TILES)).as_vec2(),
             last_level: (texels / LAST_MIP_SIDE).ilog2() as f32,
             ripple_variance: conditions.ripple_variance,
-            level: (sea.state().level - origin.y) as f32,
+            level: (sea.level(time) - origin.y) as f32,
             ..Default::default()
         };
         for (index, train) in sea.wave_trains(origin.xz(), time).enumerate() {

@@ -151,7 +151,7 @@ impl Buoyancy {
     fn sound(&self, surface: &Surface<'_>, hull: &mut Hull, body: &Body, level_from_hull: Mat3) {
         let centre = self.up.level_from_world() * body.position + (level_from_hull * body.centre_of_mass).as_dvec3();
         let (velocity, spin) = (self.up.level(body.velocity), self.up.level(body.angular_velocity));
-        let (level, wavenumber) = (surface.sea().state().level, surface.mean_wavenumber());
+        let (level, wavenumber) = (surface.level(), surface.mean_wavenumber());
         hull.corners.clear();
         hull.corners.extend(hull.vertices.iter().map(|&vertex| {
             let arm = level_from_hull * (vertex - body.centre_of_mass);

@@ -86,6 +86,11 @@ impl<'a> Surface<'a> {
         self.sea
     }
 
+    /// The height of the still surface.
+    pub(crate) fn level(&self) -> f64 {
+        self.sea.level(self.time)
+    }
+
     /// The surface's y over a point. Over land it is a height that the ground hides.
     pub fn height(&self, point: DVec2) -> f64 {
         let (site, _) = self.find(point);
@@ -222,7 +227,7 @@ impl<'a> Surface<'a> {
     #[inline]
     fn height_of(&self, site: &Site) -> f64 {
         let rise = if site.point.is_finite() { site.moved.y + site.surf_height } else { f32::NAN };
-        self.sea.state().level + f64::from(rise)
+        self.sea.level(self.time) + f64::from(rise)
     }
 }
 
