@@ -1,7 +1,7 @@
 //! Parameters described once. The description gives the default, the range check, the key in
 //! scene files and `--set`, the viewer's control and the line in the reference page.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 
@@ -79,7 +79,14 @@ pub trait Parameters {
     fn visit(&mut self, visitor: &mut dyn FnMut(&Description, Slot<'_>));
     /// Refuses the first value that is NaN or out of range, by name.
     fn validate(&self) -> Result<()>;
+    /// What it holds beyond its fields, if it takes keys of the user's choice as a scene's keyframe does.
+    fn keyed_numbers(&mut self) -> Option<&mut KeyedNumbers> {
+        None
+    }
 }
+
+/// Numbers and vectors, each under a whole key such as `camera.position`.
+pub type KeyedNumbers = BTreeMap<String, Vec<f64>>;
 
 /// An enum declared with [`choice!`](crate::choice!).
 pub trait Choice {

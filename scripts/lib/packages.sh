@@ -64,6 +64,7 @@ need_to_test() {
     need spirv-tools spirv-val has_command spirv-val
     need xvfb Xvfb has_command Xvfb
     need xdotool xdotool has_command xdotool
+    need ffmpeg ffmpeg has_command ffmpeg
 }
 
 need_cmake() {

@@ -17,6 +17,7 @@ impl Scene {
     /// Refuses, by its key, the first value that is out of range or at odds with the others. It reads no file.
     pub fn check(&self) -> Result<()> {
         self.validate()?;
+        self.check_keyframes()?;
         let read = |key: &str, outcome: crate::Result<()>| {
             if self.kind.uses(key) { outcome.map_err(Error::at(key)) } else { Ok(()) }
         };

@@ -7,6 +7,7 @@ use super::{
     display::Display,
     exhibit::Exhibit,
     inland::{LakePlan, RiverPlan},
+    keyframes::Keyframe,
     kind::Kind::{self, *},
     props::{Buoy, Crate, Quay, SceneRipples},
     renderer::RendererSettings,
@@ -190,6 +191,8 @@ scene! {
     renderer: RendererSettings => [OCEAN, Live];
     /// How its light becomes a picture.
     display: Display => [Live];
+    /// A shot. Each has a time, and any numeric keys that can change as the scene runs, which are eased between.
+    keyframes: Vec<Keyframe>, 0.0..=10_000.0 => [Live];
 }
 
 impl Scene {

@@ -55,7 +55,7 @@ impl Kind {
     }
 
     /// What an edit to a key calls for, if it cannot simply be drawn.
-    fn work_for(self, key: &str) -> Option<Work> {
+    pub(super) fn work_for(self, key: &str) -> Option<Work> {
         let stated = rules_of(key).into_iter().rev().find(|rule| matches!(rule, Rule::Live | Rule::Rebuilds(_)));
         let &Rule::Rebuilds(work) = stated.filter(|_| self.uses(key))? else { return None };
         // Only the seas are made in parts, and only a seascape's water by itself.
@@ -134,6 +134,12 @@ fn merge(ours: &mut dyn Parameters, theirs: &mut dyn Parameters, prefix: &str, w
             }
         });
     });
+    if let Some((ours, theirs)) = ours.keyed_numbers().zip(theirs.keyed_numbers())
+        && ours != theirs
+        && wanted(prefix.trim_end_matches('.'))
+    {
+        ours.clone_from(theirs);
+    }
 }
 
 fn merge_value(ours: Slot<'_>, theirs: Slot<'_>, key: &str, wanted: &mut dyn FnMut(&str) -> bool) {

@@ -19,6 +19,8 @@ pub struct Sea {
     after: Weather,
     change_start: f64,
     change_duration: f64,
+    /// The state that the change began from, if it goes at an even pace.
+    steady_from: Option<SeaState>,
     revision: Arc<()>,
     shore: Option<Arc<Shore>>,
 }
@@ -55,7 +57,16 @@ impl Sea {
         state.validate()?;
         let after = Weather::new(state);
         let (before, revision) = (after.clone(), Arc::new(()));
-        Ok(Self { state: state.clone(), before, after, change_start: 0.0, change_duration: 0.0, revision, shore: None })
+        Ok(Self {
+            state: state.clone(),
+            before,
+            after,
+            change_start: 0.0,
+            change_duration: 0.0,
+            steady_from: None,
+            revision,
+            shore: None,
+        })
     }
 
     /// Eases from the sea as it is at `time` to `state`, over `duration` seconds. Another change
@@ -94,6 +105,23 @@ impl Sea {
         }
         (self.state, self.after) = (state.clone(), Weather::new(state));
         (self.change_start, self.change_duration, self.revision) = (time, duration, Arc::new(()));
+        self.steady_from = None;
+        Ok(())
+    }
+
+    /// A [`Self::change`] from exactly the first state to the second, and at an even pace, so that a chain of them can
+    /// follow a curve. Nothing is left of what the sea did before. Asking for the same again costs nothing.
+    pub fn change_steadily(&mut self, [from, to]: [&SeaState; 2], time: f64, duration: f64) -> Result<()> {
+        let under_way = (self.steady_from.as_ref(), &self.state, self.change_start, self.change_duration);
+        if under_way == (Some(from), to, time, duration) {
+            return Ok(());
+        }
+        if self.state != *from {
+            self.change(from, time, 0.0)?;
+        }
+        (self.before, self.change_duration) = (self.after.clone(), 0.0);
+        self.change(to, time, duration)?;
+        self.steady_from = Some(from.clone());
         Ok(())
     }
 
@@ -175,7 +203,7 @@ impl Sea {
             return 1.0;
         }
         let elapsed = ((time - self.change_start) / self.change_duration).clamp(0.0, 1.0) as f32;
-        elapsed * elapsed * (3.0 - 2.0 * elapsed)
+        if self.steady_from.is_some() { elapsed } else { elapsed * elapsed * (3.0 - 2.0 * elapsed) }
     }
 
     /// The time as a 32-bit fraction of the loop. Times a mode's turns, it wraps to that mode's phase.

@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::parameters::{Description, List, Parameters, Slot};
+use crate::parameters::{Description, KeyedNumbers, List, Parameters, Slot};
 
 /// A larger scene file is refused.
 pub const MOST_BYTES: u64 = 1 << 20;
@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
                     outcome = Some(if is_wanted { self.value(description, slot, value, &key) } else { Ok(()) });
                 }
             });
-            outcome.unwrap_or_else(|| {
+            let keyed = || Some(gather(parameters.keyed_numbers()?, value, prefix, name.get_ref()));
+            outcome.or_else(keyed).unwrap_or_else(|| {
                 let nearest = nearest_key(parameters, name.get_ref());
                 Err(fault(name, format!("unknown key `{key}`; the nearest is `{prefix}{nearest}`")))
             })?;
@@ -207,13 +208,33 @@ fn numbers(description: &Description, count: usize, value: &Value<'_>, key: &str
     components.iter().map(|component| number(description, component, key)).collect()
 }
 
-fn number(description: &Description, value: &Value<'_>, key: &str) -> Outcome<f64> {
-    let number = match value.get_ref() {
+/// Keeps every number or vector in a value under its whole key. Whoever holds them judges the keys.
+fn gather(keyed: &mut KeyedNumbers, value: &Value<'_>, prefix: &str, key: &str) -> Outcome {
+    let mut inner = |name: &str, value| gather(keyed, value, prefix, &format!("{key}.{name}"));
+    let numbers = match value.get_ref() {
+        DeValue::Table(table) => return table.iter().try_for_each(|(name, value)| inner(name.get_ref(), value)),
+        DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
+            return items.iter().enumerate().try_for_each(|(index, item)| inner(&index.to_string(), item));
+        }
+        DeValue::Array(components) => components.iter().map(any_number).collect(),
+        _ => any_number(value).map(|number| vec![number]),
+    };
+    let refusal =
+        || fault(value, format!("{prefix}{key} must be a number or a list of them, as only those can be eased"));
+    keyed.insert(key.into(), numbers.ok_or_else(refusal)?);
+    Ok(())
+}
+
+fn any_number(value: &Value<'_>) -> Option<f64> {
+    match value.get_ref() {
         DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64),
         DeValue::Float(float) => float.as_str().parse().ok(),
         _ => None,
-    };
-    let number = number.ok_or_else(|| fault(value, format!("{key} must be a number")))?;
+    }
+}
+
+fn number(description: &Description, value: &Value<'_>, key: &str) -> Outcome<f64> {
+    let number = any_number(value).ok_or_else(|| fault(value, format!("{key} must be a number")))?;
     description.check(number).map_err(|_| {
         let Description { range, unit, .. } = description;
         let problem = format!("{key} is {number:?}, but must be from {} to {} {unit}", range.start(), range.end());
@@ -223,7 +244,7 @@ fn number(description: &Description, value: &Value<'_>, key: &str) -> Outcome<f6
 }
 
 /// Looks in nested tables too, for a key that was written without its table.
-fn nearest_key(parameters: &mut dyn Parameters, unknown: &str) -> String {
+pub(crate) fn nearest_key(parameters: &mut dyn Parameters, unknown: &str) -> String {
     fn search(parameters: &mut dyn Parameters, unknown: &str, prefix: &str, best: &mut (f64, String)) {
         parameters.visit(&mut |description, slot| {
             let key = format!("{prefix}{}", description.name);

@@ -62,7 +62,7 @@ outline! {
         splash: Springs, lakes: Vec<LakeOutline> = 0.0..=16.0, rivers: Vec<RiverOutline> = 0.0..=8.0,
         classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline;
         kind, camera, sky, terrain, model, crates, quays, lights, sprite, school, shimmer_noise, depth_map,
-        sea_textures, renderer, display
+        sea_textures, renderer, display, keyframes
     }
     BuoyOutline { metal: Metal; enabled, position, radius }
     RipplesOutline { window: RippleSettings; enabled, history }

@@ -61,7 +61,10 @@ pub(crate) fn value<E>(slot: Slot<'_>, namer: Namer<'_, E>) -> Result<String, E>
         Slot::Choice(choice) => toml::Value::from(choice.name()).to_string(),
         Slot::Table(table) => {
             let pair = |it: &Description, slot: Slot<'_>| Ok(format!("{} = {}", it.name, value(slot, namer)?));
-            format!("{{ {} }}", each(table, pair)?.join(", "))
+            let mut pairs = each(table, pair)?;
+            let keyed = table.keyed_numbers().into_iter().flatten();
+            pairs.extend(keyed.map(|(key, values)| format!("{key} = {}", numbers(values))));
+            format!("{{ {} }}", pairs.join(", "))
         }
         Slot::List(list) if list.count() == 0 => "[]".into(),
         Slot::List(list) => {

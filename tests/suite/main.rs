@@ -15,6 +15,7 @@ mod fixtures;
 mod flat;
 mod harness;
 mod imports;
+mod keyframes;
 mod measuring;
 mod metal;
 mod placement;

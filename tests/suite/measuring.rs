@@ -40,7 +40,7 @@ fn overlapped_waves_and_a_restart_draw_what_a_new_renderer_does() {
             let drawn = unsafe {
                 if overlaps {
                     host.overlapped_frame(|waves, main| {
-                        renderer.record_waves(waves, &at(step)).and_then(|()| rest(renderer, main))
+                        renderer.record_waves(waves, scene, &at(step)).and_then(|()| rest(renderer, main))
                     })
                 } else {
                     host.frame(|main| rest(renderer, main))

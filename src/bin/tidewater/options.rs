@@ -97,6 +97,10 @@ impl Options {
             ensure!(used, "{option} has no use in {place}");
         }
         for assignment in &self.set {
+            let key = assignment.split('=').next().unwrap_or_default().trim();
+            if scenes.iter().any(|scene| scene.keyframes.iter().any(|keyframe| keyframe.values.contains_key(key))) {
+                log::warn!("--set {assignment} is overruled by keyframes; --set 'keyframes=[]' drops them");
+            }
             let reasons = scenes.iter().map(|scene| scene.ignores(assignment)).collect::<Option<Vec<_>>>();
             let Some(reasons) = reasons else { continue };
             // A sweep or the viewer's panel may yet switch it on.
@@ -186,9 +190,14 @@ impl Options {
 fn open(name: &Path) -> Result<Scene> {
     let scene = file::open(name)?;
     let mut tables = HashSet::new();
-    for key in Scene::default().differences(&scene) {
+    let own = Scene::default().differences(&scene).into_iter().map(|key| (String::new(), key));
+    let keyed = scene.keyframes.iter().enumerate().flat_map(|(index, keyframe)| {
+        keyframe.values.keys().map(move |key| (format!("keyframes.{index}."), key.clone()))
+    });
+    for (prefix, key) in own.chain(keyed) {
         let reason = scene.ignores(&key).filter(|reason| !matches!(reason, Unused::Without(_)));
         if let Some(reason) = reason.filter(|_| tables.insert(key.split('.').next().map(str::to_owned))) {
+            let key = prefix + &key;
             log::warn!("{}: {key} has no effect: {reason}", file::place_of(name, &key).unwrap_or_default());
         }
     }

@@ -67,8 +67,13 @@ impl Output {
 
     /// Replaces the file with all that `source` holds.
     pub fn copy_from(&self, mut source: impl Read) -> Result<()> {
+        self.fill(|file| io::copy(&mut source, file.as_file_mut()).map(drop))
+    }
+
+    /// Replaces the file with a temporary one, once `fill` has written that.
+    pub fn fill(&self, fill: impl FnOnce(&mut NamedTempFile) -> io::Result<()>) -> Result<()> {
         let write = |mut file: NamedTempFile| {
-            io::copy(&mut source, file.as_file_mut())?;
+            fill(&mut file)?;
             file.as_file().sync_all()?;
             self.target.parent().map_or(Ok(()), fs::create_dir_all)?;
             file.persist(&self.target).map(drop).map_err(|failure| failure.error)

@@ -47,7 +47,7 @@ pub(crate) fn coast<'a>(scene: &Scene, ground: Option<&'a Grid>) -> Option<&'a G
 
 /// A scene's sea, with the shore that its ground makes.
 pub fn sea_of(scene: &Scene, ground: Option<&Grid>) -> Result<Sea> {
-    let mut sea = Sea::new(&scene.sea)?;
+    let mut sea = Sea::new(&scene.roughest_weather()?)?;
     let built_on = Quay::on_ground(&scene.quays, ground);
     let map = coast(scene, built_on.as_ref().or(ground))
         .and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));

@@ -35,6 +35,13 @@ impl Waters {
         Ok(Self { sea, still_level: scene.sea_level(), inland })
     }
 
+    /// The same with the weather that the scene's keyframes give it at a time.
+    pub fn as_at(scene: &Scene, time: f64) -> Result<Self> {
+        let mut waters = Self::of(scene)?;
+        waters.sea.iter_mut().try_for_each(|sea| scene.steer(sea, time))?;
+        Ok(waters)
+    }
+
     /// The highest water over each (x, z) at a time, if there is any there.
     pub fn surface<'a>(
         &'a self,

@@ -8,7 +8,7 @@ use crate::{
     scene::{Frame, Result, Scene},
 };
 
-/// Draws one kind of scene. Its own passes are labelled `scene/…`; all others count as water. So does the CPU time
+/// Draws one kind of scene, which it is given as [`Scene::at`] the time in question. Its own passes are labelled `scene/…`; all others count as water. So does the CPU time
 /// of whatever it wraps in [`Recorder::clocked`] during a frame.
 pub trait Drawer: Send {
     /// Brings whatever has a history, such as foam, to a time without drawing it.
@@ -21,7 +21,7 @@ pub trait Drawer: Send {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image>;
 
     /// Records a frame's waves ahead of the rest, which then uses them only after a [`Recorder::cut`].
-    fn record_waves(&mut self, _: &mut Recorder<'_>, _: &Frame) -> Result<()> {
+    fn record_waves(&mut self, _: &mut Recorder<'_>, _: &Scene, _: &Frame) -> Result<()> {
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use crate::{
     program,
     sample::content::Waters,
     scene::{Frame, Result, Scene},
-    sea::{Sea, SeaState, TILE_SIZES},
+    sea::{Sea, TILE_SIZES},
     shader_struct,
 };
 
@@ -71,9 +71,7 @@ impl MapRequest {
             MapArea::Between { .. } => {
                 Waters::of(scene)?.sea.ok_or_else(|| Error::misuse("map", "the scene has no waves"))?
             }
-            MapArea::Tile(cascade) if cascade < TILE_SIZES.len() => {
-                Sea::new(&SeaState { gerstner: Vec::new(), ..scene.sea.clone() })?
-            }
+            MapArea::Tile(cascade) if cascade < TILE_SIZES.len() => Sea::new(&without_authored_waves(scene).sea)?,
             MapArea::Tile(cascade) => {
                 return Err(Error::misuse("tile", format!("there is no cascade {cascade}")).into());
             }
@@ -84,6 +82,13 @@ impl MapRequest {
             Ok(Mapper { request: self, sea, waves, pipeline, output: None })
         }))
     }
+}
+
+/// They belong to no cascade, and would not tile.
+fn without_authored_waves(scene: &Scene) -> Scene {
+    let mut scene = scene.without_keys("sea.gerstner").into_owned();
+    scene.sea.gerstner.clear();
+    scene
 }
 
 shader_struct! {
@@ -116,8 +121,9 @@ struct Mapper {
 }
 
 impl Drawer for Mapper {
-    fn advance(&mut self, recorder: &mut Recorder<'_>, _: &Scene, time: f64) -> Result<()> {
-        bring_waves_to(recorder, &mut self.waves, &self.sea, time)
+    fn advance(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        let scene = if matches!(self.request.area, MapArea::Tile(_)) { &without_authored_waves(scene) } else { scene };
+        bring_waves_to(recorder, (&mut self.sea, &mut self.waves), scene, time)
     }
 
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {

@@ -3,6 +3,7 @@
 mod edits;
 mod paths;
 
+use glam::DVec3;
 use rayon::join;
 
 use self::paths::Paths;
@@ -25,7 +26,7 @@ use crate::{
         land::Grid,
     },
     scene::{Frame, Result, Scene},
-    sea::{DepthMap, Sea},
+    sea::{DepthMap, Sea, SeaState},
 };
 
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
@@ -34,11 +35,17 @@ const LONGEST_STEP: f64 = 2.0;
 /// After this many of its lives, foam has faded to 2% and is no longer drawn.
 const FOAM_MEMORY: f32 = 4.0;
 
+/// In seconds: the least that one change of weather lasts in a history, and the gap between two.
+const SHORTEST_REPLAY: f64 = 0.25;
+const REPLAY_GAP: f64 = 0.01;
+
 /// The sea, its simulation, and the picture that it is drawn into.
 pub struct Ocean {
     sea: Sea,
     /// When the last change of weather began, until the shore has caught up with it.
     eased_from: Option<f64>,
+    /// The weather that the shore is made for, while keyframes set the weather.
+    keyed_shore: Option<SeaState>,
     waves: Waves,
     water: Water,
     depth_map: Option<DepthBake>,
@@ -76,13 +83,38 @@ impl PreparedOcean {
     }
 }
 
-pub(super) fn bring_waves_to(recorder: &mut Recorder<'_>, waves: &mut Waves, sea: &Sea, time: f64) -> Result<()> {
+/// Brings a sea and its waves to a time, through any weather that the scene's keyframes give it.
+pub(super) fn bring_waves_to(
+    recorder: &mut Recorder<'_>,
+    (sea, waves): (&mut Sea, &mut Waves),
+    scene: &Scene,
+    time: f64,
+) -> Result<()> {
+    scene.steer(sea, time)?;
     match waves.time().map(|last| time - last) {
-        Some(0.0) => {}
-        Some(0.0..LONGEST_STEP) => waves.record(recorder, sea, time)?,
-        _ => waves.record_history(recorder, sea, time, foam_history(sea))?,
+        Some(0.0) if waves.data(sea, DVec3::ZERO).is_ok() => Ok(()),
+        Some(step) if step > 0.0 && step < LONGEST_STEP => Ok(waves.record(recorder, sea, time)?),
+        _ => replay_history(recorder, (sea, waves), scene, time),
     }
-    Ok(())
+}
+
+/// Runs through the seconds before a time, each in the weather that it had, so that their foam is left.
+fn replay_history(
+    recorder: &mut Recorder<'_>,
+    (sea, waves): (&mut Sea, &mut Waves),
+    scene: &Scene,
+    time: f64,
+) -> Result<()> {
+    let mut left = foam_history(sea);
+    let mut reached = time - f64::from(left);
+    while let Some(next) = scene.next_weather(reached + SHORTEST_REPLAY).filter(|&next| next < time) {
+        scene.steer(sea, next)?;
+        // A step back in time would wipe the foam, so each part starts a little after the last has ended.
+        waves.record_history(recorder, sea, next, (next - reached - REPLAY_GAP) as f32)?;
+        (reached, left) = (next, (time - next - REPLAY_GAP).max(0.0) as f32);
+    }
+    scene.steer(sea, time)?;
+    Ok(waves.record_history(recorder, sea, time, left)?)
 }
 
 impl Ocean {
@@ -95,13 +127,16 @@ impl Ocean {
     ) -> Result<Self> {
         let PreparedOcean { sea, foam, depth_map } = prepared;
         Ok(Self {
+            keyed_shore: scene.is_keyed("sea").then(|| sea.state().clone()),
             sea,
             eased_from: None,
             waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
             water: Water::with_foam(recorder, &foam)?,
             depth_map: depth_map.map(|map| DepthBake::from_map(recorder, &map)).transpose()?,
             wakes: Wakes::new(recorder.gpu(), &scene.ripples)?,
-            rainfall: (scene.rain.rate > 0.0).then(|| Rainfall::new(recorder.gpu())).transpose()?,
+            rainfall: (scene.rain.rate > 0.0 || scene.is_keyed("rain"))
+                .then(|| Rainfall::new(recorder.gpu()))
+                .transpose()?,
             paths: Paths::default(),
         })
     }
@@ -117,8 +152,8 @@ impl Ocean {
     }
 
     /// Brings the waves to a time. The samples of one instant share one simulation.
-    pub fn simulate(&mut self, recorder: &mut Recorder<'_>, time: f64) -> Result<()> {
-        recorder.clocked("waves", |recorder| bring_waves_to(recorder, &mut self.waves, &self.sea, time))
+    pub fn simulate(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        recorder.clocked("waves", |recorder| bring_waves_to(recorder, (&mut self.sea, &mut self.waves), scene, time))
     }
 
     /// Brings the ripples to a time, if the scene has them. The waves go first.

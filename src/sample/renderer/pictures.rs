@@ -18,7 +18,7 @@ use crate::{
 /// The name of a pass round [`Renderer::record`], which times the whole frame.
 pub const WHOLE_FRAME: &CStr = c"scene/frame";
 
-/// Draws a scene, and makes a picture of its light.
+/// Draws a scene as its keyframes have it at each time, and makes a picture of its light.
 pub struct Renderer {
     pub(super) drawer: Box<dyn Drawer>,
     encoder: Encoder,
@@ -58,19 +58,20 @@ impl Renderer {
     }
 
     /// See [`Drawer::record_waves`].
-    pub fn record_waves(&mut self, recorder: &mut Recorder<'_>, frame: &Frame) -> Result<()> {
-        self.drawer.record_waves(recorder, frame)
+    pub fn record_waves(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<()> {
+        self.drawer.record_waves(recorder, &*scene.at(frame.time)?, frame)
     }
 
     /// Records a frame, and returns RGBA8 that holds sRGB codes, in [`Access::FRAGMENT_READ`].
     pub fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        let scene = &*scene.at(frame.time)?;
         let light = draw(&mut *self.drawer, &self.gpu, recorder, scene, frame)?;
         Ok(self.encoder.record(recorder, light, Tone::new(&scene.display, frame.show), frame.show)?)
     }
 
     /// Simulates a moment that is not drawn, in a frame of the host's.
     pub fn advance(&mut self, host: &mut Host, scene: &Scene, time: f64) -> Result<()> {
-        self.in_a_frame(host, scene, |drawer, recorder| drawer.advance(recorder, scene, time))
+        self.in_a_frame(host, scene, |drawer, recorder| drawer.advance(recorder, &*scene.at(time)?, time))
     }
 
     fn in_a_frame<T>(
@@ -103,6 +104,7 @@ impl Renderer {
         frame: &Frame,
         samples: NonZeroU32,
     ) -> Result<Vec<[u8; 4]>> {
+        let scene = &*scene.at(frame.time)?;
         let accumulator = Accumulator::new(&self.gpu, frame.size, Tone::new(&scene.display, frame.show), 1.0)?;
         let mean = self.supersample(host, scene, frame, samples, accumulator)?;
         let encoder = &mut self.encoder;
@@ -115,6 +117,7 @@ impl Renderer {
 
     /// The plain mean of the scene's linear light, before exposure, top row first.
     pub fn light(&mut self, host: &mut Host, scene: &Scene, frame: &Frame, samples: NonZeroU32) -> Result<Vec<Vec4>> {
+        let scene = &*scene.at(frame.time)?;
         let accumulator = Accumulator::new(&self.gpu, frame.size, Tone::UNCHANGED, f32::INFINITY)?;
         let mean = self.supersample(host, scene, frame, samples, accumulator)?;
         // SAFETY: `supersample` saw that the host is ours, and left the image in this access.

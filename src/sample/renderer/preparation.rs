@@ -42,7 +42,7 @@ impl Preparation {
     /// Reads the scene's mesh, heightmap and environment, so that a bad one is refused at once, and leaves other
     /// threads to generate the rest. `size` is that of the first picture, for the part of the sky that it shows.
     pub fn start(scene: &Scene, size: UVec2) -> Result<Self> {
-        Self::seeing(scene, Sight::of(&scene.camera, size))
+        Self::seeing(scene, Sight::of(&scene.at(0.0)?.camera, size))
     }
 
     /// Refuses a scene that could not be loaded, as far as that shows with no device. It does the work and drops it.

@@ -93,12 +93,12 @@ impl Seascape {
 impl Drawer for Seascape {
     fn advance(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
         let Some(ocean) = &mut self.ocean else { return Ok(()) };
-        ocean.simulate(recorder, time)?;
+        ocean.simulate(recorder, scene, time)?;
         ocean.stir(recorder, scene, &self.floaters, time)
     }
 
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
-        self.record_waves(recorder, frame)?;
+        self.record_waves(recorder, scene, frame)?;
         self.arrange(scene, frame.time)?;
         let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         let Some(ocean) = &mut self.ocean else { return Ok(drawn.colour) };
@@ -107,8 +107,8 @@ impl Drawer for Seascape {
         ocean.draw(recorder, scene, frame, &self.lighting, &drawn, &self.surroundings)
     }
 
-    fn record_waves(&mut self, recorder: &mut Recorder<'_>, frame: &Frame) -> Result<()> {
-        self.ocean.as_mut().map_or(Ok(()), |ocean| ocean.simulate(recorder, frame.time))
+    fn record_waves(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<()> {
+        self.ocean.as_mut().map_or(Ok(()), |ocean| ocean.simulate(recorder, scene, frame.time))
     }
 
     fn drain(&mut self) -> bool {

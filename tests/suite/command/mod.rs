@@ -10,6 +10,7 @@ mod output;
 mod probe;
 mod render;
 mod runs;
+mod shot;
 mod wakes;
 #[cfg(target_os = "linux")]
 mod window;

@@ -83,18 +83,27 @@ impl Session<'_> {
     /// Draws a wider view than any on the path, since the sample engine traces its sky when it first sees it.
     pub fn look_round(&mut self) -> Result<()> {
         self.scene.camera = path::all_seen(&self.own_camera);
-        self.draw()?;
+        self.draw(self.running_time())?;
         Ok(self.host.finish()?)
     }
 
-    /// Goes once round the path in so many frames.
+    /// Goes once round the path in so many frames. With keyframes, every lap plays the same frames of the shot.
     pub fn lap(&mut self, frames: u32, filter: PassFilter) -> Result<Lap> {
+        let (is_shot, has_own_path) = (!self.scene.keyframes.is_empty(), self.scene.is_keyed("camera"));
+        if is_shot && self.drawn > 0 {
+            // Going back makes the foam's history again, which no frame of the lap should pay for.
+            self.host.time_only(NOTHING);
+            self.draw(self.first.time - RATE.recip())?;
+            self.host.finish()?;
+        }
         self.host.time_only(filter);
         let (start, first_index) = (Instant::now(), self.host.next_frame());
         let mut samples = Vec::new();
         for step in 0..frames {
-            self.scene.camera = path::camera(&self.own_camera, f64::from(step) / f64::from(frames));
-            samples.push(self.draw()?);
+            let along = if has_own_path { 0.0 } else { f64::from(step) / f64::from(frames) };
+            self.scene.camera = path::camera(&self.own_camera, along);
+            let time = if is_shot { self.first.time + f64::from(step) / RATE } else { self.running_time() };
+            samples.push(self.draw(time)?);
             self.collect(first_index, &mut samples);
             self.bar.inc(1);
         }
@@ -108,13 +117,17 @@ impl Session<'_> {
         Ok(Lap { samples, took })
     }
 
-    fn draw(&mut self) -> Result<Sample> {
-        let frame = Frame { time: self.first.time + f64::from(self.drawn) / RATE, ..self.first };
+    fn running_time(&self) -> f64 {
+        self.first.time + f64::from(self.drawn) / RATE
+    }
+
+    fn draw(&mut self, time: f64) -> Result<Sample> {
+        let frame = Frame { time, ..self.first };
         self.drawn += 1;
         let recording = submit(self.host, self.overlaps, |waves, main| {
             let start = Instant::now();
             if let Some(waves) = waves {
-                self.renderer.record_waves(waves, &frame)?;
+                self.renderer.record_waves(waves, &self.scene, &frame)?;
             }
             main.timed(WHOLE_FRAME, |main| self.renderer.record(main, &self.scene, &frame))?;
             Ok(start.elapsed())

@@ -37,7 +37,7 @@ pub struct Probe {
 
 impl Probe {
     pub fn run(&self, options: &Options) -> Result<()> {
-        let waters = Waters::of(&options.scene(&self.scene)?)?;
+        let waters = Waters::as_at(&options.scene(&self.scene)?, options.time)?;
         let mut queries = Queries::new(Detail::Ripples);
         let mut surface = waters.surface(&mut queries, options.time)?;
 

@@ -1,4 +1,4 @@
-//! Where frames go: a file each, or one animation.
+//! Where frames go: a file each, one animation, or a video.
 
 use std::{
     ffi::OsStr,
@@ -12,7 +12,10 @@ use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec4};
 use image::{ExtendedColorType, ImageFormat};
 
-use super::timeline::Timeline;
+use super::{
+    timeline::Timeline,
+    video::{Container, Video},
+};
 use crate::output::Output;
 
 /// One frame, top row first.
@@ -55,13 +58,20 @@ pub enum Files {
         scratch: File,
         writer: Box<png::Writer<File>>,
     },
+    Video(Box<Video>),
 }
 
 impl Files {
     /// Refuses any of them that could not be written, or is one of the `inputs`.
     pub fn new(name: &Path, inputs: &[PathBuf], timeline: &Timeline, size: UVec2) -> Result<Self> {
+        if let Some(container) = Container::of(name) {
+            return Ok(Self::Video(Box::new(Video::start(Output::new(name, inputs)?, container, size, timeline.fps)?)));
+        }
         let Ok(format @ (ImageFormat::Png | ImageFormat::OpenExr)) = ImageFormat::from_path(name) else {
-            bail!("cannot write {}: the name must end in .png or .exr", name.display());
+            bail!(
+                "cannot write {}: the name must end in .png or .exr, or for a video .mp4, .webm or .gif",
+                name.display()
+            );
         };
         let names = match name.file_name().and_then(OsStr::to_str).and_then(|file| file.rsplit_once('#')) {
             _ if !timeline.is_run => vec![name.to_owned()],
@@ -107,6 +117,7 @@ impl Files {
             Self::Animation { output, writer, .. } => {
                 writer.write_image_data(&pixels.rgb().0).map_err(|error| output.explain(error))
             }
+            Self::Video(video) => video.add(&pixels.rgb().0),
         }
     }
 
@@ -120,6 +131,7 @@ impl Files {
                 scratch.rewind()?;
                 output.copy_from(scratch)
             }
+            Self::Video(video) => video.finish(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod files;
 mod maps;
 mod timeline;
+mod video;
 
 use std::{num::NonZeroU32, path::PathBuf, time::Instant};
 
@@ -15,7 +16,7 @@ use tidewater::{
 };
 
 pub use self::files::Pixels;
-use self::{files::Files, maps::MapOptions, timeline::RunOptions};
+use self::{files::Files, maps::MapOptions, timeline::RunOptions, video::Container};
 use crate::options::{self, Options, PICTURE_SIZE};
 
 /// How many frames a picture averages when `--samples` is not given. A map takes one, as it is filtered.
@@ -26,7 +27,7 @@ pub struct Render {
     /// A built-in scene or a TOML file
     scene: PathBuf,
     /// The file to write: .png as displayed, or .exr in linear light. A run of frames is numbered where the name
-    /// has #, as in sea-####.png, and is otherwise one animated PNG
+    /// has #, as in sea-####.png, and is otherwise one animated PNG. ffmpeg makes a video of .mp4, .webm or .gif
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
     /// How many jittered frames to average [default: 8, or 1 for a map]
@@ -50,7 +51,7 @@ impl Render {
             log::info!("{what} in {:.3} s", std::mem::replace(&mut stopwatch, Instant::now()).elapsed().as_secs_f64());
         };
         let mut scene = options.scene(&self.scene)?;
-        let timeline = self.run.timeline(options.time, &mut scene)?;
+        let timeline = self.run.timeline(options.time, &mut scene, Container::of(&self.out).is_some())?;
         let map = self.maps.request(&scene, options, &self.out)?;
         let first = options.frame(map.map_or(PICTURE_SIZE, |map| map.natural_size(&scene)));
         let mut files = Files::new(&self.out, &options::inputs(&self.scene, &mut scene), &timeline, first.size)?;

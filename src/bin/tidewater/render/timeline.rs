@@ -18,7 +18,7 @@ const SPEED_TOLERANCE: f64 = 0.1;
 #[derive(Args, Default)]
 #[command(next_help_heading = "Runs of frames")]
 pub struct RunOptions {
-    /// How many frames to draw [default: 1, or one loop]
+    /// How many frames to draw [default: 1; one loop; or for a video or --fps, up to the last keyframe]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
     frames: Option<u32>,
     /// Frames a second [default: 30]
@@ -41,11 +41,15 @@ pub struct Timeline {
 
 impl RunOptions {
     /// Also changes the scene so that a loop closes.
-    pub fn timeline(&self, start: f64, scene: &mut Scene) -> Result<Timeline> {
-        let is_run = self.frames.is_some() || self.period.is_some();
-        ensure!(is_run || self.fps.is_none(), "--fps has no use without --frames or --loop");
+    pub fn timeline(&self, start: f64, scene: &mut Scene, is_video: bool) -> Result<Timeline> {
         let fps = self.fps.unwrap_or(FPS);
-        let open = Timeline { start, fps, frames: self.frames.unwrap_or(1), is_run, run_in: 0.0 };
+        let is_open = self.frames.is_none() && self.period.is_none();
+        let end = scene.last_keyframe_time().filter(|&end| is_open && end > start && (is_video || self.fps.is_some()));
+        let frames = end.map(|end| frames_in(end - start, fps)).transpose()?.or(self.frames);
+        let is_run = frames.is_some() || self.period.is_some();
+        ensure!(is_run || !is_video, "a video needs a length: give --frames, --loop, or a keyframe after --time");
+        ensure!(is_run || self.fps.is_none(), "--fps has no use without --frames, --loop, or a keyframe after --time");
+        let open = Timeline { start, fps, frames: frames.unwrap_or(1), is_run, run_in: 0.0 };
         let Some(period) = self.period else { return Ok(open) };
         ensure!(scene.kind == Kind::Seascape, "--loop needs a scene of the kind seascape; give --frames instead");
 
@@ -53,6 +57,9 @@ impl RunOptions {
         scene.sea.loop_period = period as f32;
         let (period, frames) = (f64::from(scene.sea.loop_period), (period * fps).round().max(1.0));
         fit_course(scene, period);
+        if let Some(key) = scene.at(start)?.differences(&*scene.at(start + period)?).first() {
+            log::warn!("{key} will jump at the end of the loop, as its keyframes do not bring it back");
+        }
         // The first frame then has the same past as the one that follows the last.
         let wakes = &scene.ripples.window;
         let wake_life =
@@ -60,6 +67,13 @@ impl RunOptions {
         let run_in = (MEMORY * scene.sea.foam_life.max(wake_life)).into();
         Ok(Timeline { fps: frames / period, frames: self.frames.unwrap_or(frames as u32), run_in, ..open })
     }
+}
+
+/// With one at each end.
+fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
+    let frames = (seconds * fps).round() + 1.0;
+    ensure!(frames <= MOST_FRAMES.into(), "the last keyframe is over {MOST_FRAMES} frames away; give --frames");
+    Ok(frames as u32)
 }
 
 /// Brings a vessel under way back to its place after `period`, if nearly its own speed will.

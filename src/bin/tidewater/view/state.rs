@@ -140,13 +140,19 @@ impl<'a> State<'a> {
             Command::Step(steps) => {
                 (self.is_paused, self.frame.time) = (true, self.frame.time + STEP * f64::from(steps))
             }
-            Command::Rewind => self.frame.time = self.options.time,
+            Command::Rewind => {
+                self.frame.time = self.options.time;
+                self.live.follow_keyframes();
+            }
             Command::Fly => self.flies ^= true,
             Command::Vsync => self.vsync ^= true,
             Command::Panel => self.shows_panel ^= true,
             Command::Keys => self.shows_keys ^= true,
             Command::Show(show) => self.frame.show = show,
-            Command::ResetCamera => self.live.scene().camera = self.as_read.camera.clone(),
+            Command::ResetCamera => {
+                self.live.scene().camera = self.as_read.camera.clone();
+                self.live.follow_keyframes();
+            }
             Command::ResetSettings => self.take_all_but_the_camera(self.as_read.clone()),
             Command::GoBack => {
                 self.live.go_back();

@@ -1,6 +1,7 @@
 //! A scene that is edited as it runs. What can change at once does so. The rest is made on another thread, and the
 //! last good version is drawn until it is ready, or for good if it fails.
 
+mod camera;
 mod job;
 mod running;
 
@@ -9,6 +10,7 @@ use std::num::NonZeroU32;
 use glam::Vec2;
 
 use self::{
+    camera::Lead,
     job::{Job, Order},
     running::Running,
 };
@@ -26,6 +28,7 @@ pub struct Live {
     wanted: Order,
     running: Option<Running>,
     job: Option<Job>,
+    lead: Lead,
     /// What could not be made is not tried again.
     refused: Option<(Order, Error)>,
 }
@@ -34,6 +37,13 @@ impl Live {
     /// Changes to another scene. The present one runs on unchanged until that is ready.
     pub fn open(&mut self, scene: Scene) {
         self.wanted = Order { scene, opening: self.wanted.opening + 1, ..self.wanted };
+        self.follow_keyframes();
+    }
+
+    /// Gives the camera back to the keyframes. They move the camera of [`Self::scene`] in each [`Self::update`], but let
+    /// go when anything else moves it, until this is called or they are edited.
+    pub fn follow_keyframes(&mut self) {
+        self.lead = Lead::default();
     }
 
     /// Makes everything anew, because a file or a shader has changed.
@@ -78,6 +88,7 @@ impl Live {
     /// Takes up what has been made, and starts on what is stale. With `wait`, as while a slider is held, nothing is
     /// started. An error is one that no edit can mend: the device's, or that of the very first scene.
     pub fn update(&mut self, host: &mut Host, frame: &Frame, wait: bool) -> Result<()> {
+        self.lead.move_camera(&mut self.wanted.scene, frame.time);
         if let Some(outcome) = self.job.as_mut().and_then(|job| job.finish(host)) {
             let order = self.job.take().map(|job| job.order.clone()).unwrap_or_default();
             match outcome {

@@ -1,6 +1,6 @@
 //! The version of a live scene that is being drawn.
 
-use std::num::NonZeroU32;
+use std::{borrow::Cow, num::NonZeroU32};
 
 use ash::vk;
 use glam::{UVec2, Vec2};
@@ -80,8 +80,9 @@ impl Running {
         if self.is_behind(frame) {
             let (possible, scene) = (self.possible(frame), &self.order.scene);
             let ocean = self.renderer.drawer.parts().ocean;
-            let followed = ocean.map_or(Ok(()), |ocean| ocean.follow(recorder, scene, frame.time));
+            let followed = ocean.map_or(Ok(()), |ocean| ocean.follow(recorder.gpu(), scene, frame.time));
             let drawn = followed.and_then(|()| {
+                let scene = &as_seen(scene);
                 recorder.pass(WHOLE_FRAME, |recorder| Ok(self.renderer.record(recorder, scene, &possible).map(drop)))?
             });
             self.drawn = Some((frame.size, frame.time, frame.show));
@@ -96,18 +97,23 @@ impl Running {
 
     pub fn splash(&mut self, gpu: &Gpu, frame: &Frame, pixel: Vec2) -> Result<()> {
         self.drawn = None;
-        self.renderer.drawer.splash(gpu, &self.order.scene, frame, pixel)
+        self.renderer.drawer.splash(gpu, &*as_seen(&self.order.scene).at(frame.time)?, frame, pixel)
     }
 
     pub fn picture(&mut self, host: &mut Host, frame: &Frame, samples: NonZeroU32) -> Result<Vec<[u8; 4]>> {
         self.drawn = None;
         let frame = self.possible(frame);
-        self.renderer.picture(host, &self.good, &frame, samples)
+        self.renderer.picture(host, &as_seen(&self.good), &frame, samples)
     }
 
     fn possible(&self, frame: &Frame) -> Frame {
         Frame { show: if self.order.scene.kind.has_debug_views() { frame.show } else { Show::Final }, ..*frame }
     }
+}
+
+/// A live scene's camera is already where its keyframes or the user have put it.
+fn as_seen(scene: &Scene) -> Cow<'_, Scene> {
+    scene.without_keys("camera")
 }
 
 /// Whether there is no use in going on after this.

@@ -2,10 +2,10 @@
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
-use super::{Ocean, foam_history};
+use super::Ocean;
 use crate::{
     effects::ripples::Splash,
-    gpu::{Gpu, Recorder},
+    gpu::Gpu,
     sample::{
         content::Inland,
         renderer::{rainfall::Rainfall, wakes::Wakes},
@@ -21,9 +21,17 @@ const LONGEST_THROW: f64 = 2000.0;
 
 impl Ocean {
     /// Takes up the scene's weather and rain, before a frame at `time`.
-    pub fn follow(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
-        if scene.rain.rate > 0.0 && self.rainfall.is_none() {
-            self.rainfall = Some(Rainfall::new(recorder.gpu())?);
+    pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, time: f64) -> Result<()> {
+        if (scene.rain.rate > 0.0 || scene.is_keyed("rain")) && self.rainfall.is_none() {
+            self.rainfall = Some(Rainfall::new(gpu)?);
+        }
+        let keyed_shore = scene.is_keyed("sea").then(|| scene.roughest_weather()).transpose()?;
+        if keyed_shore != self.keyed_shore {
+            (self.keyed_shore, self.eased_from) = (keyed_shore, Some(f64::NEG_INFINITY));
+        }
+        // Keyframes steer the sea as it is simulated.
+        if self.keyed_shore.is_some() {
+            return Ok(());
         }
         let is_paused = self.waves.time() == Some(time);
         // A change starts slowly, so one that a slider began anew in every frame would never get going.
@@ -31,9 +39,6 @@ impl Ocean {
         if scene.sea != *self.sea.state() && (is_paused || !has_just_begun) {
             self.sea.change(&scene.sea, time, if is_paused { 0.0 } else { EASE })?;
             self.eased_from = Some(if is_paused { f64::NEG_INFINITY } else { time });
-        }
-        if is_paused && self.waves.data(&self.sea, DVec3::ZERO).is_err() {
-            self.waves.record_history(recorder, &self.sea, time, foam_history(&self.sea))?;
         }
         Ok(())
     }
