@@ -9,6 +9,7 @@ use super::{
     inland::{LakePlan, RiverPlan},
     keyframes::Keyframe,
     kind::Kind::{self, *},
+    level::StaticMesh,
     props::{Buoy, Crate, Quay, SceneRipples},
     renderer::RendererSettings,
     sky::Sky,
@@ -64,7 +65,7 @@ const SEAS: Rule = In(&[Seascape, ClassicSea]);
 const SPATIAL: Rule = In(&[Seascape, ClassicSea, Metal]);
 const FLAT: Rule = In(&[Reef, WaveLine, Sprites]);
 const SCENERY: Rule = Rebuilds(Work::Scenery);
-const WITH_A_SEA: Rule = Only(|scene| !scene.terrain.valley, "a valley has no sea");
+const WITH_A_SEA: Rule = Only(|scene| scene.sea_level().is_some(), "terrain.valley or sea.enabled leaves the sea out");
 const WITH_TERRAIN: Rule = Needs(|scene| scene.terrain.is_present(), "terrain.enabled");
 const RESOLUTION: Rule = For(&["resolution"], &[Quality]);
 
@@ -105,6 +106,8 @@ scene! {
         For(&["fit", "sea_level"], &[Needs(|scene| scene.terrain.heightmap.is_some(), "terrain.heightmap")]),
         For(&["sea_level"], &[Needs(|scene| !scene.terrain.fit, "terrain.fit=false")]),
     ];
+    /// Your own level: meshes that stand still.
+    meshes: Vec<StaticMesh>, 0.0..=256.0 => [SEAS, SCENERY];
     /// The vessel.
     model: Model => [
         SEAS,
@@ -146,6 +149,7 @@ scene! {
         Live,
         For(&["level", "depth", "seed", "loop_period", "resolution"], &[Rebuilds(Work::Water)]),
         For(&["level"], &[WITH_A_SEA]),
+        For(&["enabled"], &[SCENERY, Only(|scene| !scene.terrain.valley, "a valley has no sea")]),
     ];
     /// How they meet the shore.
     surf: Surf => [OCEAN, Rebuilds(Work::Shore), WITH_A_SEA, RESOLUTION];
@@ -153,7 +157,7 @@ scene! {
     water: WaterSettings => [
         OCEAN,
         Live,
-        For(&["medium"], &[Only(|scene| !scene.terrain.valley, "each lake and river has a water.medium of its own")]),
+        For(&["medium"], &[Only(|scene| scene.sea_level().is_some(), "each lake and river has a water.medium of its own")]),
     ];
     /// A picture of the user's for a 2D scene.
     sprite: SpriteFile => [FLAT, SCENERY];
@@ -196,10 +200,10 @@ scene! {
 }
 
 impl Scene {
-    /// The level of its sea, if it has one.
+    /// The level of its sea, if it has one. A valley has none, whatever `sea.enabled` says.
     pub fn sea_level(&self) -> Option<f64> {
         match self.kind {
-            Seascape => (!self.terrain.valley).then_some(self.sea.level),
+            Seascape => (self.sea.enabled && !self.terrain.valley).then_some(self.sea.level),
             ClassicSea => Some(self.classic_sea.level),
             Metal | Reef | WaveLine | Sprites => None,
         }

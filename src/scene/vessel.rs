@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 
 use crate::{assets::Mesh, choice, parameters};
 
@@ -35,18 +35,24 @@ choice! {
 }
 
 impl UpAxis {
-    /// The mesh, turned so that this axis is +Y.
-    pub fn upright(self, mut mesh: Mesh) -> Mesh {
-        let turn = |Vec3 { x, y, z }| match self {
+    /// The rotation that makes this axis +Y.
+    pub fn turn(self) -> Mat3 {
+        let [x, y, z] = Vec3::AXES.map(|Vec3 { x, y, z }| match self {
             Self::Y => Vec3::new(x, y, z),
             Self::Z => Vec3::new(x, z, -y),
             Self::X => Vec3::new(-y, x, z),
             Self::NegativeY => Vec3::new(x, -y, -z),
             Self::NegativeZ => Vec3::new(x, -z, y),
             Self::NegativeX => Vec3::new(y, -x, z),
-        };
+        });
+        Mat3::from_cols(x, y, z)
+    }
+
+    /// The mesh, turned that way.
+    pub fn upright(self, mut mesh: Mesh) -> Mesh {
+        let turn = self.turn();
         for vertex in &mut mesh.vertices {
-            (vertex.position, vertex.normal) = (turn(vertex.position), turn(vertex.normal));
+            (vertex.position, vertex.normal) = (turn * vertex.position, turn * vertex.normal);
         }
         mesh
     }

@@ -69,6 +69,8 @@ parameters! {
 parameters! {
     /// What the sea is doing.
     pub struct SeaState {
+        /// Off leaves the ocean out, for a pool or a lake. Lakes and rivers still take their ripples from its wind.
+        enabled: bool = true;
         /// Wind speed 10 m above the water.
         wind_speed: f32 = 8.0, "m/s", 0.0..=50.0;
         /// Where the wind blows to.

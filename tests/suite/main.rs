@@ -16,6 +16,7 @@ mod flat;
 mod harness;
 mod imports;
 mod keyframes;
+mod level;
 mod measuring;
 mod metal;
 mod placement;

@@ -95,7 +95,7 @@ impl Clipmap {
         self.tiles.clear();
         // Room for any view, so that a turning camera never allocates.
         self.tiles.reserve((LEVELS * (image.size() / TILE).element_product()) as usize);
-        if setup.frame.draws_sea {
+        if setup.frame.has_sea() {
             list_tiles(&setup.lod, &setup.view.data, setup.data.surface.sea.level, &mut self.tiles);
         }
         let clipmap = recorder.uniform(&ClipmapData::new(&setup.lod, setup.view.eye.xz(), image.size().x as f32))?;

@@ -61,7 +61,8 @@ macro_rules! declare_frame {
             $($(#[$doc])* pub $layer: $type,)+
             /// The picture or a debug view.
             pub show: WaterShow,
-            /// Off for an inland scene. Lakes and rivers still take their ripples from the sea's waves.
+            /// Off for an inland view, as `SeaState::enabled` is for all views. Lakes and rivers still take their
+            /// ripples from the sea's waves.
             pub draws_sea: bool,
             /// Lakes and pools.
             pub lakes: &'a [Lake],
@@ -106,6 +107,10 @@ macro_rules! declare_frame {
                     dry_volumes: self.dry_volumes,
                     ..WaterFrame::new(self.sea, self.waves, self.view, self.light, targets)
                 }
+            }
+
+            pub(super) fn has_sea(&self) -> bool {
+                self.draws_sea && self.sea.state().enabled
             }
 
             /// The surface that it draws, for a host's own shaders.

@@ -101,8 +101,8 @@ impl<'a> Setup<'a> {
             ..Default::default()
         };
         let mut setup = Self { settings, frame, view, time, lod, data };
-        setup.add(features::SEA, frame.draws_sea);
-        setup.add(features::SHORE, frame.draws_sea && sea.has_shore != 0);
+        setup.add(features::SEA, frame.has_sea());
+        setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
@@ -150,7 +150,7 @@ impl<'a> Setup<'a> {
 
     /// Over the eye. No water that is drawn lies higher.
     pub fn highest_water(&self) -> f32 {
-        let sea = self.frame.draws_sea.then_some(self.data.surface.sea.level + self.lod.data.reach);
+        let sea = self.frame.has_sea().then_some(self.data.surface.sea.level + self.lod.data.reach);
         sea.unwrap_or(f32::MIN).max(self.data.bodies.highest())
     }
 

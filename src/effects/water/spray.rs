@@ -77,7 +77,7 @@ pub(super) fn flies(setup: &Setup<'_>) -> bool {
     let (sea, wanted) = (setup.frame.sea, setup.settings.spray > 0.0 && setup.frame.show == WaterShow::Final);
     let Conditions { wind, height_deviation, .. } = sea.conditions(setup.time);
     let has_surf = sea.shore().is_some_and(|shore| shore.wave_height(height_deviation) > LOWEST_SURF);
-    wanted && setup.frame.draws_sea && (has_surf || wind_share(wind) > 0.0)
+    wanted && setup.frame.has_sea() && (has_surf || wind_share(wind) > 0.0)
 }
 
 /// Crests start to blow off at Beaufort 6 or 7.

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use glam::{DVec2, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::land::{Grid, Land};
+use super::ground::Ground;
 use crate::{
     effects::water::{Lake, River},
     scene::{Error, Kind, Result, Scene},
     sea::{Flow, SurfacePoint},
 };
+
+/// How deep a river is where no ground lies under it, in metres.
+const DEPTH_OFF_THE_GROUND: f64 = 1.0;
 
 /// Lakes and rivers.
 #[derive(Default)]
@@ -22,14 +25,19 @@ pub struct Inland {
 }
 
 impl Inland {
-    /// Those of a scene, running over its land if it has any.
-    pub(crate) fn new(scene: &Scene, land: Option<&Land>) -> Result<Self> {
+    /// Those of a scene, running over its ground if it has any.
+    pub(crate) fn new(scene: &Scene, ground: &Ground) -> Result<Self> {
         if scene.kind != Kind::Seascape {
             return Ok(Self::default());
         }
         let rivers = scene.rivers.par_iter().zip(scene.courses()?).enumerate().map(|(index, (plan, course))| {
-            let ground = land.map(|land| |point: DVec2| f64::from(land.height(point.as_vec2())));
-            let map = plan.current.flow_map(&course, ground.as_ref().map(|height| height as _));
+            let bed = |point: DVec2| {
+                // Only what a mesh is depends on the level, which is slow to find.
+                let level = || course.station(course.locate(point).y).level;
+                let height = ground.height(point, if ground.has_meshes() { level() } else { 0.0 });
+                height.unwrap_or_else(|| level() - DEPTH_OFF_THE_GROUND)
+            };
+            let map = plan.current.flow_map(&course, ground.bounds().map(|_| &bed as _));
             let map = map.map_err(Error::at(format!("rivers.{index}.current.spacing")))?;
             Ok(River { map: Arc::new(map), water: plan.water })
         });
@@ -65,25 +73,29 @@ impl Inland {
         calm: Mat4,
         (low, high): (Vec3, Vec3),
         sea_level: Option<f64>,
-        ground: Option<&Grid>,
+        ground: &Ground,
     ) -> Option<Mat4> {
         let origin = calm.w_axis.truncate();
         let point = origin.xz().as_dvec2();
         let flow = self.flow(point).filter(|flow| sea_level.is_none_or(|sea| flow.height > sea));
-        if flow.is_none() && sea_level.is_some() {
-            return None;
-        }
-        let bed = ground.map(|ground| ground.at(origin.xz()));
+        // With no water there, a floor is told from a roof by the water elsewhere, or failing that it is the top.
+        let level = flow.map(|flow| flow.height).or(sea_level).or(self.lakes.first().map(|lake| lake.level));
+        let is_dry = flow.is_none() && sea_level.is_none();
+        let bed = ground.height(point, level.unwrap_or_default());
+        let bed = bed.or_else(|| ground.height(point, f64::MAX).filter(|_| is_dry));
         // Water runs on under its banks.
-        let (height, slope) = match flow.filter(|flow| bed.is_none_or(|bed| flow.height > bed.into())) {
+        let is_afloat = !is_dry && bed.zip(level).is_none_or(|(bed, level)| level > bed);
+        let (height, slope) = match flow {
+            _ if !is_afloat => (bed.unwrap_or_default() as f32 - low.y * calm.y_axis.y, Vec2::ZERO),
             Some(Flow { height, .. }) => {
                 let reach = 0.25 * calm.transform_vector3((high - low).with_y(0.0)).length();
                 (height as f32, self.slope(point, height, reach.max(0.01)))
             }
-            None => (bed.unwrap_or_default() - low.y * calm.y_axis.y, Vec2::ZERO),
+            None => return None,
         };
         let tilt = Quat::from_rotation_arc(Vec3::Y, normal_of(slope));
-        Some(Mat4::from_rotation_translation(tilt, origin + height * Vec3::Y) * Mat4::from_translation(-origin) * calm)
+        let placed = Mat4::from_rotation_translation(tilt, origin + height * Vec3::Y) * Mat4::from_translation(-origin);
+        Some(flow.map_or(placed * calm, |flow| ground.bear(placed * calm, (low, high), flow.height)))
     }
 }
 

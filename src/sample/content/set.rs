@@ -1,13 +1,13 @@
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{dry_volumes, inland::Inland, land::Land};
+use super::{dry_volumes, ground::Ground, inland::Inland, land::Land, level::Level};
 use crate::{
     assets::{Heightmap, Mesh, load_heightmap, load_mesh_with_origin},
     effects::{
         metal::Metal,
         water::{DryVolume, PointLight},
     },
-    scene::{Buoy, Crate, Kind, Result, Scene},
+    scene::{Build, Buoy, Crate, Kind, Result, Scene},
 };
 
 /// What an object's surface is made of.
@@ -35,8 +35,12 @@ pub struct Object {
 /// All that stands on a `Stage`, as plain data.
 #[derive(Default)]
 pub struct Set {
-    /// The ground, if any.
+    /// The terrain, if any.
     pub land: Option<Land>,
+    /// The meshes that stand still.
+    pub level: Level,
+    /// Those two and the stone quays, as the water meets them.
+    pub ground: Ground,
     /// The objects' shapes.
     pub meshes: Vec<Mesh>,
     /// The things that may move.
@@ -53,6 +57,7 @@ pub struct Set {
 pub(crate) struct SetFiles {
     pub mesh: Option<Mesh>,
     heightmap: Option<Heightmap>,
+    level: Level,
 }
 
 impl SetFiles {
@@ -64,21 +69,22 @@ impl SetFiles {
         };
         // A scene places the mesh itself, so it has no use for the origin.
         let mesh = mesh.map(load_mesh_with_origin).transpose()?.map(|(mesh, _)| mesh);
-        Ok(Self { mesh, heightmap: heightmap.map(load_heightmap).transpose()? })
+        let level = Level::read(if scene.kind.uses("meshes") { &scene.meshes } else { &[] })?;
+        Ok(Self { mesh, heightmap: heightmap.map(load_heightmap).transpose()?, level })
     }
 }
 
 impl Set {
-    /// Reads or generates a scene's `terrain`, and its `model`, `buoy`, `crates` and `quays` as objects in that
+    /// Reads or generates a scene's `terrain` and `meshes`, and its `model`, `buoy`, `crates` and `quays` as objects in that
     /// order. Each has its origin on its waterline.
     pub fn of_scene(scene: &Scene) -> Result<Self> {
         scene.check()?;
         Self::with_files(scene, SetFiles::read(scene)?)
     }
 
-    pub(crate) fn with_files(scene: &Scene, SetFiles { mesh, heightmap }: SetFiles) -> Result<Self> {
+    pub(crate) fn with_files(scene: &Scene, SetFiles { mesh, heightmap, level }: SetFiles) -> Result<Self> {
         let Scene { terrain, model, buoy, .. } = scene;
-        let (mut set, mut berths) = (Self::default(), Vec::new());
+        let (mut set, mut berths) = (Self { level, ..Self::default() }, Vec::new());
         if model.is_present() {
             let fit = if mesh.is_some() { dry_volumes::fitted } else { dry_volumes::of_generated_hull };
             let mesh = model.launch(mesh);
@@ -106,21 +112,26 @@ impl Set {
         };
         let (land, quay_meshes) = rayon::join(land, || scene.quays.iter().map(|quay| quay.mesh()).collect::<Vec<_>>());
         set.land = land?;
-        set.inland = Inland::new(scene, set.land.as_ref())?;
+        set.ground = Ground::new(set.land.as_ref());
+        set.ground.add(set.level.placed());
+        set.inland = Inland::new(scene, &set.ground)?;
+        let first_quay = set.objects.len();
         for (quay, mesh) in scene.quays.iter().zip(quay_meshes) {
             let lift = Vec3::Y * set.level_at(scene, [quay.to, quay.from.midpoint(quay.to), quay.from]);
             set.lamps.extend(quay.lights().map(|lamp| PointLight { position: lamp.position + lift, ..lamp }));
             set.add(mesh, Mat4::from_translation(lift) * quay.world_from_mesh(), Finish::Own);
         }
+        let walls = scene.quays.iter().zip(&set.objects[first_quay..]).filter(|(quay, _)| quay.build == Build::Stone);
+        set.ground.add(walls.map(|(_, wall)| (&set.meshes[wall.mesh], wall.world_from_mesh)));
         Ok(set)
     }
 
-    /// What a quay is built from: the first lake or river under its places, or else a valley's floor, or else the
+    /// What a quay is built from: the first lake or river under its places, or else with no sea the land, or else the
     /// height of 0 that the tide rises and falls about.
     fn level_at(&self, scene: &Scene, places: [Vec2; 3]) -> f32 {
         let water = places.iter().find_map(|place| self.inland.flow(place.as_dvec2())).map(|flow| flow.height);
         let water = water.filter(|&height| scene.sea_level().is_none_or(|sea| height > sea));
-        let floor = self.land.as_ref().filter(|_| scene.terrain.valley).map(|land| land.height(places[0]));
+        let floor = self.land.as_ref().filter(|_| scene.sea_level().is_none()).map(|land| land.height(places[0]));
         water.map(|height| height as f32).or(floor).unwrap_or_default()
     }
 

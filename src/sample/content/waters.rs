@@ -29,9 +29,9 @@ impl Waters {
         if !scene.terrain.valley {
             scene.terrain.scatter = 0.0;
         }
-        let Set { land, inland, .. } = Set::of_scene(&scene)?;
+        let Set { ground, inland, .. } = Set::of_scene(&scene)?;
         let has_waves = scene.kind == Kind::Seascape && scene.sea_level().is_some();
-        let sea = has_waves.then(|| sea_of(&scene, land.as_ref().map(|land| &land.ground))).transpose()?;
+        let sea = has_waves.then(|| sea_of(&scene, Some(&ground))).transpose()?;
         Ok(Self { sea, still_level: scene.sea_level(), inland })
     }
 

@@ -49,7 +49,7 @@ impl Classic {
         let afloat = floating.map(|(index, object)| (object.world_from_mesh, course(index))).collect();
         let stage = Stage::new(recorder, set)?;
         Ok(Self {
-            depth_map: scene.depth_map.bake(recorder, stage.ground(), scene.classic_sea.level)?,
+            depth_map: scene.depth_map.bake(recorder, Some(stage.ground()), scene.classic_sea.level)?,
             lighting: Lighting::upload(recorder, sky)?,
             stage,
             afloat,
@@ -71,8 +71,11 @@ impl Drawer for Classic {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         self.stage.sea_level = scene.classic_sea.level as f32;
         let lift = Mat4::from_translation(self.stage.sea_level * Vec3::Y);
-        for (object, (start, course)) in self.stage.objects().iter_mut().zip(&self.afloat) {
-            object.world_from_mesh = lift * course.follow(*start, frame.time);
+        for (index, (start, course)) in self.afloat.iter().enumerate() {
+            let mesh = self.stage.objects()[index].mesh;
+            let (calm, bounds) = (lift * course.follow(*start, frame.time), self.stage.mesh_bounds(mesh));
+            let placed = self.stage.ground().bear(calm, bounds.unwrap_or_default(), scene.classic_sea.level);
+            self.stage.objects()[index].world_from_mesh = placed;
         }
         let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         let Some(sea) = &mut self.sea else { return Ok(drawn.colour) };

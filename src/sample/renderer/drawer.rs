@@ -4,7 +4,7 @@ use super::{lighting::Lighting, ocean::Ocean};
 use crate::{
     effects::waves::WaveOptions,
     gpu::{Gpu, Image, Recorder},
-    sample::content::land::Grid,
+    sample::content::Ground,
     scene::{Frame, Result, Scene},
 };
 
@@ -51,5 +51,5 @@ pub trait Drawer: Send {
 pub struct Parts<'a> {
     pub(crate) lighting: Option<&'a mut Lighting>,
     pub(crate) ocean: Option<&'a mut Ocean>,
-    pub(crate) ground: Option<&'a Grid>,
+    pub(crate) ground: Option<&'a Ground>,
 }

@@ -20,10 +20,9 @@ use crate::{
     },
     gpu::{Access, Image, Recorder},
     sample::content::{
-        Inland,
+        Ground, Inland,
         coast::{coast, sea_of},
         floater::Floater,
-        land::Grid,
     },
     scene::{Frame, Result, Scene},
     sea::{DepthMap, Sea, SeaState},
@@ -76,7 +75,7 @@ pub struct PreparedOcean {
 
 impl PreparedOcean {
     /// For a scene's sea, round its ground if it has any.
-    pub fn new(scene: &Scene, ground: Option<&Grid>) -> Result<Self> {
+    pub fn new(scene: &Scene, ground: Option<&Ground>) -> Result<Self> {
         let depth_map = || scene.depth_map.map(coast(scene, ground), scene.sea.level);
         let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(FoamPattern::generate, depth_map));
         Ok(Self { sea: sea?, foam, depth_map: depth_map? })
@@ -194,7 +193,7 @@ impl Ocean {
             depth_map: self.depth_map.as_ref(),
             ripples: self.wakes.as_ref().map(|wakes| &wakes.ripples),
             rain: scene.rain,
-            draws_sea: !scene.terrain.valley,
+            draws_sea: scene.sea_level().is_some(),
             lakes: &inland.lakes,
             rivers: &inland.rivers,
             dry_volumes,

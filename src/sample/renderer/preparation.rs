@@ -70,7 +70,7 @@ impl Preparation {
                 Kind::Seascape => {
                     let coast = || -> Result<_> {
                         let set = Set::with_files(scene, files)?;
-                        Ok((PreparedOcean::new(scene, set.land.as_ref().map(|land| &land.ground))?, set))
+                        Ok((PreparedOcean::new(scene, Some(&set.ground))?, set))
                     };
                     let (coast, sky) = rayon::join(coast, sky);
                     let (ocean, set) = coast?;

@@ -71,8 +71,10 @@ impl Seascape {
         for (index, floater) in self.floaters.iter().enumerate() {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
-            let resting = inland.resting(calm, bounds, scene.sea_level(), self.stage.ground());
-            self.stage.objects()[index].world_from_mesh = resting.unwrap_or_else(|| afloat(&surface, calm, bounds));
+            let ground = self.stage.ground();
+            let at_sea = || ground.bear(afloat(&surface, calm, bounds), bounds, scene.sea.level);
+            let placed = inland.resting(calm, bounds, scene.sea_level(), ground).unwrap_or_else(at_sea);
+            self.stage.objects()[index].world_from_mesh = placed;
         }
         // The camera is its view's origin.
         let eye = scene.camera.position;
@@ -121,7 +123,7 @@ impl Drawer for Seascape {
         if stale.iter().any(|&work| work >= Work::Scenery) {
             return Ok(false);
         }
-        let ocean = Ocean::new(recorder, scene, PreparedOcean::new(scene, self.stage.ground())?, waves)?;
+        let ocean = Ocean::new(recorder, scene, PreparedOcean::new(scene, Some(self.stage.ground()))?, waves)?;
         if stale.contains(&Work::Sky) {
             self.lighting = Lighting::new(recorder, &scene.sky)?;
         }
@@ -130,7 +132,7 @@ impl Drawer for Seascape {
     }
 
     fn parts(&mut self) -> Parts<'_> {
-        Parts { lighting: Some(&mut self.lighting), ocean: self.ocean.as_mut(), ground: self.stage.ground() }
+        Parts { lighting: Some(&mut self.lighting), ocean: self.ocean.as_mut(), ground: Some(self.stage.ground()) }
     }
 
     fn splash(&mut self, gpu: &Gpu, scene: &Scene, frame: &Frame, pixel: Vec2) -> Result<()> {

@@ -38,7 +38,7 @@ impl MapOptions {
         let is_exr = matches!(ImageFormat::from_path(out), Ok(ImageFormat::OpenExr));
         ensure!(is_exr, "cannot write {}: a map's name must end in .exr", out.display());
         ensure!(scene.kind == Kind::Seascape, "--map needs a scene of the kind seascape");
-        ensure!(scene.sea_level().is_some(), "--map is of the sea, and terrain.valley leaves that out");
+        ensure!(scene.sea_level().is_some(), "--map is of the sea, and terrain.valley or sea.enabled leaves that out");
         ensure!(options.frame(UVec2::ONE).show == Show::Final, "--show has no use with --map");
         let corners = self.bounds.unwrap_or([-50.0, -50.0, 50.0, 50.0]);
         let [first, second] = [&corners[..2], &corners[2..]].map(DVec2::from_slice);

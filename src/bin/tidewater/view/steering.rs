@@ -93,7 +93,8 @@ impl Steering {
     /// Near the water the camera is slow enough to stop on the waterline, and higher up it covers ground.
     fn go(&self, state: &mut State<'_>, seconds: DVec3) {
         let scene = state.live.scene();
-        let level = scene.lakes.first().filter(|_| scene.terrain.valley).map_or(scene.sea.level, |lake| lake.level);
+        let level =
+            scene.lakes.first().filter(|_| scene.sea_level().is_none()).map_or(scene.sea.level, |lake| lake.level);
         let speed = (4.0 + (scene.camera.position.y - level).abs()) * if self.is_hurried { 5.0 } else { 1.0 };
         orbit::fly(&mut scene.camera, speed * seconds);
     }

@@ -62,7 +62,7 @@ impl VertexPass {
         let WaterMesh { patches, lake_corners, frusta, vertices, .. } = mesh;
         let frusta = Frusta(frusta);
         patches.clear();
-        if frame.draws_sea {
+        if frame.has_sea() {
             sea.list(frusta, patches);
         }
         let sea_patches = patches.len() as u32;

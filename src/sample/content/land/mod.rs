@@ -18,3 +18,4 @@ mod valley;
 pub use berth::Berth;
 pub use build::Land;
 pub use grid::Grid;
+pub(super) use site::{Detail, height};

@@ -8,7 +8,7 @@ use super::grid::Grid;
 use crate::sample::content::noise::{Noise, ramp};
 
 /// The height at (x, z), where that is known more finely than a grid can hold it.
-pub(super) type Detail = Arc<dyn Fn(Vec2) -> Option<f32> + Send + Sync>;
+pub(crate) type Detail = Arc<dyn Fn(Vec2) -> Option<f32> + Send + Sync>;
 
 /// What the things that stand on the ground are placed by.
 pub(super) struct Site {
@@ -21,7 +21,7 @@ pub(super) struct Site {
     pub(super) noise: Noise,
 }
 
-pub(super) fn height(ground: &Grid, detail: Option<&Detail>, place: Vec2) -> f32 {
+pub(crate) fn height(ground: &Grid, detail: Option<&Detail>, place: Vec2) -> f32 {
     detail.and_then(|detail| detail(place)).unwrap_or_else(|| ground.at(place))
 }
 

@@ -1,14 +1,13 @@
 //! Stone quays and timber jetties. A mesh runs along +X from the origin.
 
 use fastrand::Rng;
-use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat4, Quat, UVec2, Vec2, Vec3};
 
 use super::weathering::{TIDAL_SPAN, masonry, pile, timber};
 use crate::{
     assets::{Material, Mesh},
     effects::water::PointLight,
     sample::content::{
-        land::Grid,
         noise::{Noise, between},
         shapes::{Shapes, paint},
     },
@@ -185,22 +184,5 @@ impl Quay {
             intensity: self.lamp_intensity,
             radius: 0.12,
         })
-    }
-
-    /// The ground with the stone quays on it, if there are any. With no ground, they stand in deep water.
-    pub fn on_ground(quays: &[Self], ground: Option<&Grid>) -> Option<Grid> {
-        let walls = || quays.iter().filter(|quay| quay.build == Build::Stone);
-        let reach =
-            walls().map(|wall| wall.from.abs().max(wall.to.abs()).max_element() + wall.width).reduce(f32::max)?;
-        let mut ground = ground.cloned().unwrap_or_else(|| Grid::from_fn(513, 1.5 * reach, |_| -60.0));
-        for wall in walls() {
-            let (mesh_from_world, half) =
-                (wall.world_from_mesh().inverse(), 0.5 * Vec2::new(wall.length(), wall.width));
-            ground.reshape(|point| {
-                let from_middle = mesh_from_world.transform_point3(point).xz() - half.with_y(0.0);
-                if from_middle.abs().cmple(half).all() { point.y.max(wall.height) } else { point.y }
-            });
-        }
-        Some(ground)
     }
 }

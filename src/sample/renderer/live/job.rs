@@ -6,7 +6,7 @@ use crate::{
     Error,
     gpu::{Loading, Recorder},
     sample::{
-        content::{coast::sea_of, land::Grid, sky::Sight},
+        content::{Ground, coast::sea_of, sky::Sight},
         device::{Host, lane::Lane},
         renderer::{
             drawer::Parts,
@@ -77,7 +77,13 @@ impl Drop for Job {
     }
 }
 
-fn make(recorder: &mut Recorder<'_>, work: Work, scene: &Scene, frame: &Frame, ground: Option<&Grid>) -> Result<Made> {
+fn make(
+    recorder: &mut Recorder<'_>,
+    work: Work,
+    scene: &Scene,
+    frame: &Frame,
+    ground: Option<&Ground>,
+) -> Result<Made> {
     Ok(match work {
         Work::Sky => {
             let mut lighting = Lighting::new(recorder, &scene.sky)?;

@@ -7,6 +7,6 @@ pub struct Drawn<'a> {
     pub colour: &'a Image,
     /// D32, reversed, and 0 where the sky shows.
     pub depth: &'a Image,
-    /// The shadows of the land, and of the objects. A point is lit if both say so.
+    /// The shadows of what stands still, and of the objects. A point is lit if both say so.
     pub shadows: &'a [ShadowMap; 2],
 }

@@ -25,12 +25,7 @@ use super::lighting::Lighting;
 use crate::{
     Error, Result,
     gpu::{Access, Gpu, Image, ImageDesc, Recorder},
-    sample::content::{
-        Finish, Object, Set,
-        land::{Grid, forest},
-        shapes::bounds,
-        sky::Sight,
-    },
+    sample::content::{Finish, Ground, Level, Object, Set, land::forest, shapes::bounds, sky::Sight},
     scene::{Camera, Frame},
 };
 
@@ -54,22 +49,47 @@ impl Targets {
     }
 }
 
-/// The land's part of the geometry.
+/// The land's and the level's part of the geometry.
 #[derive(Default)]
 struct Scenery {
     ground: Range<u32>,
+    /// First the land's, and then the level's.
     objects: Vec<Object>,
-    /// Of all that stands above the sea.
-    bounds: (Vec3, Vec3),
+    /// Those of the land, if it casts shadows, and the bounds of all of it that stands above the sea.
+    land_casters: Option<(Range<usize>, (Vec3, Vec3))>,
+    /// Those of the level that share the land's shadow map. The rest would be lost in it, and share the objects'.
+    large: Range<usize>,
     /// Where the sun was when its shadow was drawn.
     shadowed_from: Option<Vec3>,
+}
+
+impl Scenery {
+    /// Adds its instances. Its meshes are those from `first_mesh` on.
+    fn add_level(&mut self, level: &Level, first_mesh: usize, meshes: &[Placed]) {
+        /// A level that spans less than this share of the land gets sharper shadows from the objects' map.
+        const SMALL: f32 = 0.25;
+        let first = self.objects.len();
+        let object =
+            |&(mesh, world_from_mesh)| Object { mesh: first_mesh + mesh, world_from_mesh, finish: Finish::Own };
+        self.objects.extend(level.instances.iter().map(object));
+        let ends = self.objects[first..].iter().flat_map(|object| {
+            <[Vec3; 2]>::from(meshes[object.mesh].bounds).map(|end| object.world_from_mesh.transform_point3(end))
+        });
+        let span = |(low, high): (Vec3, Vec3)| low.distance(high);
+        let is_small = span(bounds(ends)) < SMALL * self.land_casters.as_ref().map_or(0.0, |(_, land)| span(*land));
+        self.large = first..if is_small { first } else { self.objects.len() };
+    }
+
+    fn small(&self) -> &[Object] {
+        &self.objects[self.large.end..]
+    }
 }
 
 /// Draws a [`Set`].
 pub struct Stage {
     /// What lies under this height is left for the water to fog.
     pub sea_level: f32,
-    ground: Option<Grid>,
+    ground: Ground,
     scenery: Scenery,
     objects: Vec<Object>,
     meshes: Vec<Placed>,
@@ -101,12 +121,18 @@ impl Stage {
             }
             let solid = [&land.surface, &land.palms, &land.boulders].into_iter().flat_map(|mesh| &mesh.vertices);
             let leafy = land.clumps.iter().map(|clump| clump.centre + clump.radius * Vec3::Y);
-            scenery.bounds = bounds(solid.map(|vertex| vertex.position).chain(leafy).filter(|point| point.y > -1.0));
+            let above = bounds(solid.map(|vertex| vertex.position).chain(leafy).filter(|point| point.y > -1.0));
+            scenery.land_casters = land.casts_shadows.then_some((0..scenery.objects.len(), above));
         }
+        let first_mesh = meshes.len();
+        meshes.extend(set.level.meshes.iter().map(|mesh| packer.add(mesh)));
+        scenery.add_level(&set.level, first_mesh, &meshes);
+        let has_objects = !set.objects.is_empty() || !scenery.objects.is_empty();
         let geometry = packer.upload(recorder, set.land.as_ref().map_or(&[], |land| &land.clumps))?;
-        let most = most_objects(&geometry) - scenery.objects.len();
-        if set.objects.len() > most {
-            return Err(Error::misuse("objects", format!("there are {}, but a stage takes {most}", set.objects.len())));
+        let most = most_objects(&geometry);
+        let count = set.objects.len() + scenery.objects.len();
+        if count > most {
+            return Err(Error::misuse("objects", format!("there are {count}, but a stage takes {most}")));
         }
         let shadow = |needed: bool, side| ShadowMap::new(gpu, if needed { side } else { 1 });
         Ok(Self {
@@ -115,12 +141,12 @@ impl Stage {
             ground_pipeline: GroundPipeline::new(gpu)?,
             id_pipelines: Pipelines::ids(gpu)?,
             depth_pipelines: Pipelines::depth(gpu)?,
-            shader: Shader::new(recorder, set.land.as_ref(), set.land.is_some() || !set.objects.is_empty())?,
+            shader: Shader::new(recorder, set.land.as_ref(), has_objects)?,
             shadows: [
-                shadow(set.land.as_ref().is_some_and(|land| land.casts_shadows), 2048)?,
-                shadow(!set.objects.is_empty(), 1024)?,
+                shadow(scenery.land_casters.is_some() || !scenery.large.is_empty(), 2048)?,
+                shadow(!set.objects.is_empty() || !scenery.small().is_empty(), 1024)?,
             ],
-            ground: set.land.map(|land| land.ground),
+            ground: set.ground,
             scenery,
             objects: set.objects,
             meshes,
@@ -128,9 +154,9 @@ impl Stage {
         })
     }
 
-    /// The ground's heights, if there is any.
-    pub fn ground(&self) -> Option<&Grid> {
-        self.ground.as_ref()
+    /// The set's ground.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
     }
 
     /// The set's objects, which may be changed before any frame.
@@ -187,23 +213,26 @@ impl Stage {
         let seen_from =
             |shadow: &ShadowMap| Painter { geometry, meshes, clip_from_world: shadow.clip_from_world.as_dmat4() };
         let sun_moved = scenery.shadowed_from.replace(to_sun) != Some(to_sun);
+        let boxed = |object: &Object| (object.world_from_mesh, meshes[object.mesh].bounds);
         if sun_moved {
-            still.aim(to_sun, [(Mat4::IDENTITY, scenery.bounds)].into_iter());
+            let (land, level) = (scenery.land_casters.as_ref(), &scenery.objects[scenery.large.clone()]);
+            still.aim(to_sun, level.iter().map(boxed).chain(land.map(|(_, bounds)| (Mat4::IDENTITY, *bounds))));
             let painter = seen_from(still);
-            let casts = still.image.size().x > 1;
             still.redraw(recorder, |recorder| {
-                if !casts {
-                    return Ok(());
-                }
+                painter.objects(recorder, pipelines, level.iter(), true)?;
+                let Some((casters, _)) = land else { return Ok(()) };
                 painter.ground(recorder, &self.ground_pipeline, scenery.ground.clone())?;
-                painter.objects(recorder, pipelines, scenery.objects.iter(), true)?;
+                painter.objects(recorder, pipelines, scenery.objects[casters.clone()].iter(), true)?;
                 painter.leaves(recorder, pipelines)
             })?;
         }
         if sun_moved || !objects.is_empty() {
-            moving.aim(to_sun, objects.iter().map(|object| (object.world_from_mesh, meshes[object.mesh].bounds)));
+            moving.aim(to_sun, objects.iter().chain(scenery.small()).map(boxed));
             let painter = seen_from(moving);
-            moving.redraw(recorder, |recorder| painter.objects(recorder, pipelines, objects.iter(), false))?;
+            moving.redraw(recorder, |recorder| {
+                painter.objects(recorder, pipelines, scenery.small().iter(), true)?;
+                painter.objects(recorder, pipelines, objects.iter(), false)
+            })?;
         }
         Ok(())
     }
@@ -216,7 +245,7 @@ impl Stage {
             ids.transition(Access::COMPUTE_READ.discarded(), Access::COLOUR_ATTACHMENT),
         ]);
         let mut depth_attachment = cleared(depth);
-        if self.ground.is_some() {
+        if !self.scenery.ground.is_empty() {
             recorder.render(depth.size(), None, Some(depth_attachment), |recorder| {
                 painter.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone())
             })?;

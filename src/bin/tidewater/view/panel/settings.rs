@@ -32,7 +32,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
     ),
     (
         "Surroundings",
-        &["exhibit", "school", "sky", "spot_light", "terrain", "model", "buoy", "crates", "quays", "sprite"],
+        &["exhibit", "school", "sky", "spot_light", "terrain", "meshes", "model", "buoy", "crates", "quays", "sprite"],
     ),
     ("Picture", &["camera", "renderer", "display", "kind"]),
 ];

@@ -1,0 +1,108 @@
+//! All that water can meet in a scene, its land and its meshes, as heights.
+
+mod bvh;
+mod solids;
+
+use std::sync::Arc;
+
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use self::solids::Solids;
+use super::land::{Detail, Grid, Land, grid::ABYSS, height};
+use crate::{assets::Mesh, sea::DepthMap};
+
+/// A depth map reaches this many metres above the water, and this many below.
+const FREEBOARD: f64 = 5.0;
+const SOUNDING: f64 = 40.0;
+/// The floor of the abyss is not drawn, so land is no ground below this height.
+const LOWEST_LAND: f32 = 1.0 - ABYSS;
+/// The water round a mesh that its lee and its surf need: this share of its size, and at least this many metres.
+const LEE_SHARE: f32 = 0.5;
+const LEAST_LEE: f32 = 40.0;
+
+/// A scene's ground. A clone is cheap, and any number of threads may ask it at once.
+///
+/// What is ground depends on the water's level: a roof, a bridge or an overhang with water under it is none.
+#[derive(Clone, Default)]
+pub struct Ground {
+    land: Option<(Arc<Grid>, Option<Detail>)>,
+    solids: Vec<Arc<Solids>>,
+}
+
+impl Ground {
+    /// That of the land alone.
+    pub fn new(land: Option<&Land>) -> Self {
+        Self { land: land.map(|land| (Arc::new(land.ground.clone()), land.detail.clone())), solids: Vec::new() }
+    }
+
+    /// Adds meshes, each with its place in the world. Those of one call may be parts of one solid.
+    pub fn add<'a>(&mut self, meshes: impl IntoIterator<Item = (&'a Mesh, Mat4)>) {
+        self.solids.extend(Solids::new(meshes).map(Arc::new));
+    }
+
+    /// Whether any of it is a mesh.
+    pub fn has_meshes(&self) -> bool {
+        !self.solids.is_empty()
+    }
+
+    /// The least and greatest (x, z) of all the ground, with some water round it. `None` if there is no ground.
+    pub fn bounds(&self) -> Option<[DVec2; 2]> {
+        let land = self.land.iter().map(|(grid, _)| [Vec2::splat(-grid.reach), Vec2::splat(grid.reach)]);
+        let solids = self.solids.iter().map(|solids| {
+            let [min, max] = solids.bounds().map(|corner| corner.xz());
+            let lee = (LEE_SHARE * (max - min).max_element()).max(LEAST_LEE);
+            [min - lee, max + lee]
+        });
+        let all = land.chain(solids).reduce(|[min, max], [least, most]| [min.min(least), max.max(most)]);
+        all.map(|corners| corners.map(|corner| corner.as_dvec2()))
+    }
+
+    /// The height of its lowest point, or infinity.
+    pub fn lowest(&self) -> f64 {
+        let land = self.land.iter().flat_map(|(grid, _)| &grid.values).map(|height| height.max(LOWEST_LAND));
+        land.chain(self.solids.iter().map(|solids| solids.bounds()[0].y)).fold(f32::INFINITY, f32::min).into()
+    }
+
+    /// The height at (x, z) of the bed under water at `level`, or of the land that stands out of that water. `None`
+    /// where the water is bottomless.
+    pub fn height(&self, place: DVec2, level: f64) -> Option<f64> {
+        let place = place.as_vec2();
+        let land = self.land.as_ref().filter(|(grid, _)| place.abs().max_element() <= grid.reach);
+        let land = land.map(|(grid, detail)| height(grid, detail.as_ref(), place)).filter(|&it| it > LOWEST_LAND);
+        let solids = self.solids.iter().filter_map(|solids| solids.height(place, level as f32, land.is_some()));
+        solids.chain(land).reduce(f32::max).map(f64::from)
+    }
+
+    /// A mesh that floats on water at `level`, raised as far as it takes to keep its keel out of the bed.
+    pub fn bear(&self, world_from_mesh: Mat4, (low, high): (Vec3, Vec3), level: f64) -> Mat4 {
+        let keel = world_from_mesh.transform_point3(low.midpoint(high).with_y(low.y));
+        let lift = self.height(keel.xz().as_dvec2(), level).map_or(0.0, |bed| (bed as f32 - keel.y).max(0.0));
+        Mat4::from_translation(lift * Vec3::Y) * world_from_mesh
+    }
+
+    /// Any rectangle of it, from 5 m above water at `level` to 40 m below. A wall that is thinner than a texel still
+    /// parts the water on its two sides. The time goes with the number of texels, and hardly with the ground's size.
+    pub fn depth_map(&self, size: UVec2, [min, max]: [DVec2; 2], level: f64) -> DepthMap {
+        let (high, low) = (level + FREEBOARD, level - SOUNDING);
+        let mut map = DepthMap { size, min, max, high, low, values: Vec::new() };
+        let value = |height: f64| ((high - height) / (high - low)).clamp(0.0, 1.0) as f32;
+        let index = |texel: UVec2| (texel.y * size.x + texel.x) as usize;
+        let texels = (0..size.element_product()).into_par_iter().map(|at| UVec2::new(at % size.x, at / size.x));
+        map.values = texels.map(|texel| self.height(map.centre(texel), level).map_or(1.0, value)).collect();
+
+        let mut raised = Vec::new();
+        for solids in &self.solids {
+            solids.walls_between_texels(&map, level as f32, |[nearer, further], top| {
+                let is_wet = |texel| map.values[index(texel)] > value(level);
+                if is_wet(nearer) && is_wet(further) {
+                    raised.push((index(nearer), value(top().into())));
+                }
+            });
+        }
+        for (index, top) in raised {
+            map.values[index] = map.values[index].min(top);
+        }
+        map
+    }
+}
