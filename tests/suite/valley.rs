@@ -66,15 +66,15 @@ fn a_heightmap_makes_a_valley_s_hills() {
 #[test]
 fn things_rest_on_the_lake_or_on_the_ground() {
     let scene = scene("river", "quays.0.from=2,100 quays.0.to=2,90");
-    let Set { land, inland, objects, lamps, .. } = Set::of_scene(&scene).unwrap();
-    let ground = land.unwrap().ground;
+    let Set { land, inland, ground, objects, lamps, .. } = Set::of_scene(&scene).unwrap();
     let height = |x, z, sea_level| {
         let calm = Mat4::from_translation(Vec3::new(x, 0.0, z));
-        inland.resting(calm, (-0.5 * Vec3::ONE, Vec3::ONE), sea_level, Some(&ground)).map(|rest| rest.w_axis.y)
+        inland.resting(calm, (-0.5 * Vec3::ONE, Vec3::ONE), sea_level, &ground).map(|rest| rest.w_axis.y)
     };
     assert_eq!([height(2.0, 75.0, None), height(2.0, 75.0, Some(0.0))], [Some(20.0); 2]);
-    assert_eq!([height(2.0, 75.0, Some(25.0)), height(80.0, 0.0, Some(0.0))], [None; 2]);
-    assert_eq!(height(80.0, 0.0, None), Some(ground.at(Vec2::new(80.0, 0.0)) + 0.5));
+    assert_eq!(height(2.0, 75.0, Some(25.0)), None);
+    let aground = Some(land.unwrap().height(Vec2::new(80.0, 0.0)) + 0.5);
+    assert_eq!([height(80.0, 0.0, None), height(80.0, 0.0, Some(0.0))], [aground; 2]);
     assert!(objects[0].world_from_mesh.w_axis.y == 20.0 && lamps.iter().all(|lamp| lamp.position.y > 22.0));
 }
 
@@ -82,7 +82,7 @@ fn things_rest_on_the_lake_or_on_the_ground() {
 fn a_sea_below_all_the_ground_has_no_shore() {
     for (level, has_shore) in [(0.0, true), (-30.0, true), (-59.5, false), (-1000.0, false)] {
         let scene = scene("island", &format!("sea.level={level} depth_map.resolution=32"));
-        let ground = Set::of_scene(&scene).unwrap().land.unwrap().ground;
+        let ground = Set::of_scene(&scene).unwrap().ground;
         let map = scene.depth_map.map(Some(&ground), level).unwrap();
         assert_eq!(map.is_some(), has_shore, "at {level}");
         // Past the seabed's edge, the water is as deep as the map can say.
