@@ -73,7 +73,7 @@ vec2 tw_flow_wave_weights(TwFlow flow) {
 
 // tw_sea_slope, carried by the body's flow.
 TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint footprint, vec2 rest, vec4 weights) {
-    vec2 warp = tw_sea_warp(sea, footprint.centre);
+    TwWarp warp = tw_sea_warp(sea, footprint.centre);
     if (!body.flowing) return tw_sea_slope(maps, sea, rest, warp, footprint.width, footprint.along, weights);
     TwSlope slope = TwSlope(body.flow.slope, 0.0, vec4(0.0));
     [[dont_unroll]] for (int copy = 0; copy < 2; copy++) {

@@ -19,7 +19,7 @@ float tw_caustics(sampler2D map, float map_side, TwSea sea, vec2 entry, float de
     const float LAST_LEVEL = 3.0, FADING_LEVELS = 2.0;
     // In metres. Below this the waves' net loses contrast.
     const float DEFOCUS_DEPTH = 9.0;
-    vec2 warp = tw_sea_warp(sea, entry);
+    TwWarp warp = tw_sea_warp(sea, entry);
     float texels = (footprint + SUN_BLUR * depth) * map_side;
     vec2 levels = log2(max(texels * vec2(sea.cascades[2].z, sea.cascades[3].z), 1e-3));
     vec2 broad = textureLod(map, tw_cascade_uv(sea.cascades[2], 2, entry, warp), levels.x).rg - 1.0;

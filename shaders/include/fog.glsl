@@ -34,10 +34,12 @@ float tw_fog_transmittance(TwFog fog, float from, float to, float distance) {
     return exp(-density * distance);
 }
 
-// The direction of the sky that lights the fog along a ray, and the perceptual roughness to blur it by.
+// The direction of the sky that lights the fog along a ray, and the perceptual roughness to blur it by. A level ray
+// fades into the horizon that it heads for. A steep one heads for no part of it, and takes the whole sky's light.
 vec4 tw_fog_horizon(vec3 direction) {
-    const float ELEVATION = 0.03, ROUGHNESS = 0.1;
-    return vec4(direction.x, ELEVATION, direction.z, ROUGHNESS);
+    const float ELEVATION = 0.03, ROUGHNESS = 0.1, ROUGHNESS_A_SINE = 2.0;
+    float steepness = abs(direction.y);
+    return vec4(direction.x, ELEVATION + steepness * steepness, direction.z, min(ROUGHNESS + ROUGHNESS_A_SINE * steepness, 1.0));
 }
 
 // The third coordinate of the host's volume.

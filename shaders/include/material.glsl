@@ -27,6 +27,8 @@ struct TwMaterial {
     float gale;
     // What is left of the streaks that lie along the wind as it was before a change.
     float old_streaks;
+    // The share of the open sea under whitecaps.
+    float whitecap_cover;
 };
 
 // What foam is made from.
@@ -56,9 +58,11 @@ float tw_whitecap(TwDetail detail, float height, float gust) {
     const float RIDING_AT_REST = 0.55, RIDING_A_HEIGHT = 1.6, RIDING_A_GUST = 0.45;
     // What a cascade's whitecap is worth where the next shorter one has none.
     const vec2 ALONE = vec2(0.95, 0.75);
+    // Gusts vary the long waves' too, so that a tile's largest whitecap is not the same in every patch.
+    const float LONG_A_GUST = 0.4;
     float riding = tw_sat(RIDING_AT_REST + RIDING_A_HEIGHT * height + RIDING_A_GUST * gust);
     vec2 whitecaps = detail.whitecaps.xy * (ALONE + detail.whitecaps.yz);
-    return (whitecaps.x + riding * whitecaps.y) * tw_square(detail.surf.weights.y);
+    return ((1.0 + LONG_A_GUST * gust) * whitecaps.x + riding * whitecaps.y) * tw_square(detail.surf.weights.y);
 }
 
 // The water at a hit, for a pixel that is `pixel_width` wide there.
@@ -87,10 +91,13 @@ TwSurfaceSample tw_surface_sample(
 
     vec2 point = here.position.xz, rest = point - hit.displacement.xz;
     TwFootprint footprint = TwFootprint(point, pixel_width, here.eye.xz * (pixel_width / grazing), here.footprint);
-    float gust = 2.0 * tw_pattern(foam_texture, material.patterns, TW_GUSTS, point, here.footprint).broad - 1.0;
+    TwWarp warp = tw_sea_warp(surface.sea, point);
+    float gust = tw_gust(foam_texture, material.patterns, warp, point, here.footprint);
     TwDetail detail = tw_surface_detail(maps, surface, body, footprint, rest, 1.0 + material.gusts * gust * GUSTINESS);
     TwSurf surf = detail.surf;
     if (surf.height + surf.run_up + surf.breaking > 0.0) rest -= tw_surge(surf, hit.displacement.y);
+    // Ripples, sparkles and foam tile too. On a river the warp would change their speed.
+    if (!body.flowing) rest += warp.shift + warp.drift;
 
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * surface.sea.cascades[3].w);
     if (closeness > 0.0) {

@@ -40,6 +40,16 @@ TwPattern tw_pattern(sampler2D image, TwPatterns patterns, int index, vec2 point
     return tw_pattern_at(image, tw_pattern_uv(patterns, index, point), log2(width) + patterns.levels[min(index, TW_STREAKS)]);
 }
 
+// From -1 in a slick to 1 in a gust. Each patch of the sea has its own part of the pattern.
+float tw_gust(sampler2D image, TwPatterns patterns, TwWarp warp, vec2 point, float width) {
+    vec2 uv = tw_pattern_uv(patterns, TW_GUSTS, point);
+    float level = log2(width) + patterns.levels[TW_GUSTS], gust = 0.0;
+    [[unroll]] for (int copy = 0; copy < 3; copy++) {
+        if (warp.weights[copy] > 0.0) gust += warp.weights[copy] * (2.0 * tw_pattern_at(image, uv + tw_patch_offset(warp, copy), level).broad - 1.0);
+    }
+    return clamp(gust, -1.0, 1.0);
+}
+
 // Coarse or fine foam. On a river it is finer, and drawn out along the flow.
 TwPattern tw_foam_pattern(sampler2D image, TwPatterns patterns, int index, TwBody body, vec2 point, float width) {
     if (!body.flowing) return tw_pattern(image, patterns, index, point, width);

@@ -37,7 +37,8 @@ vec2 tw_surf_flow(TwSurf surf, float frequency) {
 vec3 tw_sea_velocity(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, TwSea earlier, float interval, vec2 point) {
     if (interval <= 0.0) return vec3(0.0);
     TwSurf surf = tw_sea_surf(shore_maps, sea, point);
-    vec2 rest = point - tw_sea_over(maps, sea, point, 0.0, surf.weights).xz, warp = tw_sea_warp(sea, point);
+    vec2 rest = point - tw_sea_over(maps, sea, point, 0.0, surf.weights).xz;
+    TwWarp warp = tw_sea_warp(sea, point);
     vec3 velocity = (tw_sea_displacement(maps, sea, rest, warp, 0.0, surf.weights)
                    - tw_sea_displacement(maps, earlier, rest, warp, 0.0, surf.weights)) / interval;
     if (surf.height + surf.run_up > 0.0) {

@@ -48,7 +48,7 @@ vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, ve
 
 // The displacement of the water that rests at a point, under those layers.
 vec3 tw_surface_from(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwShape layers, vec2 rest, float filter_width) {
-    vec2 warp = tw_sea_warp(surface.sea, rest);
+    TwWarp warp = tw_sea_warp(surface.sea, rest);
     return tw_sea_displacement(maps[TW_WAVE_MAPS], surface.sea, rest, warp, filter_width, layers.weights) + vec3(0.0, layers.height, 0.0);
 }
 

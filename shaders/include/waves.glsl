@@ -7,6 +7,7 @@
 #define TW_WAVES_GLSL
 #extension GL_EXT_control_flow_attributes : require
 #include "layer.glsl"
+#include "warp.glsl"
 
 // Define these as false, or as specialization constants, to compile authored waves or the shore out.
 #ifndef TW_GERSTNER
@@ -31,7 +32,7 @@ struct TwSea {
     // The mip of each for a footprint of a metre.
     vec4 levels;
     vec4 slope_variance;
-    // Amplitude, phases, and rates along x and z of the domain warp that hides tiling.
+    // The sines of tw_warp.
     vec4 warp[4];
     // Wave vector, phase at the origin, and amplitude.
     vec4 gerstner[TW_GERSTNER_WAVES];
@@ -49,16 +50,23 @@ struct TwSea {
     float level;
     // Where the displacement starts in the maps: 0, or 8 for the last frame's.
     float first_layer;
+    TwPatches patches;
 };
 
-// How far the tiles of every cascade but the first are shifted at a point.
-vec2 tw_sea_warp(TwSea sea, vec2 point) {
-    vec4 shifts = sea.warp[0] * sin(sea.warp[1] + sea.warp[2] * point.x + sea.warp[3] * point.y);
-    return shifts.xz + shifts.yw;
+TwWarp tw_sea_warp(TwSea sea, vec2 point) {
+    return tw_warp(sea.warp, sea.patches, point);
 }
 
-vec2 tw_cascade_uv(vec4 cascade, int index, vec2 rest, vec2 warp) {
-    return cascade.xy + cascade.z * (index == 0 ? rest : rest + warp);
+// The same sea with no warp, so that each cascade repeats with its tile.
+TwSea tw_tiling_sea(TwSea sea) {
+    sea.warp[0] = vec4(0.0);
+    sea.patches = TwPatches(vec4(0.0), vec2(0.0), 0u);
+    return sea;
+}
+
+// The first cascade's is yet to have a patch's offset added.
+vec2 tw_cascade_uv(vec4 cascade, int index, vec2 rest, TwWarp warp) {
+    return cascade.xy + cascade.z * (index == 0 ? rest : index == 1 ? rest + warp.shift + warp.drift : rest + warp.shift);
 }
 
 // 1 while a cascade has waves longer than the filter, falling to 0. The first has far longer ones.
@@ -75,13 +83,16 @@ float tw_gerstner_presence(float wavenumber, float filter_width) {
 
 // How far the water that rests at a point has moved, without waves shorter than `filter_width`.
 // `weights` scales each cascade; authored waves go with the first.
-vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float filter_width, vec4 weights) {
+vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, TwWarp warp, float filter_width, vec4 weights) {
     vec3 moved = vec3(0.0);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
         float level = max(log2(max(filter_width, 1e-9)) + sea.levels[i], 0.0);
         float weight = weights[i] * tw_cascade_presence(sea.last_level, i, level);
-        if (weight > 0.0) {
-            moved += weight * textureLod(maps, vec3(tw_cascade_uv(sea.cascades[i], i, rest, warp), sea.first_layer + i), level).xyz;
+        vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp);
+        if (i > 0 && weight > 0.0) moved += weight * textureLod(maps, vec3(uv, sea.first_layer + i), level).xyz;
+        [[unroll]] for (int copy = 0; i == 0 && copy < 3; copy++) {
+            float share = weight * warp.weights[copy];
+            if (share > 0.0) moved += share * textureLod(maps, vec3(uv + tw_patch_offset(warp, copy), sea.first_layer), level).xyz;
         }
     }
     if (TW_GERSTNER && sea.gerstner_count > 0) {
@@ -100,7 +111,7 @@ vec3 tw_sea_displacement(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, f
 // The displacement of the water that is now over a point: its y is the surface's height above the
 // still level, and the water rests at point - xz. Three fixed-point steps undo the horizontal displacement.
 vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width, vec4 weights) {
-    vec2 warp = tw_sea_warp(sea, point);
+    TwWarp warp = tw_sea_warp(sea, point);
     vec2 shift = tw_sea_displacement(maps, sea, point, warp, filter_width, weights * vec4(1, 1, 0, 0)).xz;
     shift = tw_sea_displacement(maps, sea, point - shift, warp, filter_width, weights * vec4(1, 1, 0, 0)).xz;
     shift = tw_sea_displacement(maps, sea, point - shift, warp, filter_width, weights * vec4(1, 1, 1, 0)).xz;
@@ -153,38 +164,55 @@ struct TwSlope {
     vec4 foam;
 };
 
-// The footprint is `width` across and reaches from -along / 2 to along / 2. Its taps are placed by
-// hand, because anisotropic filtering is optional, and differs between devices.
-TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, vec2 warp, float width, vec2 along, vec4 weights) {
-    const float TAPS = 4.0;
+// They are placed by hand, because anisotropic filtering is optional, and differs between devices.
+const float TW_SLOPE_TAPS = 4.0;
+
+// One cascade's mean slope, variance and foam, from -along / 2 to along / 2 tiles about `uv`.
+vec4 tw_cascade_slope(sampler2DArray maps, int index, vec2 uv, vec2 along, float level, bool one_tap) {
+    vec4 mean = vec4(0.0);
+    if (one_tap) {
+        mean = textureLod(maps, vec3(uv, index + TW_CASCADES), level);
+    } else {
+        // All the taps wait together, which is faster than fewer in a loop.
+        [[unroll]] for (float tap = 0.5; tap < TW_SLOPE_TAPS; tap++) {
+            mean += textureLod(maps, vec3(uv + (tap / TW_SLOPE_TAPS - 0.5) * along, index + TW_CASCADES), level) / TW_SLOPE_TAPS;
+        }
+    }
+    return vec4(mean.xy, max(mean.z - dot(mean.xy, mean.xy), 0.0), mean.w);
+}
+
+// The footprint is `width` across and reaches from -along / 2 to along / 2.
+TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, TwWarp warp, float width, vec2 along, vec4 weights) {
     // In texels: one tap does for a footprint shorter than the first, and one under the second hides no variance.
     const float ONE_TAP_SPAN = 0.7, MAGNIFIED_SPAN = 0.5;
+    // Only these are often magnified.
     const int LONG_CASCADES = 2;
     TwSlope slope = TwSlope(vec2(0.0), sea.ripple_variance * weights.w * weights.w, vec4(0.0));
     float span = length(along);
-    width = max(width, span / (2.0 * TAPS + 1.0));
+    width = max(width, span / (2.0 * TW_SLOPE_TAPS + 1.0));
     float width_level = log2(width);
     [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
         float level = width_level + sea.levels[i];
         float presence = tw_cascade_presence(sea.last_level, i, level);
         float hidden = sea.slope_variance[i];
-        if (presence > 0.0) {
-            vec2 stride = along * (sea.cascades[i].z / TAPS);
-            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp) - 0.5 * (TAPS - 1.0) * stride;
+        // Lakes and rivers have no long waves.
+        if (presence > 0.0 && (i >= LONG_CASCADES || weights.x + weights.y > 0.0)) {
+            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp), tiles = along * sea.cascades[i].z;
+            bool one_tap = i < LONG_CASCADES && span * sea.cascades[i].w < ONE_TAP_SPAN;
             vec4 mean = vec4(0.0);
-            // Long waves are mostly magnified. Otherwise all the taps wait together, which is faster than fewer in a loop.
-            if (i < LONG_CASCADES && span * sea.cascades[i].w < ONE_TAP_SPAN) {
-                mean = textureLod(maps, vec3(uv + 0.5 * (TAPS - 1.0) * stride, i + TW_CASCADES), level);
+            if (i > 0) {
+                mean = tw_cascade_slope(maps, i, uv, tiles, level, one_tap);
             } else {
-                [[unroll]] for (float tap = 0.0; tap < TAPS; tap++) {
-                    mean += textureLod(maps, vec3(uv + tap * stride, i + TW_CASCADES), level) / TAPS;
+                vec3 shares = tw_patch_shares(warp);
+                [[unroll]] for (int copy = 0; copy < 3; copy++) {
+                    if (warp.weights[copy] <= 0.0) continue;
+                    mean += vec2(warp.weights[copy], shares[copy]).xxyy * tw_cascade_slope(maps, 0, uv + tw_patch_offset(warp, copy), tiles, level, one_tap);
                 }
             }
             slope.mean += weights[i] * presence * mean.xy;
             slope.foam[i] = presence * mean.w;
-            // Magnified, this difference would only show the texel grid.
-            float measured = max(mean.z - dot(mean.xy, mean.xy), 0.0) * tw_sat(max(span, width) * sea.cascades[i].w - MAGNIFIED_SPAN);
-            hidden = mix(hidden, measured, presence * presence);
+            // Magnified, the variance would only show the texel grid.
+            hidden = mix(hidden, mean.z * tw_sat(max(span, width) * sea.cascades[i].w - MAGNIFIED_SPAN), presence * presence);
         }
         slope.variance += weights[i] * weights[i] * hidden;
     }

@@ -97,6 +97,19 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     return TwFoam(cover, heaps.x, heaps.y, bubbles);
 }
 
+// From afar, mips flatten whitecaps and streaks until no threshold finds them. This adds their mean cover back.
+TwFoam tw_with_unresolved_whitecaps(TwMaterial material, TwDetail detail, float footprint, TwFoam foam) {
+    // They are lost from a footprint of 2 m, over this many doublings, and are at last this share of all whitecaps.
+    const float FIRST_OCTAVE = 1.0, OCTAVES = 5.0, LOST = 0.7;
+    const float ALBEDO = 0.92;
+    float unresolved = LOST * tw_sat((log2(footprint) - FIRST_OCTAVE) / OCTAVES);
+    // The shortest waves' weight carries the gusts.
+    float cover = tw_sat(unresolved * material.whitecap_cover * tw_square(detail.weights.y) * detail.weights.w);
+    if (foam.cover == 0.0) foam = TwFoam(0.0, ALBEDO, 1.0, foam.bubbles);
+    foam.cover = mix(foam.cover, 1.0, cover);
+    return foam;
+}
+
 // Adds the white water of the layers: wakes, splashes and raindrops. It is finer and softer than the sea's own.
 TwFoam tw_with_wash(sampler2D image, TwMaterial material, TwBody body, TwFoamSources sources, float footprint, TwFoam foam) {
     const float SPLASH_ALBEDO = 0.8;
@@ -135,6 +148,7 @@ TwFoam tw_foam(sampler2D image, TwMaterial material, TwBody body, TwFoamSources 
     const float OPEN_WATER = 1e4;
     shore_depth = body.shore_foam > 0.0 ? shore_depth / body.shore_foam : OPEN_WATER;
     TwFoam foam = tw_natural_foam(image, material, body, sources, footprint, shore_depth);
+    foam = tw_with_unresolved_whitecaps(material, sources.detail, footprint, foam);
     return tw_with_wash(image, material, body, sources, footprint, foam);
 }
 

@@ -24,8 +24,7 @@ void main() {
     vec2 rest = area.first + vec2(texel) * area.spacing;
     float width = max(area.spacing.x, area.spacing.y);
     TwSurface mapped = surface;
-    // The warp is there to hide that a tile repeats.
-    if (area.is_tile != 0) mapped.sea.warp[0] = vec4(0.0);
+    if (area.is_tile != 0) mapped.sea = tw_tiling_sea(surface.sea);
     TwDetail detail = tw_surface_detail(maps, mapped, tw_plain_sea(0.0), TwFootprint(rest, width, vec2(0.0), width), rest, area.cascades);
 
     vec3 value;

@@ -58,11 +58,8 @@ Puff puff_of_wind(vec2 rest, TwSurf surf, float age, vec3 random) {
     const vec2 ALONE = vec2(0.8, 0.55), TEARING = vec2(0.55, 1.0);
     // From the least to the most: shares of the wind, and of the root of the waves' height.
     const vec2 BLOWN = vec2(0.15, 0.5), UPWARD = vec2(0.5, 2.0);
-    vec2 warp = tw_sea_warp(tw_water.surface.sea, rest), whitecaps;
-    [[unroll]] for (int i = 0; i < 2; i++) {
-        vec2 uv = tw_cascade_uv(tw_water.surface.sea.cascades[i], i, rest, warp);
-        whitecaps[i] = textureLod(tw_surface_maps[TW_WAVE_MAPS], vec3(uv, TW_CASCADES + i), 0.0).w;
-    }
+    TwWarp warp = tw_sea_warp(tw_water.surface.sea, rest);
+    vec2 whitecaps = tw_sea_slope(tw_surface_maps[TW_WAVE_MAPS], tw_water.surface.sea, rest, warp, FILTER_WIDTH, vec2(0.0), LONG_WAVES).foam.xy;
     float torn = tw_smoothstep(TEARING.x, TEARING.y, dot(whitecaps, ALONE) + whitecaps.x * whitecaps.y);
     float upward = sqrt(tw_water.material.wave_height) * mix(UPWARD.x, UPWARD.y, random.x * random.x);
     return Puff(torn * puffs.wind_share * surf.weights.x, age, vec3(puffs.wind * mix(BLOWN.x, BLOWN.y, random.y), upward).xzy);

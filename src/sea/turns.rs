@@ -9,12 +9,13 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 /// The low bits of an f32 that has had this added are the nearest whole number.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+/// The same for an f64.
+const WIDE_ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// What is left of some turns when the whole ones are taken away, from −½ to ½.
 #[inline]
 pub(super) fn wrapped(turns: f64) -> f32 {
-    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
-    (turns - ((turns + ROUNDER) - ROUNDER)) as f32
+    (turns - ((turns + WIDE_ROUNDER) - WIDE_ROUNDER)) as f32
 }
 
 /// [`wrapped`], for four small numbers.
@@ -28,6 +29,13 @@ pub(super) fn all_wrapped(turns: Vec4) -> Vec4 {
 pub(super) fn split(numbers: Vec4) -> ([u32; 4], Vec4) {
     let whole = (numbers - 0.5) + ROUNDER;
     (whole.to_array().map(f32::to_bits), numbers - (whole - ROUNDER))
+}
+
+/// [`split`] for one number of any size, with the low 32 bits of its whole part.
+#[inline]
+pub(super) fn split_one(number: f64) -> (u32, f32) {
+    let whole = (number - 0.5) + WIDE_ROUNDER;
+    (whole.to_bits() as u32, ((number - (whole - WIDE_ROUNDER)) as f32).clamp(0.0, 1.0))
 }
 
 /// The sines of four angles, to within 4e-6.

@@ -30,7 +30,7 @@ fn maps_at(host: &mut Host, sea: &Sea, time: f64) -> Vec<Vec<Vec4>> {
     read(host, &waves, 0)
 }
 
-fn transform(mut values: Vec<Complex64>, direction: FftDirection) -> Vec<Complex64> {
+pub fn transform(mut values: Vec<Complex64>, direction: FftDirection) -> Vec<Complex64> {
     let side = values.len().isqrt();
     let fft = FftPlanner::new().plan_fft(side, direction);
     for _ in 0..2 {

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     daylight::DaylightData,
@@ -41,7 +41,8 @@ shader_struct! {
         wave_height: f32,
         gale: f32,
         old_streaks: f32,
-        _padding: Vec2,
+        whitecap_cover: f32,
+        _padding: u32,
     }
 }
 
@@ -94,7 +95,8 @@ impl MaterialData {
             wave_height: (4.0 * conditions.height_deviation.length()).max(1e-3),
             gale: ((conditions.wind.length() - GALE[0]) / (GALE[1] - GALE[0])).clamp(0.0, 1.0),
             old_streaks,
-            _padding: Vec2::ZERO,
+            whitecap_cover: conditions.whitecap_cover,
+            _padding: 0,
         }
     }
 }

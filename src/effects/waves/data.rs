@@ -30,6 +30,16 @@ shader_struct! {
 }
 
 shader_struct! {
+    /// `TwPatches` in `shaders/include/warp.glsl`.
+    struct PatchData {
+        from_metres: Vec4,
+        origin: Vec2,
+        key: u32,
+        _padding: u32,
+    }
+}
+
+shader_struct! {
     /// `TwSea` in `shaders/include/waves.glsl`, from [`Waves::data`](super::Waves::data).
     pub struct SeaData {
         cascades: [Vec4; CASCADES],
@@ -46,6 +56,7 @@ shader_struct! {
         ripple_variance: f32,
         pub(crate) level: f32,
         pub(super) first_layer: f32,
+        patches: PatchData,
     }
 }
 
@@ -61,6 +72,7 @@ impl SeaData {
             levels: TILE_SIZES.map(|size| (f64::from(texels) / size).log2() as f32).into(),
             slope_variance: conditions.slope_deviation * conditions.slope_deviation,
             warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
+            patches: PatchData::new(origin.xz()),
             shore: shore.unwrap_or_default(),
             has_shore: shore.is_some().into(),
             ripple_origin: (origin.xz() / TILE_SIZES[CASCADES - 1]).rem_euclid(DVec2::splat(RIPPLE_TILES)).as_vec2(),
@@ -77,6 +89,13 @@ impl SeaData {
             data.gerstner_count += 1;
         }
         data
+    }
+}
+
+impl PatchData {
+    fn new(origin: DVec2) -> Self {
+        let (origin, key) = Warp::cell(origin);
+        Self { from_metres: Warp::LATTICE.as_mat2().to_cols_array().into(), origin, key, _padding: 0 }
     }
 }
 

@@ -41,8 +41,10 @@ pub struct Lighting {
     pub sun: Sun,
     /// For `sky_backdrop` in `shaders/sample/sky.glsl`, with [`Self::backdrop`].
     pub data: SkyData,
-    /// The share of the light that a metre of air scatters, over land and sea alike.
+    /// The share of the light that a metre of air scatters at sea level, over land and sea alike.
     pub fog_density: f32,
+    /// The eye's height over that level.
+    pub altitude: f32,
     /// More of it, low down.
     pub height_fog: HeightFog,
     backdrop: Image,
@@ -75,7 +77,24 @@ impl Lighting {
             ..Default::default()
         };
         let environment = Environment::from_panorama(recorder, &light)?;
-        Ok(Self { environment, sun, data, fog_density, height_fog: HeightFog::default(), backdrop, tiles })
+        Ok(Self {
+            environment,
+            sun,
+            data,
+            fog_density,
+            altitude: 0.0,
+            height_fog: HeightFog::default(),
+            backdrop,
+            tiles,
+        })
+    }
+
+    /// The mean of [`Self::fog_density`] from the eye down to the sea, as the air thins with height.
+    pub fn haze(&self) -> f32 {
+        /// In metres. It gives the whole air the optical depth that the generated sky's has.
+        const SCALE_HEIGHT: f32 = 1800.0;
+        let climb = (self.altitude / SCALE_HEIGHT).max(1e-6);
+        self.fog_density * -(-climb).exp_m1() / climb
     }
 
     /// Makes a part of [`Self::backdrop`] ready. A generated sky is traced when it is first seen.

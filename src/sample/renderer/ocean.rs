@@ -184,7 +184,7 @@ impl Ocean {
             lights,
             height_fog: lighting.height_fog,
             shadows: if drawn.shadows.iter().any(|map| map.image.size().x > 1) { &shadows } else { &[] },
-            fog: Fog { density: lighting.fog_density, ..Fog::default() },
+            fog: Fog { density: lighting.haze(), ..Fog::default() },
             ..Daylight::new(&lighting.environment, Some(lighting.sun))
         };
         let targets = SceneImages { colour: drawn.colour.as_host(READ, exit), depth: drawn.depth.as_host(READ, exit) };

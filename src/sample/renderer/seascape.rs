@@ -65,6 +65,7 @@ impl Seascape {
     fn arrange(&mut self, scene: &Scene, time: f64) -> Result<()> {
         self.stage.sea_level = scene.sea_level().map_or(f32::MIN, |level| level as f32);
         self.lighting.height_fog = scene.height_fog;
+        self.lighting.altitude = (scene.camera.position.y - scene.sea_level().unwrap_or_default()) as f32;
         let Some(ocean) = &self.ocean else { return Ok(()) };
         let surface = self.queries.surface(ocean.sea(), time)?;
         let Surroundings { inland, lamps, lights, dry_volumes } = &mut self.surroundings;

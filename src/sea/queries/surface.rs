@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result,
     glsl::glsl_constants,
-    sea::{Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, weather::WaveTrain},
+    sea::{Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, warp::Patches, weather::WaveTrain},
 };
 
 glsl_constants! { "include/waves.glsl":
@@ -51,6 +51,7 @@ struct Site {
     point: DVec2,
     /// As fractions of the tiles of the first two cascades, and of the third.
     places: [Vec4; 2],
+    patches: Patches,
     weights: Vec4,
     /// How far the water that is over the point has come from its rest: x, z, x, z.
     horizontal: Vec4,
@@ -191,13 +192,19 @@ impl<'a> Surface<'a> {
         for (lane, (site, &point)) in sites.iter_mut().zip(points).enumerate() {
             let in_tile = |cascade: usize| (point * TILES_A_METRE[cascade]).to_array().map(turns::wrapped).into();
             let [first, second, third]: [Vec2; 3] = array::from_fn(in_tile);
-            let shift = Warp::shift(point).xyxy();
+            let Warp { shift, drift, patches } = Warp::at(point);
             let places = [
-                Vec4::from((first, second)) + shift * Vec2::new(0.0, TILES_A_METRE[1] as f32).xxyy(),
-                third.xyxy() + shift * TILES_A_METRE[2] as f32,
+                Vec4::from((first, second + (shift + drift) * TILES_A_METRE[1] as f32)),
+                (third + shift * TILES_A_METRE[2] as f32).xyxy(),
             ];
-            *site =
-                Site { point, places, weights: weights.col(lane), surf_height: surf_heights[lane], ..Site::default() };
+            *site = Site {
+                point,
+                places,
+                patches,
+                weights: weights.col(lane),
+                surf_height: surf_heights[lane],
+                ..Site::default()
+            };
         }
         breakers
     }
@@ -207,7 +214,10 @@ impl<'a> Surface<'a> {
         let maps = self.queries.maps(Field::Displacement, self.sea, self.time);
         let steps = [2, 2, maps.len(), maps.len()];
         if self.is_gentle {
-            sites.iter_mut().for_each(|site| site.moved = site.weights.x * maps[0].nearest(site.places[0]));
+            for site in &mut *sites {
+                site.moved =
+                    site.weights.x * site.patches.blend(|offset| maps[0].nearest(site.places[0] + offset.xyxy()));
+            }
         }
         for &cascades in &steps[if self.is_gentle { 2 } else { 0 }..] {
             for site in &mut *sites {
@@ -231,6 +241,13 @@ impl<'a> Surface<'a> {
     }
 }
 
+/// A map at the x and y of a fraction of its tile.
+#[inline(always)]
+fn filtered(map: &Map, place: Vec4) -> Vec4 {
+    let ([x, z, ..], shares) = turns::split(place * map.size());
+    map.filter([x, z], [shares.xxxx(), shares.yyyy()])
+}
+
 impl Site {
     /// The cascades' weighted sum where the water rests.
     #[inline(always)]
@@ -238,13 +255,10 @@ impl Site {
         let [first, second, third @ ..] = maps else { unreachable!("every detail has two cascades") };
         let rest =
             self.places[0] - self.horizontal * Vec2::new(TILES_A_METRE[0] as f32, TILES_A_METRE[1] as f32).xxyy();
-        let ([x, z, second_x, second_z], shares) = turns::split(rest * Vec2::new(first.size(), second.size()).xxyy());
-        let mut sum = self.weights.xxxx() * first.filter([x, z], [shares.xxxx(), shares.yyyy()])
-            + self.weights.yyyy() * second.filter([second_x, second_z], [shares.zzzz(), shares.wwww()]);
+        let mut sum = self.weights.xxxx() * self.patches.blend(|offset| filtered(first, rest + offset.xyxy()))
+            + self.weights.yyyy() * filtered(second, rest.zwzw());
         if let [third] = third {
-            let ([x, z, ..], shares) =
-                turns::split((self.places[1] - self.horizontal * TILES_A_METRE[2] as f32) * third.size());
-            sum += self.weights.zzzz() * third.filter([x, z], [shares.xxxx(), shares.yyyy()]);
+            sum += self.weights.zzzz() * filtered(third, self.places[1] - self.horizontal * TILES_A_METRE[2] as f32);
         }
         sum
     }

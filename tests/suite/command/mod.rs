@@ -1,5 +1,6 @@
 //! The real program, at tiny sizes and under validation.
 
+mod afar;
 mod appearance;
 mod bench;
 mod bench_files;

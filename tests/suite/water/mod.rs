@@ -1,5 +1,6 @@
 //! The water pass, measured from its own pictures.
 
+mod afar;
 mod bodies;
 mod composite;
 pub mod contract;

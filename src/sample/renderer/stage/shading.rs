@@ -140,7 +140,7 @@ impl Shader {
             still_texel: drawn.shadows[0].texel(),
             up,
             moving_texel: drawn.shadows[1].texel(),
-            fog_density: lighting.fog_density,
+            fog_density: lighting.haze(),
             sea_level: self.sea_level,
             _padding: UVec2::ZERO,
             height_fog: Vec4::new(mist.density, (mist.height - view.eye.y) as f32, mist.thickness.recip(), 0.0),
