@@ -923,7 +923,7 @@ typedef struct {
     // sizeof(TwShaderInputs).
     size_t struct_size;
     // Of the like-named kind, for TwMetal, TwMedium, TwShoreFoam, TwRain, TwClassicSea, TwShimmer, TwSpotLight,
-    // TwWobble and TwWaveLine. For TwSurface, "rain" settings.
+    // TwWobble and TwWaveLine. For TwSurface, "rain" settings, and for TwDye, "medium".
     const TwSettings *settings;
     // For those of them that move.
     double time;
@@ -1157,6 +1157,14 @@ TwResult tw_queries_sway(TwQueries *queries, const TwQuery *query, float *sways)
 
 // Records the upload of the foam's texture.
 TwResult tw_water_create(const TwGpu *gpu, VkCommandBuffer commands, TwWater **water);
+
+// Records the upload of a foam texture of yours: a tiling grey picture of any size, with a byte for each texel, row by
+// row. Foam covers its brightest parts first. It takes about a tenth of a second, and needs a graphics queue.
+TwResult tw_water_set_foam(TwWater *water,
+                           VkCommandBuffer commands,
+                           uint32_t width,
+                           uint32_t height,
+                           const uint8_t *greys);
 
 // The compute path: draws one view.
 TwResult tw_water_record(TwWater *water, VkCommandBuffer commands, const TwWaterFrame *frame);

@@ -27,6 +27,7 @@ struct TwBody {
     // The height of the surface without its waves.
     float level;
     TwMedium medium;
+    TwDye dye;
     // What it has of each of the sea's cascades.
     vec4 weights;
     // Its share of the depth that the sea's shore foam reaches to.
@@ -37,7 +38,7 @@ struct TwBody {
 // The sea, with nothing in its water.
 TwBody tw_plain_sea(float level) {
     TwFlow still = TwFlow(vec2(0.0), vec2(0.0), 0.0, 0.0, 1.0);
-    return TwBody(false, false, level, TwMedium(vec3(0.0), 1.0, vec3(0.0)), vec4(1.0), 1.0, still);
+    return TwBody(false, false, level, TwMedium(vec3(0.0), 1.0, vec3(0.0), 0.0), TW_NO_DYE, vec4(1.0), 1.0, still);
 }
 
 // The shore's hold on a body. Inland there is none, and the weights are the body's own.

@@ -58,14 +58,16 @@ float tw_sun_glitter(TwSurfaceSample here, TwDaylight day) {
          * tw_sat(1.0 + day.sun_direction.y / SETTING_SUN);
 }
 
-vec3 tw_foam_radiance(TwSurfaceSample here, TwDaylight day, TwIncidentLight light) {
+// `emitted` is the radiance that the water under it gives off.
+vec3 tw_foam_radiance(TwSurfaceSample here, TwDaylight day, TwIncidentLight light, vec3 emitted) {
     // Light wraps round inside foam, so this share of it goes by the sun's height, up to a sine of the second.
     const float WRAPPED = 0.3, HIGH_SUN = 2.0 / 3.0;
     // In a shadow, the sunlit water all about still lights it.
     const float IN_SHADOW = 0.35;
     float facing = tw_sat(mix(dot(here.normal, day.sun_direction), tw_sat(day.sun_direction.y / HIGH_SUN), WRAPPED));
     vec3 sun = day.sun_irradiance * (mix(IN_SHADOW, 1.0, light.sunlit) * facing * here.foam.relief);
-    return here.foam.albedo * (light.ambient + (sun + light.local.from_above) / TW_PI) + TW_FOAM_TRANSMITTANCE / TW_PI * light.local.from_below;
+    vec3 reflected = here.foam.albedo * (light.ambient + (sun + light.local.from_above) / TW_PI);
+    return here.dye.foam_colour * (reflected + TW_FOAM_TRANSMITTANCE * (light.local.from_below / TW_PI + emitted));
 }
 
 TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDaylight day, TwIncidentLight light) {
@@ -78,8 +80,10 @@ TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDayli
                    + tw_subsurface_scattering(here, day, light) * tw_sat(beneath.depth / GLOWING_DEPTH);
     vec3 glitter = day.sun_irradiance * (light.sunlit * tw_sun_glitter(here, day)) + light.local.glitter;
     float reflectance = tw_fresnel(tw_sat(dot(here.seen_normal, here.eye)), TW_WATER_INDEX);
-    vec3 water = upwelling * (1.0 - reflectance) + glitter * tw_square(1.0 - here.foam.bubbles);
-    return TwLitSample(mix(water, tw_foam_radiance(here, day, light), here.foam.cover), reflectance * (1.0 - here.foam.cover));
+    vec3 emitted = vec3(0.0);
+    [[dont_flatten]] if (here.dye.emission != vec3(0.0)) emitted = tw_emitted(here.medium, here.dye, beneath.depth);
+    vec3 water = (upwelling + emitted) * (1.0 - reflectance) + glitter * tw_square(1.0 - here.foam.bubbles);
+    return TwLitSample(mix(water, tw_foam_radiance(here, day, light, emitted), here.foam.cover), reflectance * (1.0 - here.foam.cover));
 }
 
 // Ground at a height over the still level, darkened by `strength` where the swash has wetted it, and glossy where that
@@ -94,12 +98,12 @@ vec3 tw_wet_ground(vec3 colour, TwSurf surf, float height, vec3 direction, vec3 
     return mix(colour * (1.0 - strength * wet), sky, gloss * tw_sat(strength / FULLY_GLOSSY));
 }
 
-// A colour behind spray of this optical depth.
-vec3 tw_behind_spray(vec3 colour, float spray, TwDaylight day, vec3 direction, vec3 ambient) {
+// A colour behind spray of this optical depth. The spray has the colour of the water's foam, and some of its glow.
+vec3 tw_behind_spray(vec3 colour, float spray, TwDye dye, TwDaylight day, vec3 direction, vec3 ambient) {
     const float ALBEDO = 0.92, SUN_FROM_ANY_SIDE = 0.17, SUN_FROM_BEHIND = 0.2;
     float forwards = tw_square(tw_square(tw_sat(dot(direction, day.sun_direction))));
     vec3 lit = ALBEDO * ambient + day.sun_irradiance * (SUN_FROM_ANY_SIDE + SUN_FROM_BEHIND * forwards);
-    return mix(min(lit, TW_HALF_MAX), colour, exp(-spray));
+    return mix(min(dye.foam_colour * lit + TW_FOAM_TRANSMITTANCE * dye.emission, TW_HALF_MAX), colour, exp(-spray));
 }
 
 #endif

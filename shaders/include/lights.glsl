@@ -18,6 +18,14 @@ struct TwLight {
     vec4 bounds;
 };
 
+// Whether a sphere meets the frustum of the pixels from `first` to `end`.
+bool tw_meets_tile(TwView view, vec2 first, vec2 end, vec4 sphere) {
+    mat4 rows = transpose(view.pixel_from_local);
+    mat4 sides = mat4(rows[0] - first.x * rows[3], end.x * rows[3] - rows[0], rows[1] - first.y * rows[3], end.y * rows[3] - rows[1]);
+    vec4 scales = vec4(length(sides[0].xyz), length(sides[1].xyz), length(sides[2].xyz), length(sides[3].xyz));
+    return all(greaterThanEqual(vec4(sphere.xyz, 1.0) * sides, -sphere.w * scales));
+}
+
 // What lights add up to at a sample.
 struct TwLocalLight {
     // The radiance that the surface mirrors or, to an eye under it, lets through.
@@ -67,7 +75,7 @@ vec3 tw_light_glow(TwLight light, TwMedium medium, float level, vec3 start, vec3
         float apart = max(length(to_light), light.radius), depth = level - start.y - along * direction.y;
         float wet_share = to_light.y > max(depth, 0.0) ? max(depth, 0.0) / to_light.y : 1.0;
         to_light /= apart;
-        sum += WEIGHTS[i] * tw_light_falloff(light, to_light, apart * apart) * tw_forward_scattering(dot(direction, to_light))
+        sum += WEIGHTS[i] * tw_light_falloff(light, to_light, apart * apart) * tw_forward_scattering(medium, dot(direction, to_light))
              * exp(-medium.extinction * (along + wet_share * apart));
     }
     return light.intensity * medium.scattering * sum * ((angles.y - angles.x) / (4.0 * TW_PI * miss));

@@ -11,6 +11,7 @@ struct TwMaterial {
     TwPatterns patterns;
     // The sea's.
     TwMedium medium;
+    TwDye dye;
     TwShoreFoam shore_foam;
     // Sparkle and the foam's relief are worked out for this one light.
     vec3 sun_direction;
@@ -85,6 +86,7 @@ TwSurfaceSample tw_surface_sample(
     here.eye_depth = hit.eye_depth;
     here.eye = -normalize(ray.direction);
     here.medium = body.medium;
+    here.dye = body.dye;
     here.foam = TwFoam(0.0, 0.0, 0.0, 0.0);
     float grazing = tw_grazing(here.eye, hit.eye_depth, material.wave_height);
     here.footprint = pixel_width * inversesqrt(grazing);

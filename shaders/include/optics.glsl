@@ -22,7 +22,35 @@ struct TwMedium {
     float light_path;
     // 4 pi times the share of light that a metre scatters straight back into a steradian.
     vec3 scattering;
+    // Light that is scattered many times looks the same from every side. It does so up to this far from straight back, in
+    // 1 + the cosine. 0 is single scattering.
+    float diffusion;
 };
+
+// From here, diffusion covers every ray that comes in from the air.
+const float TW_LEAST_DIFFUSION = 0.34;
+// With single scattering, light that is only nudged aside still lights the scene, but no longer draws it. So under water,
+// outlines fade this many times sooner than scattering alone would have it.
+const float TW_VEILING = 4.0;
+
+// The colours of a water that do not come of scattering.
+struct TwDye {
+    // The radiance that deep water gives off by itself, as seen from the air.
+    vec3 emission;
+    // Multiplies the light of its foam.
+    vec3 foam_colour;
+};
+
+const TwDye TW_NO_DYE = TwDye(vec3(0.0), vec3(1.0));
+
+TwDye tw_mix_dyes(TwDye dye, TwDye other, float share) {
+    return TwDye(mix(dye.emission, other.emission, share), mix(dye.foam_colour, other.foam_colour, share));
+}
+
+// What `distance` metres of water give off, as seen from the air. Under water it is the index squared times as much.
+vec3 tw_emitted(TwMedium medium, TwDye dye, float distance) {
+    return dye.emission * (1.0 - exp(-medium.extinction * distance));
+}
 
 // The share of daylight that reaches a depth.
 vec3 tw_daylight(TwMedium medium, float depth) {
@@ -30,9 +58,10 @@ vec3 tw_daylight(TwMedium medium, float depth) {
 }
 
 // How many times more light is scattered at an angle with this cosine to its way than straight back.
-float tw_forward_scattering(float cosine) {
-    const float DOUBLINGS_TO_THE_SIDE = 1.9;
-    return exp2(DOUBLINGS_TO_THE_SIDE * (1.0 + cosine));
+float tw_forward_scattering(TwMedium medium, float cosine) {
+    // Diffusion takes away more than there is, as a slanting ray also stays in brighter water.
+    const float DOUBLINGS_TO_THE_SIDE = 1.9, FLATTENING = 2.77;
+    return exp2(DOUBLINGS_TO_THE_SIDE * (1.0 + cosine) - FLATTENING * min(1.0 + cosine, medium.diffusion));
 }
 
 // The light that the water itself sends back along a ray, for each unit of irradiance on the
@@ -43,7 +72,7 @@ vec3 tw_water_glow(TwMedium medium, float depth, float rise, float distance) {
     fading = abs(fading) < 0.01 ? 0.01 : fading;
     float start = medium.light_path * max(depth, 0.0);
     vec3 gathered = exp(-medium.extinction * start) - exp(-medium.extinction * max(start + fading * distance, 0.0));
-    return tw_forward_scattering(rise) * medium.scattering / (4.0 * TW_PI) * gathered / (max(medium.extinction, 1e-6) * fading);
+    return tw_forward_scattering(medium, rise) * medium.scattering / (4.0 * TW_PI) * gathered / (max(medium.extinction, 1e-6) * fading);
 }
 
 // The share of a lit thing's colour that is left at the start of such a ray, with the daylight's way down to it.

@@ -72,10 +72,11 @@ TwBeneath tw_beneath(TwSurfaceSample here, float depth, vec3 hidden_bed) {
     depth = 1.0 / mix(1.0 / max(depth, 1e-3), 1.0 / (mapped + HIDING.x), hidden);
     float dive = max(-tw_refracted(here).y, LEAST_DIVE);
     vec3 transmittance = FROM_BED * tw_transmittance(here.medium, 0.0, -dive, depth / dive);
-    vec3 scattering = TW_LEAVING_WATER * tw_water_glow(here.medium, 0.0, -dive, depth / dive)
-                    + transmittance * hidden_bed * (hidden / TW_PI * tw_sat((DIMMING.y - here.water_depth) / (DIMMING.y - DIMMING.x)));
+    vec3 glow = TW_LEAVING_WATER * tw_water_glow(here.medium, 0.0, -dive, depth / dive);
+    vec3 scattering = glow + transmittance * hidden_bed * (hidden / TW_PI * tw_sat((DIMMING.y - here.water_depth) / (DIMMING.y - DIMMING.x)));
     if (here.foam.bubbles > 0.0) {
-        scattering = mix(scattering, BUBBLE_ALBEDO / TW_PI * exp(-BUBBLE_PATH * here.medium.extinction), here.foam.bubbles);
+        // Water that is too thick to show them keeps its own colour.
+        scattering = mix(scattering, max(BUBBLE_ALBEDO / TW_PI * exp(-BUBBLE_PATH * here.medium.extinction), glow), here.foam.bubbles);
     }
     return TwBeneath(transmittance * ((1.0 - hidden) * (1.0 - here.foam.bubbles)), scattering, depth);
 }

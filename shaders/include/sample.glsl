@@ -60,6 +60,7 @@ struct TwSurfaceSample {
     float water_depth;
     TwFoam foam;
     TwMedium medium;
+    TwDye dye;
 };
 
 float tw_perceptual_roughness(TwSurfaceSample here) {

@@ -21,8 +21,9 @@ vec3 tw_downward(TwSurfaceSample here) {
 vec3 tw_light_from_below(TwSurfaceSample here, vec3 air, vec3 mirrored, vec3 daylight, TwLocalLight local) {
     float reflectance = tw_fresnel(tw_sat(dot(here.seen_normal, here.eye)), 1.0 / TW_WATER_INDEX);
     vec3 water = mix(TW_WATER_INDEX * TW_WATER_INDEX * (air + local.glitter), mirrored, reflectance);
-    vec3 foam = (TW_FOAM_TRANSMITTANCE * (daylight + local.from_above) + here.foam.albedo * local.from_below) / TW_PI;
-    return mix(water, foam, here.foam.cover);
+    vec3 from_below = local.from_below + TW_PI / TW_LEAVING_WATER * here.dye.emission;
+    vec3 foam = (TW_FOAM_TRANSMITTANCE * (daylight + local.from_above) + here.foam.albedo * from_below) / TW_PI;
+    return mix(water, here.dye.foam_colour * foam, here.foam.cover);
 }
 
 // The sun's part of the water's glow along a ray, over its mean: shafts, and shadows in them.
@@ -58,15 +59,15 @@ float tw_sun_shafts(
 vec3 tw_through_water(vec3 colour, TwMedium medium, TwDaylight day, vec3 ambient, float shafts, float depth, vec3 direction, float distance) {
     // The glow already leans towards straight up; the sun's part leans to the sun instead.
     const float LEANING = 1.6;
-    // Light that is only nudged aside still lights the scene, but no longer draws it, so outlines fade this many times
-    // sooner than scattering alone would have it, into the glow of a ray that climbs no more than the second.
-    const float VEILING = 4.0, VEIL_RISE = 0.3;
+    // Outlines fade into the glow of a ray that climbs no more than this.
+    const float VEIL_RISE = 0.3;
     float lean = exp2(LEANING * (dot(direction, day.sun_from_below) - direction.y));
     vec3 irradiance = tw_skylight_in_water(ambient) + tw_sunlight_in_water(day) * lean * shafts;
     distance = min(distance, TW_DEEP);
     vec3 sharp = tw_underwater_fog(medium, colour, irradiance, depth, direction.y, distance);
     vec3 veil = irradiance * tw_water_glow(medium, depth, min(direction.y, VEIL_RISE), TW_DEEP);
-    return mix(veil, sharp, exp(-VEILING * medium.scattering.g * distance));
+    float veiling = TW_VEILING * tw_sat(1.0 - medium.diffusion / TW_LEAST_DIFFUSION);
+    return mix(veil, sharp, exp(-veiling * medium.scattering.g * distance));
 }
 
 // Where the lens is cut by the surface, the water that climbs it shows as a thin dark line. This is the half width of

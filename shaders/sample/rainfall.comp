@@ -1,16 +1,12 @@
 #version 460
 // Puts the rain that is in the air over a finished picture.
 #include "../include/environment.glsl"
-#include "../include/maths.glsl"
-#include "../include/view.glsl"
+#include "../include/lights.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform Downpour {
     TwView view;
-    // Position and radius.
-    vec4 lamp_places[16];
-    vec4 lamp_intensities[16];
-    uint lamp_count;
+    uint light_count;
     // Of the eye over the water.
     float height;
     // The share of light lost in a metre.
@@ -24,6 +20,7 @@ layout(binding = 0) uniform Downpour {
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) uniform samplerCube environment;
 layout(binding = 3, rgba16f) uniform image2D picture;
+layout(binding = 4) readonly buffer Lights { TwLight lights[]; };
 
 // How much of a pixel the drops hide. They fall on cylinders round the eye, in cells 1 m tall.
 float streak_cover(vec3 direction, float distance, float pixel_angle) {
@@ -60,12 +57,15 @@ void main() {
     vec3 air = tw_environment(environment, vec3(direction.x, 0.15, direction.z), 0.3);
     vec3 colour = mix(air, imageLoad(picture, pixel).rgb, exp(-rain.density * distance));
     vec3 halo = vec3(0.0);
-    for (uint i = 0; i < rain.lamp_count; i++) {
+    for (uint i = 0; i < rain.light_count; i++) {
         // Drops scatter mostly forwards, so the glow is tight.
-        vec3 lamp = rain.lamp_places[i].xyz;
+        vec3 lamp = lights[i].position;
         float along = dot(lamp, direction), miss = max(dot(lamp, lamp) - along * along, 0.0);
         float share = tw_sat(along) * tw_sat(1.0 + 0.5 * (distance - along));
-        halo += rain.lamp_intensities[i].rgb * share / (miss + 3.0 * tw_square(rain.lamp_places[i].w));
+        if (lamp.y < -rain.height || miss > tw_square(lights[i].range)) continue;
+        float blurred = miss + 3.0 * tw_square(lights[i].radius);
+        share *= tw_light_falloff(lights[i], (lamp - along * direction) * inversesqrt(blurred), miss);
+        halo += lights[i].intensity * share / blurred;
     }
     halo *= 2.0 * rain.density;
     // A drop is a lens that shows most of the sky.

@@ -55,5 +55,6 @@ TwSurfaceSample unpack_sample(TwPixel pixel, TwHit hit, TwBody body, uvec4 bits,
     here.translucency = unpackHalf2x16(bits.z).y;
     here.foam = TwFoam(foam.x, foam.y, foam.z, foam.w);
     here.medium = body.medium;
+    here.dye = body.dye;
     return here;
 }

@@ -17,14 +17,10 @@ void main() {
     if (word == 0) words = 0;
     barrier();
 
-    mat4 rows = transpose(tw_water.view.pixel_from_local);
     vec2 first = vec2(tw_water.view.corner + ivec2(place) * TW_LIGHT_TILE), end = first + TW_LIGHT_TILE;
-    mat4 sides = mat4(rows[0] - first.x * rows[3], end.x * rows[3] - rows[0], rows[1] - first.y * rows[3], end.y * rows[3] - rows[1]);
-    vec4 scales = vec4(length(sides[0].xyz), length(sides[1].xyz), length(sides[2].xyz), length(sides[3].xyz));
     uint lights = 0;
     for (uint index = 32 * word; index < min(32 * (word + 1), tw_water.light_count); index++) {
-        vec4 bounds = tw_lights[index].bounds;
-        if (is_whole || all(greaterThanEqual(vec4(bounds.xyz, 1.0) * sides, -bounds.w * scales))) lights |= 1u << index % 32;
+        if (is_whole || tw_meets_tile(tw_water.view, first, end, tw_lights[index].bounds)) lights |= 1u << index % 32;
     }
     if (lights != 0) {
         tw_light_tiles[tile + 1 + word] = lights;

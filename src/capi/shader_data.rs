@@ -38,7 +38,7 @@ pub struct TwShaderInputs<'a> {
     /// sizeof(TwShaderInputs).
     pub struct_size: usize,
     /// Of the like-named kind, for TwMetal, TwMedium, TwShoreFoam, TwRain, TwClassicSea, TwShimmer, TwSpotLight,
-    /// TwWobble and TwWaveLine. For TwSurface, "rain" settings.
+    /// TwWobble and TwWaveLine. For TwSurface, "rain" settings, and for TwDye, "medium".
     pub settings: Option<&'a TwSettings>,
     /// For those of them that move.
     pub time: f64,
@@ -101,6 +101,7 @@ impl<'a> TwShaderInputs<'a> {
             "TwCanvas" => self.canvas.canvas().data()?,
             "TwMetal" => self.settings::<Metal>()?.data()?,
             "TwMedium" => self.settings::<Medium>()?.data(to_light.normalize_or_zero().y.max(0.0)),
+            "TwDye" => self.settings::<Medium>()?.dye(1.0),
             "TwShoreFoam" => self.settings::<ShoreFoam>()?.data(time),
             "TwRain" => self.settings::<Rain>()?.data(origin, time),
             "TwClassicSea" => self.settings::<ClassicSeaSettings>()?.data(origin, to_light, time)?,

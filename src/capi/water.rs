@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::{
     TwGpu, TwImage, TwInland, TwResult, TwWaterFrame,
-    arguments::{given, option, or_default, put, versioned},
+    arguments::{area, array, given, option, or_default, put, versioned},
     handle::{OnGpu, create},
     images::lend,
     settings::read,
@@ -14,7 +14,10 @@ use super::{
     water_frame::Lists,
 };
 use crate::{
-    effects::water::{PipelineDesc, Water, WaterPipelines},
+    effects::{
+        foam::FoamPattern,
+        water::{PipelineDesc, Water, WaterPipelines},
+    },
     gpu::Access,
 };
 
@@ -34,6 +37,23 @@ pub unsafe extern "C" fn tw_water_create(
     water: Option<&mut MaybeUninit<*mut TwWater>>,
 ) -> TwResult {
     create(water, || Ok(TwWater { water: OnGpu::recorded(gpu, commands, Water::new)?, lists: Lists::new() }))
+}
+
+/// Records the upload of a foam texture of yours: a tiling grey picture of any size, with a byte for each texel, row by
+/// row. Foam covers its brightest parts first. It takes about a tenth of a second, and needs a graphics queue.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_water_set_foam(
+    water: Option<&mut TwWater>,
+    commands: vk::CommandBuffer,
+    width: u32,
+    height: u32,
+    greys: *const u8,
+) -> TwResult {
+    guard(|| {
+        let (water, mut recorder) = given("water", water)?.water.record(commands)?;
+        let greys = array("greys", greys, area([width, height]))?;
+        water.set_foam(&mut recorder, &FoamPattern::generate().with_lace([width, height].into(), greys)?)
+    })
 }
 
 /// The compute path: draws one view.

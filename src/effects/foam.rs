@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 
 use super::noise::{Tile, equalised};
 use crate::{
-    Result,
+    Error, Result,
     gpu::{Access, Image, ImageDesc, Recorder},
     parameters, shader_struct,
 };
@@ -81,10 +81,45 @@ impl FoamPattern {
         Self((0..lace.len()).map(|index| [lace[index], broad[index], grain[index], finer[index]]).collect())
     }
 
+    /// The same with a tiling grey picture of yours as its lace, of any size, row by row. Foam covers the brightest
+    /// parts first and lingers there longest. Only the order of the greys counts, so there is as much foam as before.
+    pub fn with_lace(mut self, size: UVec2, greys: &[u8]) -> Result<Self> {
+        if greys.is_empty() || u64::from(size.x) * u64::from(size.y) != greys.len() as u64 {
+            let problem = format!("it is {}x{}, and has {} texels; it needs one or more", size.x, size.y, greys.len());
+            return Err(Error::misuse("foam", problem));
+        }
+        let lace = resampled_columns(&resampled_columns(greys, size.x as usize), size.y as usize);
+        // Ranked from both ends, so that a flat area takes the middle of the ranks that it shares.
+        let falling = equalised(&lace.iter().map(|grey| -grey).collect::<Vec<_>>());
+        for ((texel, rising), falling) in self.0.iter_mut().zip(equalised(&lace)).zip(falling) {
+            texel[0] = rising.midpoint(!falling);
+        }
+        Ok(self)
+    }
+
     /// With mips, ready for compute shaders.
     pub fn upload(&self, recorder: &mut Recorder<'_>) -> Result<Image> {
         let desc =
             ImageDesc::new("foam", UVec2::splat(FOAM_SIDE), vk::Format::R8G8B8A8_UNORM, vk::ImageUsageFlags::SAMPLED);
         Image::with_data(recorder, desc.with_all_mips(), &self.0, Access::COMPUTE_READ)
     }
+}
+
+/// Brings each row of a tiling picture to [`FOAM_SIDE`] texels through a tent filter, and returns them as columns.
+fn resampled_columns<T: Copy + Into<f32>>(texels: &[T], width: usize) -> Vec<f32> {
+    /// Between two of the picture's own greys.
+    const GREY_STEPS: f32 = 16.0;
+    let step = width as f32 / FOAM_SIDE as f32;
+    let reach = step.max(1.0);
+    let column = |index: u32| {
+        let centre = (index as f32 + 0.5) * step - 0.5;
+        let places = (centre - reach).ceil() as isize..=(centre + reach).floor() as isize;
+        let tap = |place: isize| (place.rem_euclid(width as isize) as usize, reach - (place as f32 - centre).abs());
+        let taps: Vec<_> = places.map(tap).collect();
+        let total: f32 = taps.iter().map(|(_, weight)| weight).sum();
+        // Rounded, so that a flat area stays flat.
+        let grey = move |row: &[T]| taps.iter().map(|&(place, weight)| weight * row[place].into()).sum::<f32>() / total;
+        texels.chunks(width).map(move |row| (GREY_STEPS * grey(row)).round() / GREY_STEPS)
+    };
+    (0..FOAM_SIDE).flat_map(column).collect()
 }

@@ -1,4 +1,4 @@
-//! The pictures that a user may give the 2D scenes and the classic sea, and the fish of `sprites`.
+//! The pictures that a user may give the 2D scenes, the classic sea and the ocean's foam, and the fish of `sprites`.
 
 use std::path::PathBuf;
 
@@ -16,6 +16,14 @@ parameters! {
     /// A picture of the user's for a reef's shimmer.
     pub struct NoiseFile {
         /// Tiling noise, whose red is read, to use in place of the generated net of light.
+        file: Option<PathBuf> = None;
+    }
+}
+
+parameters! {
+    /// A picture of the user's for the ocean's foam.
+    pub struct FoamTexture {
+        /// A tiling picture, whose red times its alpha replaces the foam's lace. Foam covers its brightest parts first.
         file: Option<PathBuf> = None;
     }
 }

@@ -2,7 +2,7 @@
 
 use self::Rule::*;
 use super::{
-    art::{NoiseFile, School, SeaTextures, SpriteFile},
+    art::{FoamTexture, NoiseFile, School, SeaTextures, SpriteFile},
     camera::Camera,
     display::Display,
     exhibit::Exhibit,
@@ -94,7 +94,7 @@ scene! {
         Rebuilds(Work::Sky),
         RESOLUTION,
         For(&["sun_elevation", "cloud_cover", "seed"], &[Needs(Scene::has_generated_sky, "a generated sky")]),
-        For(&["align_sun"], &[Needs(|scene| !scene.has_generated_sky(), "sky.file")]),
+        For(&["align_sun", "normalise"], &[Needs(|scene| !scene.has_generated_sky(), "sky.file")]),
     ];
     /// The island and its seabed.
     terrain: Terrain => [
@@ -130,7 +130,7 @@ scene! {
     crates: Vec<Crate>, 0.0..=1000.0 => [SEAS, SCENERY];
     /// Quays and jetties, with their lamps.
     quays: Vec<Quay>, 0.0..=4.0 => [SEAS, SCENERY];
-    /// Point and spot lights on the water. Their positions are the world's.
+    /// Point and spot lights on the water and the scenery. Their positions are the world's.
     lights: Vec<Light>, 0.0..=1000.0 => [OCEAN, Live];
     /// Mist that thins with height, on top of `sky.haze`.
     height_fog: HeightFog => [OCEAN, Live];
@@ -159,6 +159,8 @@ scene! {
         Live,
         For(&["medium"], &[Only(|scene| scene.sea_level().is_some(), "each lake and river has a water.medium of its own")]),
     ];
+    /// A picture of the user's for its foam.
+    foam_texture: FoamTexture => [OCEAN, SCENERY];
     /// A picture of the user's for a 2D scene.
     sprite: SpriteFile => [FLAT, SCENERY];
     /// The fish of a `sprites` scene.

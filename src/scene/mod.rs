@@ -23,7 +23,7 @@ mod terrain;
 mod vessel;
 
 pub use afloat::afloat;
-pub use art::{NoiseFile, School, SeaTextures, SpriteFile};
+pub use art::{FoamTexture, NoiseFile, School, SeaTextures, SpriteFile};
 pub use camera::Camera;
 pub use description::{Scene, Work};
 pub use display::{Display, ToneMap};

@@ -13,6 +13,10 @@ parameters! {
         file: Option<PathBuf> = None;
         /// Whether a file is turned so that its sun stands at `sun_azimuth`.
         align_sun: bool = true;
+        /// Whether a file is scaled to the brightness of day. If not, it keeps its own, so that a night stays dark.
+        normalise: bool = true;
+        /// Multiplies the sky and its sun, but no lamp. Under a generated sky, 0.01 passes for moonlight.
+        intensity: f32 = 1.0, "", 0.0..=1000.0;
         /// A further turn of the whole sky, sun and all.
         rotation: f32 = 0.0, "degrees", -360.0..=360.0;
         /// The sun's bearing.

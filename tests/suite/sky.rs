@@ -133,6 +133,12 @@ fn a_file_is_turned_and_scaled_to_the_standard() {
             let mirrored = look_up(host, &lighting.environment, &[expected], 0.0)[0];
             assert!((backdrop(host, &lighting, &[expected])[0].x / mirrored.x / 1800.0 - 1.0).abs() < 0.05);
         }
+        let night = light(host, &Sky { file: Some(file.clone()), normalise: false, intensity: 1e-4, ..small_sky() });
+        for seen in [backdrop(host, &night, &[Vec3::Z])[0], look_up(host, &night.environment, &[Vec3::Z], 0.0)[0]] {
+            assert!(seen.abs_diff_eq(Vec3::splat(50.0 * 1e-4), 1e-4), "{seen}");
+        }
+        let moonlit = light(host, &Sky { intensity: 0.01, ..small_sky() });
+        assert!((white(host, &moonlit) - 0.0125).abs() < 5e-4);
     });
 }
 

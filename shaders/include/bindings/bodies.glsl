@@ -85,8 +85,9 @@ float tw_joining(float gap) {
 TwBody tw_still_body(uint number) {
     TwBody body = tw_plain_sea(tw_water.surface.sea.level);
     body.medium = tw_water.material.medium;
+    body.dye = tw_water.material.dye;
     if (TW_COMPILED(TW_WITH_LAKES | TW_WITH_RIVERS) && number != 0) {
-        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow);
+        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, TW_INLAND(number).dye, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow);
     }
     return body;
 }
@@ -115,6 +116,8 @@ TwBody tw_body(TwPixel pixel, TwHit hit) {
         body.weights = mix(tw_body_surf(tw_shore_maps, tw_water.surface.sea, other, point).weights, body.weights, own);
         body.medium.extinction = mix(other.medium.extinction, body.medium.extinction, own);
         body.medium.scattering = mix(other.medium.scattering, body.medium.scattering, own);
+        body.medium.diffusion = mix(other.medium.diffusion, body.medium.diffusion, own);
+        body.dye = tw_mix_dyes(other.dye, body.dye, own);
     }
     float lead = tw_pattern_at(tw_foam_texture, CLOCK_SCALE * tw_pattern_uv(tw_water.material.patterns, TW_GUSTS, point), CLOCK_LEVEL).broad;
     body.flow = TwFlow(own * river.velocity, own * river.slope, own * river.foam, tw_water.bodies.clock + CLOCK_SPREAD * lead, tw_water.bodies.cycles);

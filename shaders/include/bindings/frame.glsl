@@ -59,6 +59,7 @@ const int TW_MOST_LAKES = 16, TW_MOST_RIVERS = 8, TW_MOST_DRY_VOLUMES = 16;
 
 struct TwInlandBody {
     TwMedium medium;
+    TwDye dye;
     // The least x and z, and the greatest.
     vec4 bounds;
     // Its share of the last two cascades.

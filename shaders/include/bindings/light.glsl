@@ -134,10 +134,11 @@ vec3 tw_mirrored_below(TwPixel pixel, TwBody body, TwSurfaceSample here, vec3 da
         ivec2 place = tw_clamp_pixel(tw_water.view, ivec2(clamp(bed.xy / max(bed.w, 1e-3), -1e6, 1e6)));
         TwScenePoint seen = tw_scene_at(pixel, place);
         if (seen.position.y < body.level && seen.eye_depth < TW_NOTHING) {
-            return tw_underwater_fog(here.medium, tw_colour_at(pixel, place), daylight, 0.0, downward.y, path);
+            return tw_underwater_fog(here.medium, tw_colour_at(pixel, place), daylight, 0.0, downward.y, path)
+                 + tw_emitted(here.medium, here.dye, path) / TW_LEAVING_WATER;
         }
     }
-    return daylight * tw_water_glow(here.medium, 0.0, downward.y, TW_DEEP);
+    return daylight * tw_water_glow(here.medium, 0.0, downward.y, TW_DEEP) + here.dye.emission / TW_LEAVING_WATER;
 }
 
 // A sample's radiance: at the eye if that is in the air, and else just under the surface.

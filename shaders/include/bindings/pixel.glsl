@@ -50,6 +50,7 @@ vec3 tw_from_under_water(vec3 colour, TwPixel pixel, TwBody body, float eye_dept
         shafts = tw_sun_shafts(tw_caustics_map, tw_shadow_maps, tw_water.shadows, tw_water.surface.sea, tw_water.day, body.level, start, direction, distance, jitter);
     }
     colour = tw_through_water(colour, body.medium, tw_water.day, tw_ambient_light(), shafts, body.level - start.y, direction, distance);
+    colour += tw_emitted(body.medium, body.dye, distance) / TW_LEAVING_WATER;
     if (TW_HAS(TW_WITH_LIGHTS)) {
         for (TwLightCursor cursor = tw_lights_at(pixel.place); tw_has_next_light(cursor);) {
             colour += tw_light_glow(tw_next_light(cursor), body.medium, body.level, start, direction, distance);
@@ -73,7 +74,7 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
     if (hit.from_below) {
         colour.rgb = tw_from_under_water(colour.rgb, pixel, body, hit.eye_depth);
     } else if (spray > 0.0) {
-        colour.rgb = tw_behind_spray(colour.rgb, spray, tw_water.day, normalize(pixel.ray.direction), tw_ambient_light());
+        colour.rgb = tw_behind_spray(colour.rgb, spray, tw_water.material.dye, tw_water.day, normalize(pixel.ray.direction), tw_ambient_light());
     }
     if (TW_HAS(TW_WITH_SUBMERSION) && TW_ON_SCREEN) colour.rgb *= tw_meniscus(hit.clearance / tw_meniscus_width(tw_water.view, pixel.near));
     return colour;

@@ -10,6 +10,9 @@
 #include "shadow.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
+// It needs the workgroup's size.
+#include "lights.glsl"
+
 // What the stage holds, so that the code for the rest is left out. Land always comes with objects.
 layout(constant_id = 0) const bool HAS_LAND = true;
 layout(constant_id = 1) const bool HAS_OBJECTS = true;
@@ -38,6 +41,7 @@ layout(binding = 0) uniform Shading {
     float moving_texel;
     float fog_density;
     float sea_level;
+    uint light_count;
     // Its density, height over the eye and falloff.
     vec4 height_fog;
 } shading;
@@ -179,9 +183,11 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
         TwMetal metal = objects[object].metal;
         metal.roughness = tw_widen_roughness(metal.roughness, 0.5 * curl);
         radiance = light_metal(metal, surface.normal, to_eye, point, sun);
+        surface = Surface(metal.reflectance, surface.normal, metal.roughness, 1.0, 0.0, 1.0);
     } else {
         radiance = light(surface, to_eye, sun, shine);
     }
+    radiance += lamplight(shading.light_count, surface, local, to_eye, shine);
 
     // The seabed's fog is left to the water.
     float in_air = smoothstep(-1.0, 0.0, point.y - shading.sea_level);
@@ -189,6 +195,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
 }
 
 void main() {
+    if (HAS_OBJECTS) list_lights(shading.view, shading.light_count);
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, imageSize(colour)))) return;
     vec3 ray = tw_ray(shading.view, vec2(pixel) + 0.5).direction, radiance;

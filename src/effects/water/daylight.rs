@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{
     fog::{Fog, FogVolume, HeightFog},
     lights::{Light, PointLight},
-    settings::{WATER_INDEX, WaterSettings},
+    optics::WATER_INDEX,
+    settings::WaterSettings,
     shadows::{MOST_SHADOW_MAPS, SunShadow},
     targets::{Loan, Use},
 };

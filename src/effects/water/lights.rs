@@ -50,7 +50,8 @@ impl From<PointLight> for Light {
 
 shader_struct! {
     /// `TwLight` in `shaders/include/lights.glsl`.
-    pub(super) struct LightData {
+    #[doc(hidden)]
+    pub struct LightData {
         position: Vec3,
         radius: f32,
         intensity: Vec3,
@@ -75,8 +76,9 @@ impl Light {
         self.outer_angle < 180.0
     }
 
-    /// Of a light in a view's local space, unless it cannot reach water that lies below `ceiling`.
-    pub(super) fn data(&self, ceiling: f32) -> Option<LightData> {
+    /// Of a light in a view's local space, unless it cannot reach anything that lies below `ceiling`.
+    #[doc(hidden)]
+    pub fn data(&self, ceiling: f32) -> Option<LightData> {
         // Of the cosines between which a spot light fades.
         const SHARPEST_EDGE: f32 = 1e-6;
         let Self { position, intensity, radius, range, .. } = *self;

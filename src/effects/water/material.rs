@@ -6,7 +6,8 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     daylight::DaylightData,
-    settings::{MediumData, WaterSettings},
+    optics::{DyeData, MediumData},
+    settings::WaterSettings,
 };
 use crate::{
     effects::foam::{FOAM_SIDE, ShoreFoam, ShoreFoamData},
@@ -30,6 +31,7 @@ shader_struct! {
     pub(super) struct MaterialData {
         patterns: PatternData,
         medium: MediumData,
+        dye: DyeData,
         shore_foam: ShoreFoamData,
         sun_direction: Vec3,
         sun_variance: f32,
@@ -69,7 +71,14 @@ const STREAKS: Pattern = Pattern { size: 23.0, turn: 0.0, squeeze: STREAK_SQUEEZ
 const GALE: [f32; 2] = [17.0, 22.0];
 
 impl MaterialData {
-    pub(super) fn new(settings: &WaterSettings, sea: &Sea, day: &DaylightData, eye: DVec3, time: f64) -> Self {
+    pub(super) fn new(
+        settings: &WaterSettings,
+        sea: &Sea,
+        day: &DaylightData,
+        pre_exposure: f32,
+        eye: DVec3,
+        time: f64,
+    ) -> Self {
         let (conditions, looping) = (sea.conditions(time), sea.state().looping());
         let (directions, old_streaks) = sea.wind_directions(time);
         let [streaks, old] = directions.map(|degrees| Pattern { turn: -f64::from(degrees).to_radians(), ..STREAKS });
@@ -84,6 +93,7 @@ impl MaterialData {
         Self {
             patterns: PatternData { mappings, levels },
             medium: settings.medium.data(day.sun_height()),
+            dye: settings.medium.dye(pre_exposure),
             shore_foam: ShoreFoam { speed, ..settings.shore_foam }.data(time.rem_euclid(looping.0)),
             sun_direction: day.sun_direction,
             sun_variance: day.sun_variance,

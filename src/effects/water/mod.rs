@@ -20,6 +20,7 @@ mod lod;
 mod material;
 mod mesh;
 mod motion;
+mod optics;
 mod phases;
 mod pipelines;
 mod resources;
@@ -38,10 +39,11 @@ pub use self::{
     deferred::{GBuffer, GBufferDesc},
     fog::{Fog, FogSlices, FogVolume, HeightFog},
     frame::{WaterFrame, WaterShow},
-    lights::{Light, PointLight},
+    lights::{Light, LightData, PointLight},
     mesh::{MeshBindings, MeshDesc, MeshDraw, MeshVertex, WaterMesh},
+    optics::{DyeData, MediumData},
     pipelines::{PipelineDesc, WaterPath, WaterPipelines},
-    settings::{MediumData, WaterSettings},
+    settings::WaterSettings,
     shadows::SunShadow,
     targets::{LightingTargets, MeshTargets, SceneImages, SurfaceTargets, Targets},
 };
@@ -84,6 +86,11 @@ impl Water {
             resources: Resources::new(recorder, foam)?,
             unfinished_mesh: None,
         })
+    }
+
+    /// Records the upload of another foam texture, which every later view has. It needs a graphics queue.
+    pub fn set_foam(&mut self, recorder: &mut Recorder<'_>, foam: &FoamPattern) -> Result<()> {
+        self.attempt(recorder, |recorder, _, resources| foam.upload(recorder).map(|image| resources.foam = image))
     }
 
     /// Takes pipelines that were made ahead, so that not even a first frame compiles.

@@ -89,7 +89,7 @@ impl<'a> Setup<'a> {
             surface: surface_data,
             lod: lod.data,
             view: view.data,
-            material: MaterialData::new(settings, frame.sea, &day, view.eye, time),
+            material: MaterialData::new(settings, frame.sea, &day, light.pre_exposure, view.eye, time),
             day,
             shadows: ShadowData::new(light.shadows, world_from_local, day.sun_direction),
             fog: FogData::new(light.fog, light.height_fog, light.fog_volume, view.eye.y, light.pre_exposure),
@@ -136,6 +136,7 @@ impl<'a> Setup<'a> {
             resolved: &self.view,
             cull,
             sun_height,
+            pre_exposure: self.frame.light.pre_exposure,
             looping,
             time: self.time,
         };

@@ -6,7 +6,7 @@ use crate::{
     assets::load_environment,
     effects::{
         environment::{Environment, Sun},
-        water::HeightFog,
+        water::{HeightFog, Light, LightData},
     },
     gpu::{Access, Image, Recorder, Sampled, Sampler},
     parameters::Parameters,
@@ -33,7 +33,7 @@ shader_struct! {
     }
 }
 
-/// A [`Sky`] on the GPU, scaled to one standard brightness.
+/// A [`Sky`] on the GPU, and the air and the lights under it.
 pub struct Lighting {
     /// All the light but the sun's.
     pub environment: Environment,
@@ -47,6 +47,8 @@ pub struct Lighting {
     pub altitude: f32,
     /// More of it, low down.
     pub height_fog: HeightFog,
+    /// Every lamp and light, on land and sea alike, placed from the eye.
+    pub lights: Vec<Light>,
     backdrop: Image,
     tiles: Option<Box<Tiles>>,
 }
@@ -84,6 +86,7 @@ impl Lighting {
             fog_density,
             altitude: 0.0,
             height_fog: HeightFog::default(),
+            lights: Vec::new(),
             backdrop,
             tiles,
         })
@@ -103,6 +106,11 @@ impl Lighting {
         recorder.require_same_gpu(self.backdrop.gpu())?;
         tiles.trace(sight);
         tiles.send(recorder, &self.backdrop, READ)
+    }
+
+    /// Those of [`Self::lights`] that give any light, for `shaders/include/lights.glsl`.
+    pub(super) fn light_data(&self) -> Vec<LightData> {
+        self.lights.iter().take(Light::MOST).filter_map(|light| light.data(f32::MAX)).collect()
     }
 
     /// For `sky_backdrop` in `shaders/sample/sky.glsl`, in a compute or fragment shader, along revealed directions.

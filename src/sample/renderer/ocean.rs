@@ -9,13 +9,11 @@ use rayon::join;
 use self::paths::Paths;
 use super::{lighting::Lighting, rainfall::Rainfall, stage::Drawn, wakes::Wakes};
 use crate::{
+    assets::load_data_map,
     effects::{
         depth_bake::DepthBake,
         foam::FoamPattern,
-        water::{
-            Daylight, DryVolume, Fog, Light, PointLight, SceneImages, SunShadow, Water, WaterFrame, WaterPath,
-            WaterPipelines,
-        },
+        water::{Daylight, DryVolume, Fog, SceneImages, SunShadow, Water, WaterFrame, WaterPath, WaterPipelines},
         waves::{WaveOptions, Waves},
     },
     gpu::{Access, Image, Recorder},
@@ -53,17 +51,22 @@ pub struct Ocean {
     paths: Paths,
 }
 
-/// What the scenery gives one frame of the water. Lamps, lights and dry volumes are placed from the eye.
+/// What the scenery gives one frame of the water. Dry volumes are placed from the eye.
 #[derive(Default)]
 pub struct Surroundings {
     pub inland: Inland,
-    pub lamps: Vec<PointLight>,
-    pub lights: Vec<Light>,
     pub dry_volumes: Vec<DryVolume>,
 }
 
 fn foam_history(sea: &Sea) -> f32 {
     (FOAM_MEMORY * sea.state().foam_life).min(60.0)
+}
+
+fn foam_of(scene: &Scene) -> Result<FoamPattern> {
+    let Some(file) = &scene.foam_texture.file else { return Ok(FoamPattern::generate()) };
+    let map = load_data_map(file)?;
+    let grey = |&[red, _, _, alpha]: &[u16; 4]| ((u32::from(red) * u32::from(alpha)) >> 24) as u8;
+    Ok(FoamPattern::generate().with_lace(map.size, &map.texels.iter().map(grey).collect::<Vec<_>>())?)
 }
 
 /// The part of an [`Ocean`] that needs no device.
@@ -77,8 +80,8 @@ impl PreparedOcean {
     /// For a scene's sea, round its ground if it has any.
     pub fn new(scene: &Scene, ground: Option<&Ground>) -> Result<Self> {
         let depth_map = || scene.depth_map.map(coast(scene, ground), scene.sea.level);
-        let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(FoamPattern::generate, depth_map));
-        Ok(Self { sea: sea?, foam, depth_map: depth_map? })
+        let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(|| foam_of(scene), depth_map));
+        Ok(Self { sea: sea?, foam: foam?, depth_map: depth_map? })
     }
 }
 
@@ -170,7 +173,7 @@ impl Ocean {
         frame: &Frame,
         lighting: &Lighting,
         drawn: &Drawn<'_>,
-        Surroundings { inland, lamps, lights, dry_volumes }: &Surroundings,
+        Surroundings { inland, dry_volumes }: &Surroundings,
     ) -> Result<&Image> {
         const READ: Access = Access::COMPUTE_READ;
         let exit = if scene.renderer.path == WaterPath::Mesh { READ.and(Access::FRAGMENT_READ) } else { READ };
@@ -180,8 +183,7 @@ impl Ocean {
             clip_from_world: map.clip_from_local(view.origin),
         });
         let light = Daylight {
-            point_lights: lamps,
-            lights,
+            lights: &lighting.lights,
             height_fog: lighting.height_fog,
             shadows: if drawn.shadows.iter().any(|map| map.image.size().x > 1) { &shadows } else { &[] },
             fog: Fog { density: lighting.haze(), ..Fog::default() },
@@ -202,7 +204,7 @@ impl Ocean {
         let how = (scene.renderer.path, &scene.water);
         let output = recorder.clocked("water", |recorder| self.paths.draw(recorder, &mut self.water, how, &water))?;
         if let Some(rainfall) = &self.rainfall {
-            rainfall.record(recorder, scene, frame, (lighting, lamps), [drawn.depth, output])?;
+            rainfall.record(recorder, scene, frame, lighting, [drawn.depth, output])?;
         }
         Ok(output)
     }

@@ -1,11 +1,11 @@
 //! Rain in the air: its streaks, its veil over the distance, and the haloes that it gives lamps.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use super::lighting::Lighting;
 use crate::{
-    effects::{view::ViewData, water::PointLight},
-    gpu::{Access, ComputePipeline, Gpu, Image, Recorder, Sampled, Sampler, StorageImage, Uniform},
+    effects::{view::ViewData, water::LightData},
+    gpu::{Access, ComputePipeline, Gpu, Image, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform},
     program,
     scene::{Frame, Result, Scene, Show},
     shader_struct,
@@ -14,9 +14,7 @@ use crate::{
 shader_struct! {
     struct Downpour {
         view: ViewData,
-        lamp_places: [Vec4; 16],
-        lamp_intensities: [Vec4; 16],
-        lamp_count: u32,
+        light_count: u32,
         height: f32,
         density: f32,
         streaks: f32,
@@ -33,6 +31,7 @@ program! {
         1 => depth: Sampled,
         2 => environment: Sampled,
         3 => picture: StorageImage,
+        4 => lights: Storage<LightData>,
     }
 }
 
@@ -43,13 +42,13 @@ impl Rainfall {
         Ok(Self(ComputePipeline::new(gpu, &RAINFALL, &[])?))
     }
 
-    /// Draws over `picture`. It and the stage's `depth` are in [`Access::COMPUTE_READ`], and lamps are placed from the eye.
+    /// Draws over `picture`. It and the stage's `depth` are in [`Access::COMPUTE_READ`].
     pub fn record(
         &self,
         recorder: &mut Recorder<'_>,
         scene: &Scene,
         frame: &Frame,
-        (lighting, lamps): (&Lighting, &[PointLight]),
+        lighting: &Lighting,
         [depth, picture]: [&Image; 2],
     ) -> Result<()> {
         /// Metres a second, for a drop 2 mm across.
@@ -59,9 +58,10 @@ impl Rainfall {
             return Ok(());
         }
         let (fallen, repeat) = scene.sea.looping().clock(frame.time, FALL_SPEED.recip());
-        let mut rain = Downpour {
+        let lights = lighting.light_data();
+        let rain = Downpour {
             view: scene.camera.view(frame).resolve()?.data,
-            lamp_count: lamps.len() as u32,
+            light_count: lights.len() as u32,
             height,
             // The drops, and the mist that comes with them.
             density: 2.5e-4 * rate.powf(0.63),
@@ -70,15 +70,12 @@ impl Rainfall {
             repeat,
             ..Default::default()
         };
-        for (index, lamp) in lamps.iter().enumerate() {
-            rain.lamp_places[index] = lamp.position.extend(lamp.radius);
-            rain.lamp_intensities[index] = lamp.intensity.extend(0.0);
-        }
         let bindings = RainfallBindings {
             rain: recorder.uniform(&rain)?,
             depth: depth.sampled(Sampler::NearestClamp),
             environment: lighting.environment.cubemap(),
             picture: picture.storage(0),
+            lights: recorder.storage(&lights)?,
         };
         Ok(recorder.pass(c"scene/rain", |recorder| {
             recorder.barrier([picture.transition(Access::COMPUTE_READ, Access::COMPUTE_READ_WRITE)]);

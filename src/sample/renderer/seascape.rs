@@ -1,6 +1,6 @@
 use std::mem::take;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2};
 
 use super::{
     drawer::{Drawer, Parts},
@@ -66,9 +66,15 @@ impl Seascape {
         self.stage.sea_level = scene.sea_level().map_or(f32::MIN, |level| level as f32);
         self.lighting.height_fog = scene.height_fog;
         self.lighting.altitude = (scene.camera.position.y - scene.sea_level().unwrap_or_default()) as f32;
+        // The camera is its view's origin.
+        let eye = scene.camera.position;
+        let from_eye = |light: Light| Light { position: (light.position.as_dvec3() - eye).as_vec3(), ..light };
+        let lamps = self.lamps.iter().copied().map(Light::from);
+        self.lighting.lights.clear();
+        self.lighting.lights.extend(scene.lights.iter().copied().chain(lamps).map(from_eye));
         let Some(ocean) = &self.ocean else { return Ok(()) };
         let surface = self.queries.surface(ocean.sea(), time)?;
-        let Surroundings { inland, lamps, lights, dry_volumes } = &mut self.surroundings;
+        let Surroundings { inland, dry_volumes } = &mut self.surroundings;
         for (index, floater) in self.floaters.iter().enumerate() {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
@@ -77,13 +83,6 @@ impl Seascape {
             let placed = inland.resting(calm, bounds, scene.sea_level(), ground).unwrap_or_else(at_sea);
             self.stage.objects()[index].world_from_mesh = placed;
         }
-        // The camera is its view's origin.
-        let eye = scene.camera.position;
-        let from_eye = |position: Vec3| (position.as_dvec3() - eye).as_vec3();
-        lamps.clear();
-        lamps.extend(self.lamps.iter().map(|&lamp| PointLight { position: from_eye(lamp.position), ..lamp }));
-        lights.clear();
-        lights.extend(scene.lights.iter().map(|&light| Light { position: from_eye(light.position), ..light }));
         dry_volumes.clear();
         dry_volumes.extend(self.dry_volumes.iter().map(|&volume| {
             let vessel = Mat4::from_translation(-eye.as_vec3()) * self.stage.objects()[0].world_from_mesh;

@@ -292,3 +292,31 @@ fn a_hosts_shaders_get_the_surface_as_in_rust() {
         assert!(maps[0].sampler == maps[2].sampler && maps[0].sampler != maps[1].sampler);
     });
 }
+
+#[test]
+fn a_foam_texture_and_colours_are_the_same_as_from_rust() {
+    with_engine(|engine| unsafe {
+        let (shot, shallows) = (shot(), rig::floor(-0.3, Vec3::ONE));
+        let greys = [0, 90, 255, 30, 200, 120];
+        let (mut rig, ocean) = (Rig::new(engine.host, &rig::wind(6.0)), Ocean::new(engine, false));
+        (rig.settings.medium.colour, rig.settings.medium.foam_colour) = (Vec3::X, Vec3::Y);
+        ok(tw_set_numbers(ocean.settings.write(), c"medium.colour".as_ptr(), [1.0, 0.0, 0.0].as_ptr(), 3));
+        ok(tw_set_numbers(ocean.settings.write(), c"medium.foam_colour".as_ptr(), [0.0, 1.0, 0.0].as_ptr(), 3));
+        let built_in = rig.draw(engine.host, &shot, &shallows);
+        engine.frame(|_, commands, recorder| {
+            let pattern = tidewater::effects::foam::FoamPattern::generate().with_lace([3, 2].into(), &greys);
+            rig.water.set_foam(recorder, &pattern.unwrap()).unwrap();
+            ok(tw_water_set_foam(ocean.water.write(), commands, 3, 2, greys.as_ptr()));
+            assert!(tw_water_set_foam(ocean.water.write(), commands, 3, 2, std::ptr::null()) != TwResult::TwOk);
+        });
+        let from_rust = rig.draw(engine.host, &shot, &shallows);
+        let from_c = rig.draw_with(engine.host, &shot, &shallows, |recorder, _, _, WaterFrame { targets, .. }| {
+            ok(tw_gpu_begin_frame(engine.gpu.read(), recorder.frame()));
+            let frame =
+                ocean.frame(&shot.view, [targets.scene_colour, targets.scene_depth, targets.output].map(Into::into));
+            ok(tw_water_record(ocean.water.write(), recorder.commands(), &frame));
+            Ok(())
+        });
+        assert!(from_c.unwrap() == from_rust && difference(&from_rust, &built_in) > 0.01);
+    });
+}

@@ -2,6 +2,7 @@
 
 mod afar;
 mod bodies;
+mod colour;
 mod composite;
 pub mod contract;
 mod deferred;

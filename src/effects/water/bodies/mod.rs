@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use self::cells::Cells;
 pub use self::dry::{DryPlanes, DryShape, DryVolume};
-use super::settings::MediumData;
+use super::optics::{DyeData, MediumData};
 use crate::{
     Error, Result, bindings,
     effects::view::{ResolvedView, View, box_meets_frustum},
@@ -31,6 +31,7 @@ shader_struct! {
     /// See `shaders/include/bindings/frame.glsl`.
     struct InlandBody {
         medium: MediumData,
+        dye: DyeData,
         bounds: Vec4,
         waves: Vec2,
         shore_foam: f32,
@@ -107,6 +108,7 @@ pub(super) struct BodyInputs<'a> {
     /// Whether to leave out what the view cannot see.
     pub cull: bool,
     pub sun_height: f32,
+    pub pre_exposure: f32,
     pub looping: Loop,
     pub time: f64,
 }
@@ -158,6 +160,7 @@ impl Bodies {
             let bottom = min - Vec3::Y * water.depth;
             in_view(bottom.midpoint(max), 0.5 * (max - bottom)).then(|| InlandBody {
                 medium: water.medium.data(inputs.sun_height),
+                dye: water.medium.dye(inputs.pre_exposure),
                 bounds: Vec4::from((min.xz(), max.xz())),
                 waves: Vec2::new(water.wavelets, water.ripples),
                 shore_foam: water.shore_foam,

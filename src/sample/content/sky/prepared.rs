@@ -31,7 +31,7 @@ pub(crate) enum Backdrop {
     Generated(Box<Tiles>),
 }
 
-/// All of a sky's work that needs no device, scaled to one standard brightness.
+/// All of a sky's work that needs no device.
 pub(crate) struct PreparedSky {
     pub(crate) light: Panorama,
     pub(crate) sun: Sun,
@@ -57,7 +57,8 @@ impl PreparedSky {
     fn generated(sky: &Sky) -> Self {
         let generator = Generator::new(sky);
         let (mut light, mut sun, layout) = (generator.panorama(), generator.sun(), generator.backdrop);
-        let scale = standardise(&mut light, &mut sun, BRIGHTEST_SKY * mood(sky));
+        let scale = sky.intensity * to_daylight(&light, &sun, BRIGHTEST_SKY * mood(sky));
+        multiply(&mut light, &mut sun, scale);
         Self {
             light,
             sun,
@@ -77,7 +78,8 @@ impl PreparedSky {
         let angle = turn(&mut light.texels, light.size.x, sky.rotation.to_radians() + alignment);
         let mut sun = found.unwrap_or(Sun::NONE);
         sun.direction = sun.direction.rotate_y(-angle);
-        let scale = standardise(&mut light, &mut sun, BRIGHTEST_SKY);
+        let scale = sky.intensity * if sky.normalise { to_daylight(&light, &sun, BRIGHTEST_SKY) } else { 1.0 };
+        multiply(&mut light, &mut sun, scale);
         // The picture shows its own sun.
         let mut texels: Vec<_> = picture.texels.par_iter().map(|texel| encode(texel.extend(0.0), scale)).collect();
         turn(&mut texels, picture.size.x, angle);
@@ -106,13 +108,17 @@ fn sky_irradiance(panorama: &Panorama) -> f32 {
     luminance(panorama.shrunk(UVec2::new(128, 64)).irradiance(Vec3::Y))
 }
 
-/// Scales both to the standard brightness, and returns the scale.
-fn standardise(panorama: &mut Panorama, sun: &mut Sun, brightest_sky: f32) -> f32 {
+/// The scale that brings both to the standard brightness.
+fn to_daylight(panorama: &Panorama, sun: &Sun, brightest_sky: f32) -> f32 {
     let sky = sky_irradiance(panorama) / PI;
     let white = sky + luminance(sun.irradiance) * sun.direction.y.max(0.0) / PI;
     // A black sky stays black.
-    let scale = Some((SUNLIT_WHITE / white).min(brightest_sky / sky)).filter(|scale| scale.is_finite()).unwrap_or(1.0);
-    panorama.texels.iter_mut().for_each(|texel| *texel *= scale);
-    sun.irradiance *= scale;
-    scale
+    Some((SUNLIT_WHITE / white).min(brightest_sky / sky)).filter(|scale| scale.is_finite()).unwrap_or(1.0)
+}
+
+fn multiply(panorama: &mut Panorama, sun: &mut Sun, scale: f32) {
+    // A file that keeps its own brightness may hold more than the water takes.
+    const BRIGHTEST: Vec3 = Vec3::splat(1e9);
+    panorama.texels.iter_mut().for_each(|texel| *texel = (*texel * scale).min(BRIGHTEST));
+    sun.irradiance = (sun.irradiance * scale).min(BRIGHTEST);
 }

@@ -14,6 +14,7 @@ use crate::{
     effects::{
         metal::MetalData,
         view::{ResolvedView, ViewData},
+        water::LightData,
     },
     gpu::{Access, ComputePipeline, Image, ImageDesc, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform},
     program,
@@ -51,7 +52,8 @@ shader_struct! {
         moving_texel: f32,
         fog_density: f32,
         sea_level: f32,
-        _padding: UVec2,
+        light_count: u32,
+        _padding: u32,
         height_fog: Vec4,
     }
 }
@@ -74,6 +76,7 @@ program! {
         12 => backdrop: Sampled,
         13 => colour: StorageImage,
         14 => data_textures: Sampled,
+        15 => lights: Storage<LightData>,
     }
 }
 
@@ -127,7 +130,7 @@ impl Shader {
     ) -> Result<()> {
         let Geometry { corners, materials, clumps, textures, .. } = painter.geometry;
         let [right, up] = painter.billboard_axes();
-        let mist = lighting.height_fog;
+        let (mist, lights) = (lighting.height_fog, lighting.light_data());
         let shading = Shading {
             view: view.data,
             sky: lighting.data,
@@ -142,7 +145,8 @@ impl Shader {
             moving_texel: drawn.shadows[1].texel(),
             fog_density: lighting.haze(),
             sea_level: self.sea_level,
-            _padding: UVec2::ZERO,
+            light_count: lights.len() as u32,
+            _padding: 0,
             height_fog: Vec4::new(mist.density, (mist.height - view.eye.y) as f32, mist.thickness.recip(), 0.0),
         };
         let bindings = ShadeBindings {
@@ -153,6 +157,7 @@ impl Shader {
             colour_textures: textures.colours.sampled(Sampler::LinearRepeat),
             data_textures: textures.data.sampled(Sampler::LinearRepeat),
             objects: recorder.storage(&self.objects)?,
+            lights: recorder.storage(&lights)?,
             depth: drawn.depth.sampled(Sampler::NearestClamp),
             ids: ids.sampled(Sampler::NearestClamp),
             ground_map: self.ground_map.sampled(Sampler::LinearClamp),

@@ -17,6 +17,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
             "classic_sea",
             "wave_line",
             "water",
+            "foam_texture",
             "surf",
             "ripples",
             "rain",
