@@ -79,6 +79,10 @@ pub trait Parameters {
     fn visit(&mut self, visitor: &mut dyn FnMut(&Description, Slot<'_>));
     /// Refuses the first value that is NaN or out of range, by name.
     fn validate(&self) -> Result<()>;
+    /// Becomes the first item of a list, if it is a table that may be repeated.
+    fn repeated(&mut self) -> Option<&mut dyn List> {
+        None
+    }
     /// What it holds beyond its fields, if it takes keys of the user's choice as a scene's keyframe does.
     fn keyed_numbers(&mut self) -> Option<&mut KeyedNumbers> {
         None
@@ -108,6 +112,10 @@ pub trait List {
     fn remove(&mut self, index: usize);
     /// One group, if there are that many.
     fn item(&mut self, index: usize) -> Option<&mut dyn Parameters>;
+    /// The group that a key with no number belongs to, if the list may also be written as one table.
+    fn unnumbered(&mut self) -> Option<&mut dyn Parameters> {
+        None
+    }
 }
 
 /// A type that a field of [`parameters!`](crate::parameters!) may have.

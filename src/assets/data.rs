@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 
 /// Eight-bit RGBA as the file holds it: straight alpha, and sRGB if it is a colour.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,30 @@ pub struct Heightmap {
     pub size: UVec2,
     /// Row by row from the top, and finite. Black to white is 0 to 1; floats and surveys keep their values.
     pub heights: Vec<f32>,
+}
+
+impl Heightmap {
+    /// The height between samples, counted from the first. The edge's heights go on for ever.
+    pub fn at(&self, place: Vec2) -> f32 {
+        let place = place.clamp(Vec2::ZERO, (self.size - 1).as_vec2());
+        let tap = |x, y| self.sample(place.as_uvec2() + UVec2::new(x, y));
+        let rows = Vec2::new(tap(0, 0), tap(0, 1)).lerp(Vec2::new(tap(1, 0), tap(1, 1)), place.x.fract());
+        rows.x + (rows.y - rows.x) * place.y.fract()
+    }
+
+    pub(super) fn sample(&self, place: UVec2) -> f32 {
+        let UVec2 { x, y } = place.min(self.size - 1);
+        self.heights[(y * self.size.x + x) as usize]
+    }
+}
+
+/// A heightmap at true scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Survey {
+    /// In metres, with north at the top.
+    pub heights: Heightmap,
+    /// The metres from column to column and from row to row, if the file says.
+    pub cell: Option<DVec2>,
 }
 
 /// A corner of a triangle.

@@ -11,11 +11,13 @@ mod mesh;
 mod picture;
 mod references;
 
-pub use data::{AlphaMode, DataMap, Heightmap, Material, Mesh, Part, Picture, Vertex};
+pub use data::{AlphaMode, DataMap, Heightmap, Material, Mesh, Part, Picture, Survey, Vertex};
 pub use depth_map::{DepthLayout, encode_depth_map, load_depth_map};
 pub use environment::load_environment;
 pub use error::{Error, Result};
-pub use heightmap::{is_heightmap, load_heightmap};
+pub use heightmap::{is_heightmap, load_heightmap, load_survey};
+#[cfg(feature = "scene")]
+pub(crate) use mesh::load_glb;
 pub use mesh::{load_mesh, load_mesh_with_origin};
 pub use picture::{is_picture, load_data_map, load_picture};
 pub use references::files_named_by;

@@ -1,6 +1,6 @@
 //! What a scene's values must meet together, beyond their own ranges.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Mat4, Vec3};
 
 use super::{
     description::Scene,
@@ -25,6 +25,12 @@ impl Scene {
         read("spot_light", self.spot_light.data().map(drop))?;
         read("shimmer.light", self.shimmer.light.data().map(drop))?;
         read("classic_sea", self.classic_sea.data(DVec3::ZERO, Vec3::Y, 0.0).map(drop))?;
+        for (index, model) in self.model.entries().iter().enumerate().filter(|_| self.kind.uses("model")) {
+            if model.course.route(Mat4::IDENTITY).is_none() {
+                let key = format!("{}.course.points", self.model.key(index));
+                return Err(Error::Key { key, problem: "it needs points in two places or more".into() });
+            }
+        }
         if self.kind.uses("lakes") || self.kind.uses("terrain") && self.terrain.valley {
             self.lakes()?;
             self.courses()?;

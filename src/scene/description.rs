@@ -6,6 +6,7 @@ use super::{
     camera::Camera,
     display::Display,
     exhibit::Exhibit,
+    fleet::Fleet,
     inland::{LakePlan, RiverPlan},
     keyframes::Keyframe,
     kind::Kind::{self, *},
@@ -65,7 +66,8 @@ const SEAS: Rule = In(&[Seascape, ClassicSea]);
 const SPATIAL: Rule = In(&[Seascape, ClassicSea, Metal]);
 const FLAT: Rule = In(&[Reef, WaveLine, Sprites]);
 const SCENERY: Rule = Rebuilds(Work::Scenery);
-const WITH_A_SEA: Rule = Only(|scene| scene.sea_level().is_some(), "terrain.valley or sea.enabled leaves the sea out");
+const NOT_IN_A_VALLEY: Rule = Only(|scene| !scene.terrain.valley, "a valley has no sea");
+const WITH_A_SEA: Rule = Needs(|scene| scene.sea.enabled, "sea.enabled");
 const WITH_TERRAIN: Rule = Needs(|scene| scene.terrain.is_present(), "terrain.enabled");
 const RESOLUTION: Rule = For(&["resolution"], &[Quality]);
 
@@ -103,21 +105,30 @@ scene! {
         For(&["extent", "height", "seed", "shadows"], &[WITH_TERRAIN]),
         For(&["mound"], &[Only(|scene| scene.terrain.heightmap.is_none(), "the heightmap takes the mound's place")]),
         For(&["mound.radius", "mound.depth"], &[Needs(|scene| scene.terrain.mound.enabled, "terrain.mound.enabled")]),
-        For(&["fit", "sea_level"], &[Needs(|scene| scene.terrain.heightmap.is_some(), "terrain.heightmap")]),
+        For(&["fit", "sea_level", "true_scale"], &[Needs(|scene| scene.terrain.heightmap.is_some(), "terrain.heightmap")]),
+        For(&["fit", "sea_level", "height"], &[Needs(|scene| !scene.terrain.is_surveyed(), "terrain.true_scale=false")]),
         For(&["sea_level"], &[Needs(|scene| !scene.terrain.fit, "terrain.fit=false")]),
     ];
     /// Your own level: meshes that stand still.
     meshes: Vec<StaticMesh>, 0.0..=256.0 => [SEAS, SCENERY];
-    /// The vessel.
-    model: Model => [
+    /// The vessel. For up to 16, write `[[model]]` before each; their keys are then `model.N.size` and so on.
+    model: Fleet, 0.0..=16.0 => [
         SEAS,
         SCENERY,
         For(
             &["generated", "position", "heading", "size", "draught", "dry", "course"],
-            &[Needs(|scene| scene.model.is_present(), "model.enabled")],
+            &[Needs(|scene| scene.model.present().next().is_some(), "model.enabled")],
         ),
-        For(&["up"], &[Needs(|scene| scene.model.mesh.is_some(), "model.mesh")]),
-        For(&["generated"], &[Needs(|scene| scene.model.mesh.is_none(), "no model.mesh")]),
+        For(&["up"], &[Needs(|scene| scene.any_model(|model| model.mesh.is_some()), "model.mesh")]),
+        For(&["generated"], &[Needs(|scene| scene.any_model(|model| model.mesh.is_none()), "no model.mesh")]),
+        For(
+            &["position", "heading", "course.straight"],
+            &[Needs(|scene| scene.any_model(|model| model.course.points.is_empty()), "no model.course.points")],
+        ),
+        For(
+            &["course.radius", "course.clockwise"],
+            &[Needs(|scene| scene.any_model(|model| model.course.is_circle()), "a course that is a circle")],
+        ),
         For(&["dry"], &[OCEAN]),
     ];
     /// The metal buoy.
@@ -148,11 +159,11 @@ scene! {
         OCEAN,
         Live,
         For(&["level", "depth", "seed", "loop_period", "resolution"], &[Rebuilds(Work::Water)]),
-        For(&["level"], &[WITH_A_SEA]),
-        For(&["enabled"], &[SCENERY, Only(|scene| !scene.terrain.valley, "a valley has no sea")]),
+        For(&["level"], &[NOT_IN_A_VALLEY, WITH_A_SEA]),
+        For(&["enabled"], &[SCENERY, NOT_IN_A_VALLEY]),
     ];
     /// How they meet the shore.
-    surf: Surf => [OCEAN, Rebuilds(Work::Shore), WITH_A_SEA, RESOLUTION];
+    surf: Surf => [OCEAN, Rebuilds(Work::Shore), NOT_IN_A_VALLEY, WITH_A_SEA, RESOLUTION];
     /// How the water looks.
     water: WaterSettings => [
         OCEAN,
@@ -209,6 +220,10 @@ impl Scene {
             ClassicSea => Some(self.classic_sea.level),
             Metal | Reef | WaveLine | Sprites => None,
         }
+    }
+
+    fn any_model(&self, test: fn(&Model) -> bool) -> bool {
+        self.model.entries().iter().any(test)
     }
 
     fn has_generated_sky(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::{
 };
 
 parameters! {
-    /// A corner of a lake's outline.
+    /// A corner of a lake's outline, or a point of a vessel's course.
     pub struct Corner {
         /// Its x.
         x: f64 = 0.0, "m", -1e7..=1e7;

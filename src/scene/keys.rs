@@ -36,6 +36,8 @@ impl fmt::Display for Unused {
 fn rules_of(key: &str) -> Vec<&'static Rule> {
     fn gather(found: &mut Vec<&'static Rule>, rules: &'static [Rule], key: Option<&str>) {
         let Some(key) = key else { return };
+        // Every item of a list has the same rules.
+        let key = key.split_once('.').filter(|(index, _)| index.parse::<usize>().is_ok()).map_or(key, |(_, rest)| rest);
         for rule in rules {
             match rule {
                 Rule::For(names, inner) => gather(found, inner, names.iter().find_map(|name| within(key, name))),
@@ -167,6 +169,8 @@ fn merge_value(ours: Slot<'_>, theirs: Slot<'_>, key: &str, wanted: &mut dyn FnM
                 }
             }
         }
+        // No table that can be repeated is live, so this is only ever reported.
+        (Slot::Table(_), Slot::List(_)) | (Slot::List(_), Slot::Table(_)) => _ = takes(true),
         _ => {}
     }
 }

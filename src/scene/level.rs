@@ -10,7 +10,7 @@ use crate::parameters;
 parameters! {
     /// A mesh that stands still, in its own units and at its own origin. It is ground, as the terrain is.
     pub struct StaticMesh {
-        /// A glTF, GLB or OBJ file.
+        /// A glTF, GLB or OBJ file, or `built-in:pool`.
         file: Option<PathBuf> = None;
         /// Where its origin lies.
         position: DVec3 = DVec3::ZERO, "m", -1e7..=1e7;

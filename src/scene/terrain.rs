@@ -17,15 +17,17 @@ parameters! {
         heightmap: Option<std::path::PathBuf> = None;
         /// Shape the heightmap into an island with a beach and a lagoon. Otherwise it is used as it is.
         fit: bool = true;
-        /// The distance across the island, or along the longer side of a heightmap that is not fitted. A valley grows to hold its waters.
-        extent: f32 = 300.0, "m", 20.0..=20000.0;
+        /// Take the heightmap's values as metres above 0, and its extent from a GeoTIFF's own cell size. It overrules `fit`.
+        true_scale: bool = false;
+        /// The distance across the island, or along the longer side of a heightmap that is not fitted and has no cell size to go by. A valley grows to hold its waters.
+        extent: f32 = 300.0, "m", 20.0..=Terrain::WIDEST as f64;
         /// The summit's height above the sea.
         height: f32 = 42.0, "m", 1.0..=5000.0;
         /// For a heightmap that is not fitted, where the sea stands between its lowest value and its highest.
         sea_level: f32 = 0.2, "", 0.0..=0.99;
         /// Chooses the coast, the gullies and the trees.
         seed: u32 = 1, "", 0.0..=4294967295.0;
-        /// Cells along each side of the ground, seabed included. It is rounded up to a power of two.
+        /// Cells along each side of the ground, seabed included. It is rounded up to a power of two, and at true scale to what the heightmap needs, as far as 2048.
         resolution: u32 = 1024, "", 16.0..=4096.0;
         /// How thickly trees, palms and boulders stand; 0 for none.
         scatter: f32 = 1.0, "", 0.0..=2.0;
@@ -35,6 +37,13 @@ parameters! {
 }
 
 impl Terrain {
+    /// The most metres across it.
+    pub const WIDEST: f32 = 200_000.0;
+
+    pub(super) fn is_surveyed(&self) -> bool {
+        self.true_scale && self.heightmap.is_some()
+    }
+
     /// Whether the scene has any land.
     pub fn is_present(&self) -> bool {
         self.enabled || self.valley || self.mound.enabled || self.heightmap.is_some()

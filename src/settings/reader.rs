@@ -136,8 +136,14 @@ impl<'a> Reader<'a> {
                     return Err(must_be(&format!("one of {}", choice.names().join(", "))));
                 }
             }
-            Slot::Table(parameters) => self.group(parameters, value, key)?,
-            Slot::List(list) => self.list(description, list, value, key)?,
+            Slot::Table(parameters) => match is_list(value).then(|| parameters.repeated()).flatten() {
+                Some(list) => self.list(description, list, value, key)?,
+                None => self.group(parameters, value, key)?,
+            },
+            Slot::List(list) => match (!is_list(value)).then(|| list.unnumbered()).flatten() {
+                Some(first) => self.group(first, value, key)?,
+                None => self.list(description, list, value, key)?,
+            },
         }
         Ok(())
     }
@@ -193,6 +199,12 @@ impl<'a> Reader<'a> {
             other => other.as_str(),
         }
     }
+}
+
+/// An array, or a table of numbered items.
+fn is_list(value: &Value<'_>) -> bool {
+    let is_numbered = |table: &DeTable<'_>| table.keys().any(|name| name.get_ref().parse::<usize>().is_ok());
+    value.get_ref().is_array() || value.get_ref().as_table().is_some_and(is_numbered)
 }
 
 fn fault<T>(at: &Spanned<T>, problem: String) -> Fault {

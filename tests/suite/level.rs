@@ -13,7 +13,7 @@ use tidewater::{
 type Quad = [Vec3; 4];
 
 /// The faces towards −X, +X, −Y, +Y, −Z and +Z.
-fn block(low: [f32; 3], high: [f32; 3]) -> Vec<Quad> {
+pub fn block(low: [f32; 3], high: [f32; 3]) -> Vec<Quad> {
     let face = |index: usize| {
         let (axis, ends) = (index / 2, [low, high]);
         let mut corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(u, v)| {

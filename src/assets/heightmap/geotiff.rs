@@ -7,6 +7,7 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{ExtraSamples, PlanarConfiguration, Tag};
 use tiff::{ColorType, TiffError, TiffResult};
 
+use super::georeference::Georeference;
 use super::no_data::{self, mean};
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::picture::check_size;
@@ -16,7 +17,7 @@ use crate::assets::{Heightmap, MAX_SIDE};
 const LARGEST_CHUNK: usize = MAX_SIDE as usize * MAX_SIDE as usize * size_of::<f64>();
 
 /// The first band of the first picture, or the mean of its colours, with north at the top.
-pub fn decode(reader: impl Read + Seek) -> Attempt<Heightmap> {
+pub(super) fn decode(reader: impl Read + Seek) -> Attempt<(Heightmap, Option<Georeference>)> {
     let mut limits = Limits::default();
     (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (LARGEST_CHUNK, LARGEST_CHUNK);
     let mut tiff = Decoder::new(reader).map_err(explain)?.with_limits(limits);
@@ -28,7 +29,9 @@ pub fn decode(reader: impl Read + Seek) -> Attempt<Heightmap> {
         ColorType::RGB(_) | ColorType::RGBA(_) => 3,
         other => refuse!("its texels are {other:?}; save it as grey, with 8 bits or more"),
     };
-    Ok(Heightmap { size, heights: heights(&mut tiff, size, colours).map_err(explain)? })
+    let georeference = Georeference::of(&mut tiff).map_err(explain)?;
+    let heights = heights(&mut tiff, size, colours, georeference.as_ref()).map_err(explain)?;
+    Ok((Heightmap { size, heights }, georeference))
 }
 
 fn explain(error: TiffError) -> String {
@@ -40,8 +43,12 @@ fn explain(error: TiffError) -> String {
     }
 }
 
-fn heights(tiff: &mut Decoder<impl Read + Seek>, size: UVec2, colours: usize) -> TiffResult<Vec<f32>> {
-    let georeference = Georeference::of(tiff)?;
+fn heights(
+    tiff: &mut Decoder<impl Read + Seek>,
+    size: UVec2,
+    colours: usize,
+    georeference: Option<&Georeference>,
+) -> TiffResult<Vec<f32>> {
     let bands = Bands::of(tiff, size, georeference.is_none())?;
     let mut heights = bands.read(tiff, 0)?;
     if colours == 3 {
@@ -59,28 +66,11 @@ fn heights(tiff: &mut Decoder<impl Read + Seek>, size: UVec2, colours: usize) ->
         let declared = (declared / bands.unit) as f32;
         heights.iter_mut().filter(|height| **height == declared).for_each(|height| *height = f32::NAN);
     }
-    if georeference.is_some_and(|it| it.rows_run_north) {
+    if georeference.is_some_and(Georeference::rows_run_north) {
         heights.reverse();
         heights.chunks_mut(size.x as usize).for_each(<[f32]>::reverse);
     }
     Ok(heights)
-}
-
-/// How a survey lies on the earth.
-struct Georeference {
-    rows_run_north: bool,
-}
-
-impl Georeference {
-    fn of(tiff: &mut Decoder<impl Read + Seek>) -> TiffResult<Option<Self>> {
-        let mut number = |tag, index: usize| -> TiffResult<Option<f64>> {
-            let Some(value) = tiff.find_tag(tag)? else { return Ok(None) };
-            Ok(value.into_f64_vec()?.get(index).copied())
-        };
-        let south_per_row = number(Tag::ModelPixelScaleTag, 1)?;
-        let north_per_row = south_per_row.map(|step| -step).or(number(Tag::ModelTransformationTag, 5)?);
-        Ok(north_per_row.map(|step| Self { rows_run_north: step > 0.0 }))
-    }
 }
 
 /// Where each band's samples are, and what they mean.

@@ -1,5 +1,6 @@
 //! Heightmaps: pictures, GeoTIFF and RAW.
 
+mod georeference;
 mod geotiff;
 mod no_data;
 mod raw;
@@ -9,9 +10,9 @@ use std::{io::BufRead, path::Path};
 use glam::UVec2;
 use image::{DynamicImage, GenericImageView};
 
-use self::no_data::mean;
+use self::{georeference::Georeference, no_data::mean};
 use super::{
-    Heightmap,
+    Heightmap, Survey,
     error::{Attempt, Result, reading, refuse},
     file,
     picture::{self, Content},
@@ -22,13 +23,38 @@ use super::{
 /// A colour file gives the mean of its channels. No-data is filled from its neighbours, and counted in a `log::warn!`.
 pub fn load_heightmap(path: &Path) -> Result<Heightmap> {
     reading(path, || {
-        let mut map = decode(path)?;
-        let filled = no_data::fill(&mut map)?;
-        if filled > 0 {
-            log::warn!("{}: filled {filled} no-data texel(s) from their neighbours", path.display());
-        }
+        let (mut map, _) = decode(path)?;
+        no_data::mark(&mut map)?;
+        fill(&mut map, path);
         Ok(map)
     })
+}
+
+/// As [`load_heightmap`], with a GeoTIFF's heights in metres and the size of its cells on the ground.
+///
+/// If the file has a shore but no seabed, no-data that reaches its edge is the sea, at a height of 0.
+pub fn load_survey(path: &Path) -> Result<Survey> {
+    reading(path, || {
+        let (mut map, georeference) = decode(path)?;
+        no_data::mark(&mut map)?;
+        let [scale, offset] = georeference.as_ref().map_or(Ok([1.0, 0.0]), Georeference::to_metres)?;
+        for height in map.heights.iter_mut().filter(|height| !height.is_nan()) {
+            *height = (f64::from(*height) * scale + offset) as f32;
+            if !no_data::is_plausible(*height) {
+                refuse!("its scale of {scale} and offset of {offset} give no heights");
+            }
+        }
+        no_data::flood(&mut map);
+        fill(&mut map, path);
+        Ok(Survey { cell: georeference.map(|it| it.cell(map.size)).transpose()?, heights: map })
+    })
+}
+
+fn fill(map: &mut Heightmap, path: &Path) {
+    let filled = no_data::fill(map);
+    if filled > 0 {
+        log::warn!("{}: filled {filled} no-data texel(s) from their neighbours", path.display());
+    }
 }
 
 /// Whether a file is of a kind that [`load_heightmap`] reads, rather than a mesh.
@@ -37,17 +63,17 @@ pub fn is_heightmap(path: &Path) -> bool {
 }
 
 /// What the file declares to be no-data is NaN.
-fn decode(path: &Path) -> Attempt<Heightmap> {
+fn decode(path: &Path) -> Attempt<(Heightmap, Option<Georeference>)> {
     let mut reader = file::open(path)?;
     let length = reader.get_ref().metadata()?.len();
     let start = reader.fill_buf()?;
     // RAW has no header, so its first heights may spell any short signature.
     if raw::is_named_so(path) && !picture::has_long_signature(start) {
-        raw::decode(path, length, reader)
+        Ok((raw::decode(path, length, reader)?, None))
     } else if picture::is_tiff(start) {
         geotiff::decode(reader)
     } else if picture::has_signature(start) {
-        Ok(of_picture(picture::decode(reader, Content::Heights)?))
+        Ok((of_picture(picture::decode(reader, Content::Heights)?), None))
     } else {
         refuse!("it is not a PNG, JPEG, OpenEXR, Radiance HDR, KTX2 or TIFF picture, or named .raw, .r16 or .r32")
     }

@@ -1,6 +1,6 @@
 //! Holes in a heightmap: finding them, and filling them from their neighbours.
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use crate::assets::{
     Heightmap,
@@ -30,6 +30,9 @@ const MARKERS: [f32; 16] = [
 ];
 /// A marker may be a true height, unless it lies outside all the others by this share of their range.
 const LEAST_MARKER_GAP: f32 = 0.1;
+/// A shore lies within this many metres of 0. A survey with no more than this share below that has no seabed.
+const TIDAL_RANGE: f32 = 5.0;
+const MOST_STRAY_SOUNDINGS: f32 = 0.01;
 /// Rounds of smoothing at each scale, which settle a hole of a few texels fully.
 const MOST_SWEEPS: usize = 16;
 /// The texels smoothed at each scale, unless one round takes more. Wide holes have settled at the coarser scales.
@@ -48,21 +51,45 @@ pub fn mark_transparent(heights: &mut [f32], alphas: &[f32]) {
     }
 }
 
-/// Replaces NaN, infinities and markers, and says how many there were.
-pub fn fill(map: &mut Heightmap) -> Attempt<usize> {
+/// Turns infinities and markers to NaN.
+pub fn mark(map: &mut Heightmap) -> Attempt<()> {
     let sure = map.heights.iter().filter(|&&height| is_plausible(height) && !MARKERS.contains(&height));
     let (low, high) = sure.fold((f32::MAX, f32::MIN), |(low, high), &height| (low.min(height), high.max(height)));
     if low > high {
         refuse!("it holds no heights: every texel is no-data");
     }
     let gap = LEAST_MARKER_GAP * (high - low);
-    let mut count = 0;
     for height in map.heights.iter_mut().filter(|height| !(low - gap..=high + gap).contains(height)) {
         *height = f32::NAN;
-        count += 1;
     }
+    Ok(())
+}
+
+/// In a survey of the land alone, no-data that reaches the edge is the sea. This gives it a height of 0.
+pub fn flood(map: &mut Heightmap) {
+    let known = || map.heights.iter().filter(|height| !height.is_nan());
+    let soundings = known().filter(|&&height| height < -TIDAL_RANGE).count();
+    if soundings as f32 > MOST_STRAY_SOUNDINGS * known().count() as f32 || known().all(|&height| height > TIDAL_RANGE) {
+        return;
+    }
+    let last = map.size - 1;
+    let columns = (0..=last.x).flat_map(|x| [UVec2::new(x, 0), last.with_x(x)]);
+    let mut pending: Vec<_> = columns.chain((0..=last.y).flat_map(|y| [UVec2::new(0, y), last.with_y(y)])).collect();
+    while let Some(place) = pending.pop() {
+        let height = &mut map.heights[(place.y * map.size.x + place.x) as usize];
+        if height.is_nan() {
+            *height = 0.0;
+            let beside = UVec2::AXES.into_iter().flat_map(|step| [place.saturating_sub(step), place + step]);
+            pending.extend(beside.filter(|&next| next.cmple(last).all() && map.sample(next).is_nan()));
+        }
+    }
+}
+
+/// Replaces NaN, and says how many there were.
+pub fn fill(map: &mut Heightmap) -> usize {
+    let count = map.heights.iter().filter(|height| height.is_nan()).count();
     interpolate(map);
-    Ok(count)
+    count
 }
 
 /// Stretches a membrane over each hole. A map of half the size gives the first guess, so the time goes with the
@@ -77,12 +104,12 @@ fn interpolate(map: &mut Heightmap) {
     let size = map.size;
     let place = |at: u32| UVec2::new(at % size.x, at / size.x);
     for &at in &holes {
-        map.heights[at as usize] = bilinear(&coarse, (place(at).as_vec2() - 0.5) / 2.0);
+        map.heights[at as usize] = coarse.at((place(at).as_vec2() - 0.5) / 2.0);
     }
     for _ in 0..(SWEEP_BUDGET / holes.len()).clamp(1, MOST_SWEEPS) {
         for &at in &holes {
             let neighbours = UVec2::AXES.map(|step| [place(at).saturating_sub(step), place(at) + step]);
-            let sum: f32 = neighbours.as_flattened().iter().map(|&next| clamped(map, next)).sum();
+            let sum: f32 = neighbours.as_flattened().iter().map(|&next| map.sample(next)).sum();
             map.heights[at as usize] = 0.25 * sum;
         }
     }
@@ -93,23 +120,11 @@ fn halved(map: &Heightmap) -> Heightmap {
     let size = (map.size + 1) / 2;
     let mean = |at: u32| {
         let corner = 2 * UVec2::new(at % size.x, at / size.x);
-        let covered = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| clamped(map, corner + step));
+        let covered = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| map.sample(corner + step));
         let known = || covered.iter().filter(|height| !height.is_nan());
         known().sum::<f32>() / known().count() as f32
     };
     Heightmap { size, heights: (0..size.element_product()).map(mean).collect() }
-}
-
-fn bilinear(map: &Heightmap, place: Vec2) -> f32 {
-    let place = place.max(Vec2::ZERO);
-    let tap = |x, y| clamped(map, place.as_uvec2() + UVec2::new(x, y));
-    let rows = Vec2::new(tap(0, 0), tap(0, 1)).lerp(Vec2::new(tap(1, 0), tap(1, 1)), place.x.fract());
-    rows.x + (rows.y - rows.x) * place.y.fract()
-}
-
-fn clamped(map: &Heightmap, place: UVec2) -> f32 {
-    let UVec2 { x, y } = place.min(map.size - 1);
-    map.heights[(y * map.size.x + x) as usize]
 }
 
 /// Summed as f64, so that equal channels give exactly their value.

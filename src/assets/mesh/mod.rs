@@ -13,7 +13,7 @@ use std::{
 
 use glam::DVec3;
 
-use self::geometry::Builder;
+use self::{geometry::Builder, textures::LeftOut};
 use super::{
     Mesh,
     error::{Attempt, Result, reading, refuse},
@@ -33,13 +33,29 @@ pub fn load_mesh_with_origin(path: &Path) -> Result<(Mesh, DVec3)> {
     read(path, Builder::default())
 }
 
-fn read(path: &Path, mut builder: Builder) -> Result<(Mesh, DVec3)> {
-    reading(path, || {
+/// The same for a GLB file that is in memory.
+#[cfg(feature = "scene")]
+pub(crate) fn load_glb(name: &Path, bytes: &[u8]) -> Result<(Mesh, DVec3)> {
+    build(name, Builder::default(), |builder| gltf::read_glb(name, bytes, builder))
+}
+
+fn read(path: &Path, builder: Builder) -> Result<(Mesh, DVec3)> {
+    build(path, builder, |builder| {
         let mut reader = file::open(path)?;
-        let left_out = match format_of(&mut reader)? {
-            Format::Gltf => gltf::read(path, reader, &mut builder)?,
-            Format::Obj => obj::read(path, reader, &mut builder)?,
-        };
+        match format_of(&mut reader)? {
+            Format::Gltf => gltf::read(path, reader, builder),
+            Format::Obj => obj::read(path, reader, builder),
+        }
+    })
+}
+
+fn build(
+    path: &Path,
+    mut builder: Builder,
+    fill: impl FnOnce(&mut Builder) -> Attempt<LeftOut>,
+) -> Result<(Mesh, DVec3)> {
+    reading(path, || {
+        let left_out = fill(&mut builder)?;
         let Builder { mesh, origin } = builder;
         let Some(origin) = origin.filter(|_| mesh.vertices.array_windows().any(|[a, b]| a.position != b.position))
         else {

@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 use super::set::Set;
 use crate::{
     effects::ripples::Hull,
-    scene::{Course, Scene},
+    scene::{Route, Scene},
     sea::Loop,
 };
 
@@ -15,14 +15,14 @@ use crate::{
 const HULL_DEPTH: f32 = 0.17;
 /// How far a small thing bobs, as a share of its length.
 const BOBBING: f32 = 0.035;
+/// In degrees a second. A course that doubles back turns at once.
+const FASTEST_TURN: f32 = 360.0 * 10.0;
 
 /// One of a set's objects, afloat.
 pub(crate) struct Floater {
-    /// Where it lies at time 0.
-    start: Mat4,
     /// The height of the still water there, which is left out of its poses.
     pub level: f64,
-    course: Course,
+    route: Route,
     /// How far it bobs, in metres, and its own place in the bobbing's cycle.
     bobbing: (f32, f64),
     looping: Loop,
@@ -34,23 +34,21 @@ pub(crate) struct Floater {
 impl Floater {
     /// One for each of the objects that float, which come first.
     pub fn all(scene: &Scene, set: &Set) -> Vec<Self> {
-        let floating = set.objects[..set.objects.len() - scene.quays.len()].iter().enumerate();
-        let floaters = floating.map(|(index, object)| {
+        let floating = set.objects.iter().zip(&set.routes).enumerate();
+        let floaters = floating.map(|(index, (object, route))| {
             let wetted =
                 set.meshes[object.mesh].vertices.iter().map(|vertex| vertex.position).filter(|point| point.y <= 0.0);
             let (low, high) =
                 wetted.fold((Vec3::ZERO, Vec3::ZERO), |(low, high), point| (low.min(point), high.max(point)));
-            let (start, is_vessel) = (object.world_from_mesh, index == 0 && scene.model.is_present());
+            let (start, is_vessel) = (object.world_from_mesh, index < scene.model.present().count());
             let extent = (high - low) * start.x_axis.length();
-            let course = if is_vessel { scene.model.course } else { Course::default() };
             let draught = extent.y.min(if is_vessel { HULL_DEPTH } else { 0.5 } * extent.z).min(50.0);
-            let at_rest = Hull { size: extent.xz(), draught, churn: (0.3 * course.speed).min(1.0), ..Hull::default() };
+            let at_rest = Hull { size: extent.xz(), draught, churn: (0.3 * route.speed()).min(1.0), ..Hull::default() };
             let bobbing = (if is_vessel { 0.0 } else { BOBBING * extent.x.min(1.5) }, 2.4 * index as f64);
             let inland = set.inland.flow(start.w_axis.truncate().xz().as_dvec2()).map(|flow| flow.height);
             Self {
-                start,
                 level: inland.into_iter().chain(scene.sea_level()).reduce(f64::max).unwrap_or_default(),
-                course,
+                route: route.clone(),
                 bobbing,
                 looping: scene.sea.looping(),
                 middle: low.midpoint(high).with_y(0.0),
@@ -67,7 +65,7 @@ impl Floater {
         let own = |rate: f64| self.looping.speed(rate * (1.0 + 0.06 * phase.sin()), TAU);
         let swing = |rate: f64| (own(rate) * time + phase).rem_euclid(TAU).sin() as f32;
         let bob = reach * Vec3::new(0.5 * swing(8.9), swing(6.7) + 0.6 * swing(7.9), 0.5 * swing(9.7));
-        Mat4::from_translation(bob) * self.course.follow(self.start, time)
+        Mat4::from_translation(bob) * self.route.at(time)
     }
 
     /// What it does to the water.
@@ -83,7 +81,7 @@ impl Floater {
             position: now.transform_point3(self.middle).xz().as_dvec2(),
             velocity: velocity.xz(),
             heading: bow(now).to_angle().to_degrees(),
-            turning: turn.to_degrees() / (2.0 * MOMENT as f32),
+            turning: (turn.to_degrees() / (2.0 * MOMENT as f32)).clamp(-FASTEST_TURN, FASTEST_TURN),
             sinking: -velocity.y,
             ..self.at_rest
         }
@@ -93,11 +91,13 @@ impl Floater {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::Course;
 
     #[test]
     fn a_vessel_goes_bow_first_round_its_circle() {
         let mut scene = Scene::default();
-        (scene.model.enabled, scene.model.heading, scene.model.course) =
+        let model = &mut *scene.model;
+        (model.enabled, model.heading, model.course) =
             (true, 0.0, Course { speed: 4.0, radius: 100.0, ..Course::default() });
         let vessel = &Floater::all(&scene, &Set::of_scene(&scene).unwrap())[0];
         let (lap, month) = (TAU * 100.0 / 4.0, 2.6e6);
@@ -108,6 +108,9 @@ mod tests {
             assert!(hull.position.distance(vessel.hull(time + lap).position) < 1e-3);
         }
         // Heading along +X, starboard is +Z.
-        assert!(vessel.world_from_mesh(0.5 * lap).w_axis.distance(vessel.start.w_axis + 200.0 * glam::Vec4::Z) < 1e-2);
+        assert!(
+            vessel.world_from_mesh(0.5 * lap).w_axis.distance(vessel.route.at(0.0).w_axis + 200.0 * glam::Vec4::Z)
+                < 1e-2
+        );
     }
 }

@@ -6,8 +6,8 @@ use glam::Mat4;
 use rayon::prelude::*;
 
 use crate::{
-    assets::{Mesh, load_mesh_with_origin},
-    scene::{Result, StaticMesh},
+    assets::{Mesh, load_glb, load_mesh_with_origin},
+    scene::{Result, StaticMesh, file::embedded_mesh},
 };
 
 /// The meshes that stand still.
@@ -26,7 +26,11 @@ impl Level {
         let mut files: Vec<&Path> = named().map(|(file, _)| file).collect();
         files.sort_unstable();
         files.dedup();
-        let loaded: Vec<_> = files.par_iter().map(|file| load_mesh_with_origin(file)).collect();
+        let load = |&file: &&Path| match embedded_mesh(file) {
+            Some((_, glb)) => load_glb(file, glb),
+            None => load_mesh_with_origin(file),
+        };
+        let loaded: Vec<_> = files.par_iter().map(load).collect();
         let (meshes, origins): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
         let instances = named().map(|(file, entry)| {
             let index = files.partition_point(|&earlier| earlier < file);

@@ -1,13 +1,15 @@
+use std::path::PathBuf;
+
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{dry_volumes, ground::Ground, inland::Inland, land::Land, level::Level};
 use crate::{
-    assets::{Heightmap, Mesh, load_heightmap, load_mesh_with_origin},
+    assets::{Heightmap, Mesh, Survey, load_heightmap, load_mesh_with_origin, load_survey},
     effects::{
         metal::Metal,
         water::{DryVolume, PointLight},
     },
-    scene::{Build, Buoy, Crate, Kind, Result, Scene},
+    scene::{Build, Buoy, Crate, Error, Kind, Result, Route, Scene},
 };
 
 /// What an object's surface is made of.
@@ -49,28 +51,40 @@ pub struct Set {
     pub inland: Inland,
     /// The quays' lamps, from the world's origin.
     pub lamps: Vec<PointLight>,
-    /// What keeps water out of the first object, placed in its mesh.
-    pub dry_volumes: Vec<DryVolume>,
+    /// How each of the objects that float moves. They come first, and the vessels first of them.
+    pub routes: Vec<Route>,
+    /// What keeps water out of the vessels: each with its object's index, and placed in that one's mesh.
+    pub dry_volumes: Vec<(usize, DryVolume)>,
 }
 
 /// What a scene's files give its [`Set`].
+#[derive(Default)]
 pub(crate) struct SetFiles {
-    pub mesh: Option<Mesh>,
+    pub exhibit: Option<Mesh>,
+    /// One for each vessel, or none for one that is generated.
+    vessels: Vec<Option<Mesh>>,
     heightmap: Option<Heightmap>,
+    /// In its place, at true scale.
+    survey: Option<Survey>,
     level: Level,
 }
 
 impl SetFiles {
     pub fn read(scene: &Scene) -> Result<Self> {
-        let (mesh, heightmap) = match scene.kind {
-            Kind::Seascape | Kind::ClassicSea => (scene.model.mesh.as_deref(), scene.terrain.heightmap.as_deref()),
-            Kind::Metal => (scene.exhibit.mesh.as_deref(), None),
-            Kind::Reef | Kind::WaveLine | Kind::Sprites => (None, None),
-        };
-        // A scene places the mesh itself, so it has no use for the origin.
-        let mesh = mesh.map(load_mesh_with_origin).transpose()?.map(|(mesh, _)| mesh);
-        let level = Level::read(if scene.kind.uses("meshes") { &scene.meshes } else { &[] })?;
-        Ok(Self { mesh, heightmap: heightmap.map(load_heightmap).transpose()?, level })
+        // A scene places these meshes itself, so it has no use for their origins.
+        let mesh = |file: &Option<PathBuf>| file.as_deref().map(|file| Ok(load_mesh_with_origin(file)?.0)).transpose();
+        let heights = |is_survey| scene.terrain.heightmap.as_deref().filter(|_| scene.terrain.true_scale == is_survey);
+        Ok(match scene.kind {
+            Kind::Seascape | Kind::ClassicSea => Self {
+                exhibit: None,
+                vessels: scene.model.present().map(|model| mesh(&model.mesh)).collect::<Result<_>>()?,
+                heightmap: heights(false).map(load_heightmap).transpose()?,
+                survey: heights(true).map(load_survey).transpose()?,
+                level: Level::read(&scene.meshes)?,
+            },
+            Kind::Metal => Self { exhibit: mesh(&scene.exhibit.mesh)?, ..Self::default() },
+            Kind::Reef | Kind::WaveLine | Kind::Sprites => Self::default(),
+        })
     }
 }
 
@@ -82,16 +96,18 @@ impl Set {
         Self::with_files(scene, SetFiles::read(scene)?)
     }
 
-    pub(crate) fn with_files(scene: &Scene, SetFiles { mesh, heightmap, level }: SetFiles) -> Result<Self> {
-        let Scene { terrain, model, buoy, .. } = scene;
+    pub(crate) fn with_files(scene: &Scene, files: SetFiles) -> Result<Self> {
+        let SetFiles { vessels, heightmap, survey, level, .. } = files;
+        let Scene { terrain, buoy, .. } = scene;
         let (mut set, mut berths) = (Self { level, ..Self::default() }, Vec::new());
-        if model.is_present() {
+        for (index, (model, mesh)) in scene.model.present().zip(vessels).enumerate() {
             let fit = if mesh.is_some() { dry_volumes::fitted } else { dry_volumes::of_generated_hull };
             let mesh = model.launch(mesh);
             berths.push(model.berth(&mesh));
             if model.dry {
-                set.dry_volumes = fit(&mesh);
+                set.dry_volumes.extend(fit(&mesh).into_iter().map(|volume| (index, volume)));
             }
+            set.routes.push(model.route());
             set.add(mesh, model.world_from_mesh(), Finish::Own);
         }
         if buoy.enabled {
@@ -103,11 +119,17 @@ impl Set {
             set.objects.extend(places.map(|world_from_mesh| Object { mesh, world_from_mesh, finish: Finish::Own }));
             set.meshes.push(Crate::mesh());
         }
+        let moored = set.objects[set.routes.len()..].iter().map(|object| Route::moored(object.world_from_mesh));
+        set.routes.extend(moored);
         let land = || -> Result<_> {
-            Ok(if terrain.valley {
-                Some(Land::valley(terrain, heightmap.as_ref(), &scene.courses()?, &scene.lakes()?, &berths)?)
-            } else {
-                terrain.is_present().then(|| Land::new(terrain, heightmap.as_ref(), &berths)).transpose()?
+            let (heightmap, waters) = (heightmap.as_ref(), || Ok::<_, Error>((scene.courses()?, scene.lakes()?)));
+            Ok(match (&survey, terrain.valley.then(waters).transpose()?) {
+                (Some(survey), Some((rivers, lakes))) => {
+                    Some(Land::surveyed_valley(terrain, survey, &rivers, &lakes, &berths)?)
+                }
+                (Some(survey), None) => Some(Land::surveyed(terrain, survey)?),
+                (None, Some((rivers, lakes))) => Some(Land::valley(terrain, heightmap, &rivers, &lakes, &berths)?),
+                (None, None) => terrain.is_present().then(|| Land::new(terrain, heightmap, &berths)).transpose()?,
             })
         };
         let (land, quay_meshes) = rayon::join(land, || scene.quays.iter().map(|quay| quay.mesh()).collect::<Vec<_>>());

@@ -19,7 +19,7 @@ use crate::{
     },
     gpu::{Access, Image, ImageDesc, Recorder},
     sample::content::{Set, sky::prepared::PreparedSky},
-    scene::{Course, Error, Frame, Result, Scene},
+    scene::{Error, Frame, Result, Route, Scene},
 };
 
 const READ: Access = Access::COMPUTE_READ;
@@ -28,8 +28,8 @@ const READ: Access = Access::COMPUTE_READ;
 pub struct Classic {
     lighting: Lighting,
     stage: Stage,
-    /// Where each thing that floats lies at time 0 on a sea at y = 0, and how it goes from there.
-    afloat: Vec<(Mat4, Course)>,
+    /// Of each thing that floats, on a sea at y = 0.
+    routes: Vec<Route>,
     sea: Option<ClassicSea>,
     depth_map: Option<DepthBake>,
     textures: [Option<Image>; 3],
@@ -43,16 +43,13 @@ impl Classic {
         let foam = files.foam.as_deref().map(load_data_map).transpose()?;
         let [normals, foam] = [normals, foam].map(|map| map.map(|map| upload_map(recorder, &map, READ)).transpose());
         let textures = [base_texture(recorder, &files.base)?, normals?, foam?];
-        let course =
-            |index| if index == 0 && scene.model.is_present() { scene.model.course } else { Course::default() };
-        let floating = set.objects[..set.objects.len() - scene.quays.len()].iter().enumerate();
-        let afloat = floating.map(|(index, object)| (object.world_from_mesh, course(index))).collect();
+        let routes = set.routes.clone();
         let stage = Stage::new(recorder, set)?;
         Ok(Self {
             depth_map: scene.depth_map.bake(recorder, Some(stage.ground()), scene.classic_sea.level)?,
             lighting: Lighting::upload(recorder, sky)?,
             stage,
-            afloat,
+            routes,
             sea: Some(ClassicSea::new(recorder)?),
             textures,
             output: None,
@@ -71,9 +68,9 @@ impl Drawer for Classic {
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         self.stage.sea_level = scene.classic_sea.level as f32;
         let lift = Mat4::from_translation(self.stage.sea_level * Vec3::Y);
-        for (index, (start, course)) in self.afloat.iter().enumerate() {
+        for (index, route) in self.routes.iter().enumerate() {
             let mesh = self.stage.objects()[index].mesh;
-            let (calm, bounds) = (lift * course.follow(*start, frame.time), self.stage.mesh_bounds(mesh));
+            let (calm, bounds) = (lift * route.at(frame.time), self.stage.mesh_bounds(mesh));
             let placed = self.stage.ground().bear(calm, bounds.unwrap_or_default(), scene.classic_sea.level);
             self.stage.objects()[index].world_from_mesh = placed;
         }

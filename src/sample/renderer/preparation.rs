@@ -81,7 +81,7 @@ impl Preparation {
                     upload(move |recorder, scene| Classic::new(recorder, scene, set?, sky))
                 }
                 Kind::Metal => {
-                    let (set, sky) = rayon::join(|| scene.exhibit.set(files.mesh), sky);
+                    let (set, sky) = rayon::join(|| scene.exhibit.set(files.exhibit), sky);
                     upload(move |recorder, scene| Showroom::new(recorder, scene, set, sky))
                 }
                 Kind::Reef => upload(Reef::new),

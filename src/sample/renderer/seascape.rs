@@ -28,8 +28,8 @@ pub struct Seascape {
     floaters: Vec<Floater>,
     /// From the world's origin.
     lamps: Vec<PointLight>,
-    /// In the vessel's mesh.
-    dry_volumes: Vec<DryVolume>,
+    /// Each in the mesh of the object with its index.
+    dry_volumes: Vec<(usize, DryVolume)>,
     surroundings: Surroundings,
     made_from: Scene,
 }
@@ -84,10 +84,15 @@ impl Seascape {
             self.stage.objects()[index].world_from_mesh = placed;
         }
         dry_volumes.clear();
-        dry_volumes.extend(self.dry_volumes.iter().map(|&volume| {
-            let vessel = Mat4::from_translation(-eye.as_vec3()) * self.stage.objects()[0].world_from_mesh;
+        dry_volumes.extend(self.dry_volumes.iter().map(|&(object, volume)| {
+            let vessel = Mat4::from_translation(-eye.as_vec3()) * self.stage.objects()[object].world_from_mesh;
             DryVolume { world_from_shape: vessel * volume.world_from_shape, ..volume }
         }));
+        if dry_volumes.len() > DryVolume::MOST {
+            let distance = |volume: &DryVolume| volume.world_from_shape.w_axis.length();
+            dry_volumes.sort_unstable_by(|one, other| distance(one).total_cmp(&distance(other)));
+            dry_volumes.truncate(DryVolume::MOST);
+        }
         Ok(())
     }
 }

@@ -20,6 +20,7 @@ impl BuiltIn {
         "island",
         "open-sea",
         "river",
+        "pool",
         "classic-sea",
         "metal",
         "storm",

@@ -1,12 +1,14 @@
 //! Reading and writing scene files, and `--set`.
 
 mod built_in;
+mod embedded;
 mod locate;
 mod reference;
 mod source;
 mod writer;
 
 pub use built_in::BuiltIn;
+pub(crate) use embedded::embedded_mesh;
 pub use locate::{locate, place_of};
 pub use reference::reference;
 pub use source::{open, parse, paths, set, set_path};

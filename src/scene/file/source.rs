@@ -11,7 +11,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::built_in::BuiltIn;
+use super::{built_in::BuiltIn, embedded::embedded_mesh};
 use crate::{
     assets,
     parameters::{Parameters, Slot},
@@ -54,7 +54,10 @@ pub(super) fn place(file: &Path, text: &str, offset: usize) -> String {
 pub fn parse(text: &str, file: &Path) -> Result<Scene> {
     let refuse = |Fault { offset, problem }| Error::Scene { place: place(file, text, offset), problem };
     let table = reader::parse(text).map_err(refuse)?;
-    let locate = |name: &str| assets::file::beside(file, name).map_err(|cause| cause.to_string());
+    let locate = |name: &str| match embedded_mesh(name.as_ref()) {
+        Some(_) => Ok(name.into()),
+        None => assets::file::beside(file, name).map_err(|cause| cause.to_string()),
+    };
     let mut whole = WholeFile::<Scene>::default();
     Reader { locate: &locate, ..Reader::new(text) }.table(&mut whole, &table, "").map_err(refuse)?;
     GameTables::default().visit(&mut |description, _| {
@@ -96,7 +99,7 @@ fn assign<'a>(parameters: &mut dyn Parameters, key: &'a str, value: DeValue<'a>,
 
 /// Every file that the parameters name.
 pub fn paths(parameters: &mut dyn Parameters) -> Vec<PathBuf> {
-    keyed_paths(parameters, "").into_iter().map(|(_, path)| path).collect()
+    keyed_paths(parameters, "").into_iter().map(|(_, path)| path).filter(|path| embedded_mesh(path).is_none()).collect()
 }
 
 /// The same, each after its key.

@@ -21,6 +21,9 @@ pub fn text(scene: &Scene, folder: &Path) -> Result<String> {
 }
 
 pub(super) fn name(file: &Path, folder: &Path) -> Result<String> {
+    if let Some((name, _)) = super::embedded::embedded_mesh(file) {
+        return Ok(name.into());
+    }
     let refuse = |problem| Error::Scene { place: file.display().to_string(), problem };
     let in_full = |path: &Path| path::absolute(Path::new(".").join(path)).map_err(|error| refuse(error.to_string()));
     let (file, folder) = (in_full(file)?, in_full(folder)?);

@@ -5,6 +5,7 @@ mod appearance;
 mod bench;
 mod bench_files;
 mod errors;
+mod level;
 mod lighting;
 mod maps;
 mod output;

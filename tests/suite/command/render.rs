@@ -32,6 +32,7 @@ fn scenes_are_listed_by_name_with_a_summary() {
     let mut listed: Vec<_> = lines.iter().map(|(name, _)| format!("{name}.toml")).collect();
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
     let mut files: Vec<_> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    files.retain(|name| name.ends_with(".toml"));
     listed.sort();
     files.sort();
     assert_eq!(listed, files);

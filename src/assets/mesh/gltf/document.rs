@@ -33,7 +33,21 @@ impl<'a> Document<'a> {
     pub fn parse(path: &'a Path, mut reader: BufReader<File>) -> Attempt<Self> {
         let is_binary = reader.fill_buf()?.starts_with(glb::SIGNATURE);
         let bytes = if is_binary { glb::chunk(reader, glb::JSON)? } else { embedded::outline(reader)? };
-        let (root, hierarchy) = json::parse(file::text(&bytes).trim_end_matches('\0'))?;
+        Self::of_json(path, &bytes)
+    }
+
+    /// A GLB file that is in memory.
+    #[cfg(feature = "scene")]
+    pub fn of_glb(name: &'a Path, bytes: &[u8]) -> Attempt<Self> {
+        let mut document = Self::of_json(name, &glb::chunk(Cursor::new(bytes), glb::JSON)?)?;
+        if let Some(first) = document.buffers.first_mut() {
+            *first = Ok(glb::chunk(Cursor::new(bytes), glb::BINARY)?).into();
+        }
+        Ok(document)
+    }
+
+    fn of_json(path: &'a Path, bytes: &[u8]) -> Attempt<Self> {
+        let (root, hierarchy) = json::parse(file::text(bytes).trim_end_matches('\0'))?;
         let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
         let views = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
         Ok(Self { root, hierarchy, path, buffers, views })

@@ -1,7 +1,6 @@
 //! The GLB container. The `gltf` crate reads one whole, and a mesh past the limit is refused from its JSON alone.
 
-use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{Read, Seek, SeekFrom};
 
 use crate::assets::error::{Attempt, refuse};
 use crate::assets::file;
@@ -11,10 +10,11 @@ pub const JSON: [u8; 4] = *b"JSON";
 pub const BINARY: [u8; 4] = *b"BIN\0";
 
 /// The first chunk of a kind.
-pub fn chunk(mut reader: BufReader<File>, wanted: [u8; 4]) -> Attempt<Vec<u8>> {
+pub fn chunk(mut reader: impl Read + Seek, wanted: [u8; 4]) -> Attempt<Vec<u8>> {
+    let actual = reader.seek(SeekFrom::End(0))?;
+    reader.rewind()?;
     let [signature, version, length] = words(&mut reader)?;
     let (version, length) = (u32::from_le_bytes(version), u64::from(u32::from_le_bytes(length)));
-    let actual = reader.get_ref().metadata()?.len();
     if signature != SIGNATURE {
         refuse!("a buffer has no URI, which only a GLB file allows");
     } else if version != 2 {

@@ -38,7 +38,15 @@ use crate::assets::{
 };
 
 pub fn read(path: &Path, reader: BufReader<File>, builder: &mut Builder) -> Attempt<LeftOut> {
-    let document = Document::parse(path, reader)?;
+    add_document(Document::parse(path, reader)?, builder)
+}
+
+#[cfg(feature = "scene")]
+pub fn read_glb(name: &Path, bytes: &[u8], builder: &mut Builder) -> Attempt<LeftOut> {
+    add_document(Document::of_glb(name, bytes)?, builder)
+}
+
+fn add_document(document: Document<'_>, builder: &mut Builder) -> Attempt<LeftOut> {
     let instances = document.hierarchy.instances(document.root.meshes.len())?;
 
     // Counted before any buffer is read.

@@ -1,10 +1,8 @@
 //! Which moments are drawn, and which are only simulated.
 
-use std::f64::consts::TAU;
-
 use anyhow::{Result, ensure};
 use clap::Args;
-use tidewater::scene::{Kind, Scene};
+use tidewater::scene::{Kind, Model, Scene};
 
 const FPS: f64 = 30.0;
 const MOST_FRAMES: u32 = 1_000_000;
@@ -56,7 +54,7 @@ impl RunOptions {
         // The rate gives way, so that a loop is a whole number of frames.
         scene.sea.loop_period = period as f32;
         let (period, frames) = (f64::from(scene.sea.loop_period), (period * fps).round().max(1.0));
-        fit_course(scene, period);
+        scene.model.present_mut().for_each(|model| fit_course(model, period));
         if let Some(key) = scene.at(start)?.differences(&*scene.at(start + period)?).first() {
             log::warn!("{key} will jump at the end of the loop, as its keyframes do not bring it back");
         }
@@ -77,15 +75,16 @@ fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
 }
 
 /// Brings a vessel under way back to its place after `period`, if nearly its own speed will.
-fn fit_course(scene: &mut Scene, period: f64) {
-    if !scene.model.is_present() || scene.model.course.speed == 0.0 {
+fn fit_course(model: &mut Model, period: f64) {
+    if model.course.speed == 0.0 {
         return;
     }
-    let course = &mut scene.model.course;
-    let lap = TAU * f64::from(course.radius / course.speed);
+    let Some(lap) = model.route().lap().map(|length| length / f64::from(model.course.speed)) else {
+        return log::warn!("a vessel and its wake will jump at the end of the loop, as its course never comes round");
+    };
     let change = (period / lap).round() * lap / period;
     if (change - 1.0).abs() <= SPEED_TOLERANCE {
-        course.speed *= change as f32;
+        model.course.speed *= change as f32;
     } else {
         log::warn!("the vessel and its wake will jump at the end of the loop, as it takes {lap:.1} s to go round");
     }

@@ -1,11 +1,14 @@
 //! A bounding volume hierarchy of triangles, and where lines along the axes cross them.
 
 use glam::{DVec2, Vec3};
+use smallvec::SmallVec;
 
 use crate::sample::content::shapes::bounds;
 
 /// The most triangles in a leaf.
 const LEAF: usize = 4;
+/// A line that crosses no more triangles than this costs no allocation.
+const USUAL_CROSSINGS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Triangle {
@@ -89,8 +92,8 @@ impl Bvh {
     }
 
     /// Those of the whole line through a point along an axis, in order.
-    pub fn crossings(&self, point: Vec3, axis: usize) -> Vec<Crossing> {
-        let (mut line, mut found) = ([point; 2], Vec::new());
+    pub fn crossings(&self, point: Vec3, axis: usize) -> SmallVec<[Crossing; USUAL_CROSSINGS]> {
+        let (mut line, mut found) = ([point; 2], SmallVec::<[_; _]>::new());
         (line[0][axis], line[1][axis]) = (f32::MIN, f32::MAX);
         self.near(line, &mut |triangle| found.extend(triangle.crossing(point, axis)));
         // Where two solids touch, the second is entered before the first is left.

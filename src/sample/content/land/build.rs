@@ -7,14 +7,21 @@ use super::{
     grid::{self, Grid},
     heightmap, island, mound, palms,
     site::{Detail, Site, height},
-    triangles,
+    survey, triangles,
 };
 use crate::{
-    assets::{Heightmap, Mesh},
+    assets::{Heightmap, Mesh, Survey},
     parameters::Parameters,
     sample::content::noise::Noise,
-    scene::Terrain,
+    scene::{Result, Terrain},
 };
+
+/// The budget of a real coast, whose drawn waterline must lie where its surf breaks.
+const SURVEY_VERTICES: usize = 120_000;
+
+fn none() -> Grid {
+    Grid::from_fn(2, 1.0, |_| 0.0)
+}
 
 /// Ground, ready for a `Stage`.
 pub struct Land {
@@ -38,7 +45,6 @@ impl Land {
         terrain.validate()?;
         let noise = Noise::new(terrain.seed);
         let side = terrain.side();
-        let none = || Grid::from_fn(2, 1.0, |_| 0.0);
         let (mut ground, rockiness) = match heightmap {
             Some(heightmap) if !terrain.fit => (heightmap::as_stated(heightmap, terrain, side), none()),
             Some(heightmap) => heightmap::as_island(heightmap, &noise).build(terrain, side, &noise),
@@ -47,9 +53,22 @@ impl Land {
         };
         dredge(&mut ground, berths);
         let vertices = if terrain.mound.enabled { mound::VERTICES } else { triangles::VERTICES };
-        let site = Site { ground, detail: None, rockiness, shingle: none(), noise };
+        Ok(Self::coastal(terrain, ground, rockiness, vertices))
+    }
+
+    /// A survey at true scale. Nothing is dug out of it.
+    pub fn surveyed(terrain: &Terrain, survey: &Survey) -> Result<Self> {
+        terrain.validate()?;
+        let ground = survey::ground(survey, terrain)?;
+        let rockiness = survey::rockiness(&ground);
+        Ok(Self::coastal(terrain, ground, rockiness, SURVEY_VERTICES))
+    }
+
+    /// With no river or lake in it.
+    fn coastal(terrain: &Terrain, ground: Grid, rockiness: Grid, vertices: usize) -> Self {
+        let site = Site { ground, detail: None, rockiness, shingle: none(), noise: Noise::new(terrain.seed) };
         let surface = || triangles::simplify(&site.ground, vertices, triangles::importance, None);
-        Ok(Self::on(&site, terrain, surface, boulders::strew))
+        Self::on(&site, terrain, surface, boulders::strew)
     }
 
     /// The height at (x, z).

@@ -51,14 +51,20 @@ pub(super) fn as_island(heightmap: &Heightmap, noise: &Noise) -> Outline {
     }
 }
 
-/// The map at the stated extent, height and sea level, with a skirt that falls to the abyss.
+/// The map at the stated extent, height and sea level.
 pub(super) fn as_stated(heightmap: &Heightmap, terrain: &Terrain, side: usize) -> Grid {
     let half = 0.5 * terrain.extent * heightmap.size.as_vec2() / heightmap.size.max_element() as f32;
-    let skirt = 0.25 * terrain.extent;
     let shares = resampled(heightmap, side);
+    with_skirt(side, half, 0.0, |place| {
+        (shares.at(place / half) - terrain.sea_level) / (1.0 - terrain.sea_level) * terrain.height
+    })
+}
+
+/// Heights within `half` of the origin, and round them a skirt that falls to the abyss after the share `level` of its width.
+pub(super) fn with_skirt(side: usize, half: Vec2, level: f32, height: impl Fn(Vec2) -> f32 + Sync) -> Grid {
+    let skirt = 0.5 * half.max_element();
     Grid::from_fn(side, half.max_element() + skirt, |place| {
-        let height = (shares.at(place / half) - terrain.sea_level) / (1.0 - terrain.sea_level) * terrain.height;
-        let outside = (place.abs() - half).max(Vec2::ZERO).length();
-        height.lerp(height.min(-ABYSS), ramp(0.0, skirt, outside))
+        let (height, outside) = (height(place), (place.abs() - half).max(Vec2::ZERO).length());
+        height.lerp(height.min(-ABYSS), ramp(level * skirt, skirt, outside))
     })
 }

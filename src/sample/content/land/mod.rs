@@ -11,6 +11,7 @@ mod mound;
 mod palms;
 mod shores;
 mod site;
+mod survey;
 mod thicket;
 mod triangles;
 mod valley;

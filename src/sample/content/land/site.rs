@@ -14,7 +14,7 @@ pub(crate) type Detail = Arc<dyn Fn(Vec2) -> Option<f32> + Send + Sync>;
 pub(super) struct Site {
     pub(super) ground: Grid,
     pub(super) detail: Option<Detail>,
-    /// 1 where the coast is rock, 0 where it is sand.
+    /// 1 where the coast is rock, 0 where it is sand, and less where even low ground is green.
     pub(super) rockiness: Grid,
     /// 1 on a river's stony banks, and 2 on its bed.
     pub(super) shingle: Grid,

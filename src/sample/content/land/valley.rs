@@ -13,19 +13,19 @@ use super::{
     heightmap, mound,
     shores::{Nearest, Shores},
     site::{Detail, Site},
-    thicket,
+    survey, thicket,
     triangles::{self, Refinement},
 };
 use crate::{
     Result,
-    assets::{Heightmap, Material, Mesh},
+    assets::{Heightmap, Material, Mesh, Survey},
     effects::water::Lake,
     parameters::Parameters,
     sample::content::{
         noise::{Noise, between, ramp},
         shapes::Shapes,
     },
-    scene::Terrain,
+    scene::{self, Terrain},
     sea::Course,
 };
 
@@ -137,18 +137,36 @@ impl Land {
         berths: &[Berth],
     ) -> Result<Self> {
         terrain.validate()?;
-        let shores = Shores::new(0.5 * terrain.extent, courses, lakes, berths);
+        let hills = match heightmap {
+            Some(heightmap) if terrain.fit => Hills::Shaped(heightmap::resampled(heightmap, terrain.side())),
+            Some(heightmap) => Hills::Stated(heightmap::as_stated(heightmap, terrain, terrain.side())),
+            None if terrain.mound.enabled => Hills::Stated(mound::ground(terrain)),
+            None => Hills::Generated,
+        };
+        Ok(Self::carved(terrain, hills, Shores::new(0.5 * terrain.extent, courses, lakes, berths)))
+    }
+
+    /// The same through a survey at true scale.
+    pub fn surveyed_valley(
+        terrain: &Terrain,
+        survey: &Survey,
+        courses: &[Course],
+        lakes: &[Lake],
+        berths: &[Berth],
+    ) -> scene::Result<Self> {
+        terrain.validate()?;
+        let heights = survey::ground(survey, terrain)?;
+        let shores = Shores::new(heights.reach, courses, lakes, berths);
+        Ok(Self::carved(terrain, Hills::Stated(heights), shores))
+    }
+
+    fn carved(terrain: &Terrain, hills: Hills, shores: Shores) -> Self {
         let (side, [distances, levels, ..]) = (terrain.side(), &shores.tables);
         let reach = levels.reach;
         let valley = Arc::new(Valley {
             broad_level: levels.clone().blurred(60),
             broad_distance: distances.clone().blurred(30),
-            hills: match heightmap {
-                Some(heightmap) if terrain.fit => Hills::Shaped(heightmap::resampled(heightmap, side)),
-                Some(heightmap) => Hills::Stated(heightmap::as_stated(heightmap, terrain, side)),
-                None if terrain.mound.enabled => Hills::Stated(mound::ground(terrain)),
-                None => Hills::Generated,
-            },
+            hills,
             height: terrain.height,
             noise: Noise::new(terrain.seed),
             shores,
@@ -195,7 +213,7 @@ impl Land {
                 }
             }
         }
-        Ok(land)
+        land
     }
 }
 

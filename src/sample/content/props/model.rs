@@ -5,7 +5,7 @@ use glam::{DVec2, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 use crate::{
     assets::Mesh,
     sample::content::{land::Berth, shapes},
-    scene::{Model, Vessel},
+    scene::{Model, Route, Vessel},
 };
 
 impl Model {
@@ -38,20 +38,21 @@ impl Model {
         mesh
     }
 
-    /// Where a launched mesh lies in calm water.
-    pub fn world_from_mesh(&self) -> Mat4 {
+    /// Where a launched mesh goes in calm water.
+    pub fn route(&self) -> Route {
         let place = Vec3::new(self.position.x, 0.0, self.position.y);
-        Mat4::from_rotation_translation(Quat::from_rotation_y(self.heading.to_radians()), place)
+        let start = Mat4::from_rotation_translation(Quat::from_rotation_y(self.heading.to_radians()), place);
+        self.course.route(start).unwrap_or(Route::moored(start))
     }
 
-    /// The water that a launched mesh needs, with room under its keel for the waves.
+    /// Where it lies at time 0.
+    pub fn world_from_mesh(&self) -> Mat4 {
+        self.route().at(0.0)
+    }
+
+    /// The water that a launched mesh needs where it starts or circles, with room under its keel for the waves.
     pub fn berth(&self, mesh: &Mesh) -> Berth {
-        let (low, high) = bounds(mesh);
-        let (centre, circle) = if self.course.speed > 0.0 {
-            (self.course.centre(self.world_from_mesh()).xz(), self.course.radius)
-        } else {
-            (self.position, 0.0)
-        };
+        let ((low, high), (centre, circle)) = (bounds(mesh), self.route().circle());
         Berth { centre, radius: circle + high.xz().length(), depth: 1.5 - low.y }
     }
 }
