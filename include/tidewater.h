@@ -136,6 +136,9 @@ typedef struct TwSettings TwSettings;
 // Adds the shimmer with one blended draw instead of a filter. Alpha is left as it is.
 typedef struct TwShimmer TwShimmer;
 
+// What the ground does to waves in one square of the world, in any weather and tide.
+typedef struct TwShoreTile TwShoreTile;
+
 // A row of sprung columns of water that adds splashes to a wave line, the same at any frame rate. It needs no GPU.
 // u and v run from 0 to 1 across and down the water's sprite.
 typedef struct TwSprings TwSprings;
@@ -367,6 +370,9 @@ typedef struct {
     // Of the water itself.
     float velocity[3];
 } TwSurfacePoint;
+
+// Gives the y of the ground at (x, z), with Y up, or minus infinity where there is none.
+typedef double (*TwGroundHeight)(void *user, double x, double z);
 
 // The camera that drew your depth. Depth direction and handedness follow from the matrices: standard, reversed,
 // infinite, orthographic, off-centre, jittered and y-flipped all work.
@@ -1154,6 +1160,35 @@ TwResult tw_queries_surface(TwQueries *queries, const TwQuery *query, TwSurfaceP
 
 // Gives an x and a z for each point: how far the waves have carried the water that is now over it.
 TwResult tw_queries_sway(TwQueries *queries, const TwQuery *query, float *sways);
+
+// Works out a tile for "surf" settings, on any thread. With size = 128 times their spacing, it reaches from (x, z)
+// times size to (x + 1, z + 1) times size. `ground` is called on this thread, for points up to 3.5 sizes beyond that.
+TwResult tw_shore_tile_create(const TwSettings *surf,
+                              int32_t x,
+                              int32_t z,
+                              TwGroundHeight ground,
+                              void *user,
+                              TwShoreTile **tile);
+
+// Gives the sea an empty shore with "surf" settings, in place of any that it has, for tiles to fill.
+TwResult tw_sea_stream_shore(TwSea *sea, const TwSettings *surf);
+
+// Fades a tile in over 2 s from `time`, which is the present. With -INFINITY it has always been there. The sea shares
+// the tile's memory, so the handle may be destroyed at once.
+TwResult tw_sea_add_shore_tile(TwSea *sea, const TwShoreTile *tile, double time);
+
+// Fades a tile out from `time`, if the sea has it. With -INFINITY it goes at once.
+TwResult tw_sea_drop_shore_tile(TwSea *sea, int32_t x, int32_t z, double time);
+
+// Gives the height of the still surface at a time, as a change of tide has it then.
+TwResult tw_sea_level(const TwSea *sea, double time, double *level);
+
+// Writes the sea's state and any change that is under way, for a player who joins late or a saved game. `size` holds
+// the room at `data`, and gets the snapshot's size in bytes. With NULL data, that is all that happens.
+TwResult tw_sea_snapshot(const TwSea *sea, void *data, size_t *size);
+
+// Takes on the weather of a snapshot. The sea keeps its own shore and resolution, and after an error is unchanged.
+TwResult tw_sea_restore(TwSea *sea, const void *data, size_t size);
 
 // Records the upload of the foam's texture.
 TwResult tw_water_create(const TwGpu *gpu, VkCommandBuffer commands, TwWater **water);

@@ -7,7 +7,7 @@ use tidewater::{
     assets::{load_environment, load_mesh},
     sample::content::Set,
     scene::file,
-    sea::{Sea, SeaState, Surf},
+    sea::{Sea, SeaState, ShoreTile, Surf},
 };
 
 use crate::queries::beach;
@@ -57,5 +57,9 @@ pub fn bench(criterion: &mut Criterion) {
     group.bench_function("a shore", |bencher| {
         let (mut sea, ground) = (sea(), beach());
         bencher.iter(|| sea.set_shore(Some(&ground), &Surf::default()).unwrap());
+    });
+    group.bench_function("a shore's tile", |bencher| {
+        let ground = beach();
+        bencher.iter(|| ShoreTile::new(&Surf::default(), glam::IVec2::ZERO, |point| ground.height(point)).unwrap());
     });
 }

@@ -1,17 +1,40 @@
 // Waves in the shallows. `maps` is Waves::shore_maps(), and `shore` is part of TwSea.
 //
-// Layer 0 of the maps holds (depth, exposure, cosine and sine of an eighth of the surf's phase), and
-// layer 1 (wave vector, shoaling factor, the least depth lately crossed).
+// The maps are a pool of slots, each holding one tile of the shore, with nodes on both of its borders.
+// - A slot's layer 0 holds (the ground's height over the mean level, three harmonics of its shelter by direction).
+// - Its other layers hold a map of half that resolution for each of eight directions that waves travel in: (how many
+//   radians a crest lags behind a plane wave, the gradient of that, the highest ground that it has lately crossed).
+// - The first slot holds the page table, a hash table of (slot, the tile's x and z, the least presence in the tile).
+//   Beside that, each slot has 2x2 texels for the quarters of its tile, with the presence (in the middle, at the
+//   border along x, at that along z, in the corner).
 #ifndef TW_SHORE_GLSL
 #define TW_SHORE_GLSL
 #include "maths.glsl"
 
 // A wave breaks when it is this share of the depth high (McCowan 1894).
 const float TW_BREAKING = 0.78;
-// The stored phase turns this many times slower than the waves, so that it can also time their sets.
+// The sets of taller waves repeat after this many.
 const float TW_WAVES_IN_A_SET = 8.0;
-// The shore's effect fades out over this share of the map, at each edge.
+// The shore's effect fades out over this share of its one map, or of a tile beside a missing one.
 const float TW_SHORE_RIM = 0.08;
+// The spacings along a tile's side.
+const float TW_SHORE_TILE_TEXELS = 128.0;
+// The page table's side, and the step from a page that is taken to the next.
+const int TW_SHORE_PAGES = 64, TW_SHORE_PAGE_STEP = 2391;
+// A slot's number is its column, plus its row times this.
+const int TW_SHORE_SLOTS_A_ROW = 32;
+// A tile that fades out sinks by this many metres, so that its bed goes out of sight.
+const float TW_FADED_DEPTH = 40.0;
+// Waves on the beach itself travel as they would over this depth.
+const float TW_THINNEST_WATER = 0.3;
+// Refraction and the local wind leave this share of the height even in the deepest lee.
+const float TW_LEAST_EXPOSURE = 0.22;
+// No swash reaches a hollow behind ground that is this many metres higher than it, and than the sea.
+const float TW_HOLLOW_START = 0.3, TW_HOLLOW_END = 1.0;
+// Two trains that cross keep their height until their sum falls to this share of it.
+const float TW_CANCELLING = 0.4;
+// The depth times the deep wavenumber up to which the series for the group speed holds. No surf is deeper.
+const float TW_DEEPEST_SHOALING = 1.6;
 
 // A name that ends in a digit is of the cascade with that index.
 // By this share of `handover_depth` the surf has taken all the variance of cascade 0, and a share of the next one's.
@@ -38,20 +61,52 @@ const float TW_RUN_DOWN = 0.15;
 // In periods, either way, for the surf's slope by central differences.
 const float TW_SURF_SLOPE_STEP = 0.01;
 
+// Waves of one period and direction.
+struct TwSurfTrain {
+    // The phase in time over TW_WAVES_IN_A_SET, and the phases of the two beats that group the waves into sets.
+    vec3 clocks;
+    // The phase in space at the origin, over TW_WAVES_IN_A_SET.
+    float phase;
+    // In deep water.
+    vec2 wave_vector;
+    // The first texel and the layer of its direction's map in a slot.
+    vec2 corner;
+    float layer;
+    // Its delays over those in the maps.
+    float delay_scale;
+};
+
 struct TwShore {
-    // Texture coordinate of the origin, and its change a metre.
+    // Where the origin lies in the shore's bounds, from 0 to 1, and the change of that a metre.
     vec4 mapping;
     // The greatest weight of each cascade in a metre of water.
     vec4 depth_limits;
-    // An eighth of the surf's phase in time, and the phases of the two beats that group it into sets.
-    vec3 clocks;
+    // The second runs only in a change of weather.
+    TwSurfTrain first;
+    TwSurfTrain second;
+    // The origin's tile, and its place in that.
+    vec2 tile;
+    vec2 place;
+    // A texel's size in the maps.
+    vec2 texel;
+    // The trains' mean direction.
+    vec2 heading;
+    float tiles_a_metre;
+    float second_share;
+    // The level, over the mean level.
+    float tide;
     // From trough to crest, in open water.
     float height;
-    vec2 extent;
     float run_up;
     float irregularity;
+    // Where the water is this deep, the handover to surf begins.
     float handover_depth;
     float period;
+    float deep_wavenumber;
+    // The group speed in open water, over that in deep water.
+    float open_speed;
+    // The phase at the origin of the fast beat's meander.
+    float meander;
 };
 
 // The shore at one point and time.
@@ -77,43 +132,139 @@ TwSurf tw_open_water() {
     return TwSurf(1e4, vec4(1.0), vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0);
 }
 
+// Where a point lies in the maps.
+struct TwShoreSite {
+    // The first texel of its tile's slot, and its place in the tile from 0 to 1.
+    vec2 slot;
+    vec2 place;
+    // From 0 to 1: how far the tile has faded in there, and how far inside the shore's bounds it is as well.
+    float presence;
+    float inside;
+};
+
+TwShoreSite tw_shore_site(sampler2DArray maps, TwShore shore, vec2 point) {
+    const int PAGES = TW_SHORE_PAGES * TW_SHORE_PAGES;
+    vec2 from_middle = abs(shore.mapping.xy + shore.mapping.zw * point - 0.5);
+    float bounded = tw_smoothstep(0.0, TW_SHORE_RIM, 0.5 - max(from_middle.x, from_middle.y));
+    vec2 tiles = shore.place + shore.tiles_a_metre * point, tile = shore.tile + floor(tiles);
+    TwShoreSite site = TwShoreSite(vec2(0.0), tiles - floor(tiles), 0.0, 0.0);
+    if (bounded == 0.0) return site;
+
+    // The first page is the right one unless the shore is over TW_SHORE_PAGES tiles across.
+    uint home = uint(int(tile.x) + TW_SHORE_PAGES * int(tile.y));
+    vec4 page;
+    for (uint probe = 0u; probe < PAGES / 4; probe++) {
+        uint index = (home + probe * TW_SHORE_PAGE_STEP) % PAGES;
+        page = texelFetch(maps, ivec3(index % TW_SHORE_PAGES, index / TW_SHORE_PAGES, 0), 0);
+        if (page.x == 0.0 || page.yz == tile) break;
+    }
+    if (page.x == 0.0) return site;
+    ivec2 slot = ivec2(uint(page.x) % TW_SHORE_SLOTS_A_ROW, uint(page.x) / TW_SHORE_SLOTS_A_ROW);
+    site.slot = vec2(slot) * (TW_SHORE_TILE_TEXELS + 2.0);
+    site.presence = 1.0;
+    if (page.w < 1.0) {
+        vec4 presences = texelFetch(maps, ivec3(2 * slot + ivec2(step(0.5, site.place)) + ivec2(TW_SHORE_PAGES, 0), 0), 0);
+        vec2 inward = smoothstep(0.0, TW_SHORE_RIM, 0.5 - abs(site.place - 0.5));
+        vec2 rows = mix(presences.wy, presences.zx, inward.x);
+        site.presence = mix(rows.x, rows.y, inward.y);
+    }
+    site.inside = site.presence * bounded;
+    return site;
+}
+
+vec4 tw_shore_ground(sampler2DArray maps, TwShore shore, TwShoreSite site) {
+    return textureLod(maps, vec3((site.slot + 0.5 + TW_SHORE_TILE_TEXELS * site.place) * shore.texel, 0.0), 0.0);
+}
+
+// Whether the shore has ground above the still water at a point.
+bool tw_is_ashore(sampler2DArray maps, TwShore shore, vec2 point) {
+    TwShoreSite site = tw_shore_site(maps, shore, point);
+    return site.inside > 0.0 && tw_shore_ground(maps, shore, site).x > shore.tide;
+}
+
+// A train at one point.
+struct TwTrainPoint {
+    vec2 wave_vector;
+    // The highest ground that it has lately crossed, over the mean level.
+    float sill;
+    // In radians since a crest passed.
+    float phase;
+    // The share by which its sets raise it.
+    float sets;
+};
+
+// Without `is_timed`, the phase and the sets are left out.
+TwTrainPoint tw_train_point(sampler2DArray maps, TwShore shore, TwSurfTrain train, TwShoreSite site, vec2 point, bool is_timed) {
+    const float SPACINGS = 0.5 * TW_SHORE_TILE_TEXELS;
+    vec2 node = SPACINGS * site.place, corner = site.slot + train.corner;
+    vec4 mapped = textureLod(maps, vec3((corner + node + 0.5) * shore.texel, train.layer), 0.0);
+    TwTrainPoint arrival = TwTrainPoint(train.wave_vector + train.delay_scale * mapped.yz, mapped.w, 0.0, 0.0);
+    if (!is_timed) return arrival;
+
+    // A sampler may round its result to a half float, which would cut a breaker's face into steps.
+    vec2 first = min(floor(node), SPACINGS - 1.0), blend = node - first;
+    vec4 delays = textureGather(maps, vec3((corner + first + 1.0) * shore.texel, train.layer));
+    vec2 rows = mix(delays.wx, delays.zy, blend.x);
+    float in_set = train.phase + (dot(train.wave_vector, point) + train.delay_scale * mix(rows.x, rows.y, blend.y)) / TW_WAVES_IN_A_SET;
+    arrival.phase = (train.clocks.x - in_set) * TW_WAVES_IN_A_SET;
+    float meander = TW_FAST_BEAT_MEANDER * sin(shore.meander + dot(point, vec2(TW_FAST_BEAT_X, TW_FAST_BEAT_Z)));
+    arrival.sets = TW_SLOW_BEAT * sin(in_set - train.clocks.y + dot(point, vec2(TW_SLOW_BEAT_X, TW_SLOW_BEAT_Z)))
+                 + TW_FAST_BEAT * sin(TW_FAST_BEATS_A_SET * in_set - train.clocks.z + meander);
+    return arrival;
+}
+
+// How many times taller waves from open water stand at a depth, by a series for the group speed that is within 1%.
+float tw_shoaling(TwShore shore, float depth) {
+    float deep = min(shore.deep_wavenumber * max(depth, TW_THINNEST_WATER), TW_DEEPEST_SHOALING);
+    return sqrt(shore.open_speed * inversesqrt(deep) / (2.0 - deep + (7.0 / 36.0) * deep * deep));
+}
+
 TwSurf tw_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     const float UNSHELTERED_3 = 0.75, EXTRA_DEPTH_3 = 0.05, LEAST_WEIGHT_3 = 0.25;
     // A crest starts to whiten at this share of its breaking height, and is wholly white only if it is this many metres high.
     const float WHITENING_START = 0.8, WHITE_HEIGHT = 0.25;
 
-    vec2 uv = shore.mapping.xy + shore.mapping.zw * point;
-    float inside = tw_smoothstep(0.0, TW_SHORE_RIM, 0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
-    if (inside == 0.0) return tw_open_water();
-    vec4 ground = textureLod(maps, vec3(uv, 0.0), 0.0);
-    vec4 waves = textureLod(maps, vec3(uv, 1.0), 0.0);
+    TwSurf surf = tw_open_water();
+    TwShoreSite site = tw_shore_site(maps, shore, point);
+    if (site.inside == 0.0) return surf;
+    vec4 ground = tw_shore_ground(maps, shore, site);
+    float depth = shore.tide - ground.x;
+    bool has_surf = depth < max(shore.handover_depth, shore.height);
+    TwTrainPoint arrival = tw_train_point(maps, shore, shore.first, site, point, has_surf);
+    float strength = site.inside;
+    if (shore.second_share > 0.0) {
+        // The two add as sines do, into one with a phase between theirs.
+        TwTrainPoint second = tw_train_point(maps, shore, shore.second, site, point, has_surf);
+        float share = shore.second_share, lead = TW_TAU * (fract((second.phase - arrival.phase) / TW_TAU + 0.5) - 0.5);
+        vec2 sum = mix(vec2(1.0, 0.0), vec2(cos(lead), sin(lead)), share);
+        strength *= min(length(sum) / TW_CANCELLING, 1.0);
+        // The tiny offset keeps atan defined where they cancel.
+        arrival = TwTrainPoint(mix(arrival.wave_vector, second.wave_vector, share), mix(arrival.sill, second.sill, share),
+                            arrival.phase + atan(sum.y, sum.x + 1e-6), mix(arrival.sets, second.sets, share));
+    }
 
-    TwSurf surf;
-    surf.depth = ground.x;
-    surf.wave_vector = waves.xy;
-    float exposure = ground.y;
-    float handed_over = 1.0 - tw_smoothstep(TW_HANDOVER_END, 1.0, surf.depth / shore.handover_depth);
+    float exposure = sqrt(mix(TW_LEAST_EXPOSURE * TW_LEAST_EXPOSURE, 1.0, tw_sat(ground.y + dot(ground.zw, shore.heading))));
+    float shallowest = max(min(depth, shore.tide - arrival.sill), 0.0);
+    float handed_over = 1.0 - tw_smoothstep(TW_HANDOVER_END, 1.0, depth / shore.handover_depth);
     vec4 kept = sqrt(vec4(1.0 - handed_over, 1.0 - TW_HANDED_OVER_1 * handed_over, 1.0, 1.0));
     kept *= vec4(exposure, mix(exposure, 1.0, TW_UNSHELTERED_1), mix(exposure, 1.0, TW_UNSHELTERED_2), mix(exposure, 1.0, UNSHELTERED_3));
     // The depth limits every cascade's height.
-    vec4 limits = shore.depth_limits * vec4(waves.ww, surf.depth + TW_EXTRA_DEPTH_2, surf.depth + EXTRA_DEPTH_3);
-    surf.weights = mix(vec4(1.0), min(kept, max(limits, vec4(0.0, 0.0, TW_LEAST_WEIGHT_2, LEAST_WEIGHT_3))), inside);
+    vec4 limits = shore.depth_limits * vec4(shallowest, shallowest, depth + TW_EXTRA_DEPTH_2, depth + EXTRA_DEPTH_3);
+    surf.weights = mix(vec4(1.0), min(kept, max(limits, vec4(0.0, 0.0, TW_LEAST_WEIGHT_2, LEAST_WEIGHT_3))), site.inside);
+    surf.depth = depth + TW_FADED_DEPTH * tw_square(1.0 - site.presence);
+    surf.wave_vector = arrival.wave_vector;
+    if (!has_surf) return surf;
 
-    // The tiny offset keeps atan defined where two wave fronts cancel.
-    float eighth = atan(ground.w, ground.z + 1e-6);
-    surf.age = fract((shore.clocks.x - eighth) * (TW_WAVES_IN_A_SET / TW_TAU));
-    vec2 place = uv * shore.extent;
-    float sets = TW_SLOW_BEAT * sin(eighth - shore.clocks.y + dot(place, vec2(TW_SLOW_BEAT_X, TW_SLOW_BEAT_Z)))
-               + TW_FAST_BEAT * sin(TW_FAST_BEATS_A_SET * eighth - shore.clocks.z
-                                    + TW_FAST_BEAT_MEANDER * sin(dot(place, vec2(TW_FAST_BEAT_X, TW_FAST_BEAT_Z))));
-    float strength = inside * exposure * (1.0 + shore.irregularity * sets);
-    float unbroken = shore.height * strength * waves.z * sqrt(handed_over);
-    surf.height = min(unbroken, TW_BREAKING * waves.w);
-    float nearness = surf.height / (TW_BREAKING * max(surf.depth, TW_LEAST_SURF_DEPTH));
+    surf.age = fract(arrival.phase / TW_TAU);
+    float reached = 1.0 - tw_smoothstep(TW_HOLLOW_START, TW_HOLLOW_END, arrival.sill - max(ground.x, shore.tide));
+    strength *= reached * exposure * (1.0 + shore.irregularity * arrival.sets);
+    float unbroken = shore.height * strength * tw_shoaling(shore, depth) * sqrt(handed_over);
+    // A broken wave's height does not depend on its strength, so a tile's fade scales the cap too.
+    surf.height = min(unbroken, TW_BREAKING * shallowest * site.presence);
+    float nearness = surf.height / (TW_BREAKING * max(depth, TW_LEAST_SURF_DEPTH));
     surf.steepness = tw_smoothstep(TW_STEEPENING_START, 1.0, nearness);
-    surf.breaking = tw_smoothstep(WHITENING_START, 1.0, nearness) * tw_sat((1.0 / WHITE_HEIGHT) * unbroken);
-    surf.run_up = shore.run_up * strength * tw_sat(waves.z) * (1.0 - tw_smoothstep(0.0, 1.0, surf.depth / (shore.height + 1e-6)));
-    if (surf.depth < TW_LEAST_SURF_DEPTH) surf.breaking = tw_sat((1.0 / WHITE_HEIGHT) * unbroken);
+    surf.breaking = (depth < TW_LEAST_SURF_DEPTH ? 1.0 : tw_smoothstep(WHITENING_START, 1.0, nearness)) * tw_sat((1.0 / WHITE_HEIGHT) * unbroken);
+    surf.run_up = shore.run_up * strength * (1.0 - tw_smoothstep(0.0, 1.0, depth / (shore.height + 1e-6)));
     return surf;
 }
 

@@ -20,9 +20,7 @@ vec2 point_of(ivec2 texel) {
 
 // Holding the field at zero on land turns waves back from it.
 float wetness(vec2 point) {
-    vec2 uv = sea.shore.mapping.xy + sea.shore.mapping.zw * point;
-    if (sea.has_shore == 0 || any(greaterThan(abs(uv - 0.5), vec2(0.5)))) return 1.0;
-    return step(0.0, textureLod(shore_maps, vec3(uv, 0.0), 0.0).x);
+    return float(sea.has_shore == 0 || !tw_is_ashore(shore_maps, sea.shore, point));
 }
 
 // Swirls a few metres wide that repeat with the window, so that they stay put in the world. Its speed is about 1.

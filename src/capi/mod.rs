@@ -18,6 +18,7 @@ mod status;
 
 mod environment;
 mod sea;
+mod shore;
 mod water;
 mod water_frame;
 mod waves;
@@ -44,6 +45,6 @@ mod sprites;
 pub use self::{
     buoyancy::*, classic_sea::*, composite::*, daylight::*, deferred::*, depth_bake::*, dry_volumes::*, environment::*,
     filters::*, gpu::*, handle::tw_destroy, images::*, inland::*, loading::*, mesh::*, profiler::*, ripples::*, sea::*,
-    settings::*, settings_toml::*, shader_data::*, springs::*, sprites::*, status::*, water::*, water_frame::*,
-    waves::*,
+    settings::*, settings_toml::*, shader_data::*, shore::*, springs::*, sprites::*, status::*, water::*,
+    water_frame::*, waves::*,
 };

@@ -61,7 +61,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// A mapped buffer that holds `data`.
-    pub(super) fn staging(gpu: &Gpu, data: &[T]) -> Result<Self> {
+    pub(crate) fn staging(gpu: &Gpu, data: &[T]) -> Result<Self> {
         let buffer = Self::new(gpu, "staging", data.len(), Location::Upload)?;
         let bytes: &[u8] = bytemuck::cast_slice(data);
         let mapped = buffer.memory.memory.mapped.expect("upload memory is checked to be mapped");

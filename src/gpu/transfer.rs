@@ -2,8 +2,9 @@
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 use bytemuck::Pod;
+use glam::{UVec2, UVec3};
 
-use super::{Access, Buffer, Gpu, Image, Recorder, Storage, host_image::aspects, host_image::texel_bytes};
+use super::{Access, Buffer, Gpu, Image, ImageDesc, Recorder, Storage, host_image::aspects, host_image::texel_bytes};
 use crate::{Error, Result};
 
 impl Recorder<'_> {
@@ -37,12 +38,34 @@ impl Recorder<'_> {
             return Err(Error::misuse(CALL, format!("the source's offset is not a multiple of {alignment}")));
         }
         let region = whole_mip(image, 0).buffer_offset(source.0.offset);
-        // SAFETY: the recorder's contract; the source holds every texel.
+        self.write_image(source, image, region);
+        Ok(())
+    }
+
+    /// Fills a box of mip 0, from `corner` and the first layer, of an image in [`Access::TRANSFER_WRITE`].
+    ///
+    /// # Panics
+    /// If the box leaves the image, or the source does not fill it.
+    pub(crate) fn copy_to_region<T>(&mut self, source: Storage<T>, image: &Image, corner: UVec2, size: UVec3) {
+        let ImageDesc { size: whole, format, .. } = *image.desc();
+        assert!((corner + size.truncate()).cmple(whole).all() && size.z <= image.desc().layers());
+        assert!(
+            texel_bytes(format).is_some_and(|bytes| source.0.range == bytes as u64 * u64::from(size.element_product()))
+        );
+        let region = vk::BufferImageCopy::default()
+            .buffer_offset(source.0.offset)
+            .image_subresource(image.mip_layers(0).layer_count(size.z))
+            .image_offset(vk::Offset3D { x: corner.x as i32, y: corner.y as i32, z: 0 })
+            .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 });
+        self.write_image(source, image, region);
+    }
+
+    fn write_image<T>(&mut self, source: Storage<T>, image: &Image, region: vk::BufferImageCopy) {
+        // SAFETY: the recorder's contract; the caller has checked that the source holds every texel of the region.
         self.command(|device, commands| unsafe {
             let layout = Access::TRANSFER_WRITE.layout;
             device.cmd_copy_buffer_to_image(commands, source.0.buffer, image.handle(), layout, &[region]);
         });
-        Ok(())
     }
 
     /// Zeroes a colour image in [`Access::TRANSFER_WRITE`].

@@ -33,7 +33,7 @@ use crate::{
 pub enum Work {
     /// The sky and its light.
     Sky,
-    /// The sea's shore, which follows the surf's settings and the weather.
+    /// The sea's shore, which follows the surf's settings.
     Shore,
     /// The waves and ripples.
     Water,
@@ -158,7 +158,7 @@ scene! {
     sea: SeaState => [
         OCEAN,
         Live,
-        For(&["level", "depth", "seed", "loop_period", "resolution"], &[Rebuilds(Work::Water)]),
+        For(&["depth", "seed", "loop_period", "resolution"], &[Rebuilds(Work::Water)]),
         For(&["level"], &[NOT_IN_A_VALLEY, WITH_A_SEA]),
         For(&["enabled"], &[SCENERY, NOT_IN_A_VALLEY]),
     ];

@@ -1,10 +1,12 @@
+mod snapshot;
+
 use std::{array, f64::consts::TAU, sync::Arc};
 
-use glam::{DVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, Vec2, Vec4};
 
 use super::{
-    CASCADES, Cascade, DepthMap, GerstnerWave, SeaState, Shore, Spectrum, Surf, dispersion,
-    shore::{SurfMoment, WAVES_IN_A_SET},
+    CASCADES, Cascade, GerstnerWave, SeaState, Shore, Spectrum, dispersion,
+    shore::{SurfChange, Train},
 };
 use crate::{Error, Result, parameters::Parameters};
 
@@ -17,12 +19,15 @@ pub struct Sea {
     state: SeaState,
     before: Weather,
     after: Weather,
+    /// The states whose amplitudes `before` is a sum of, with their shares, oldest first.
+    sources: Vec<(f32, SeaState)>,
+    pub(super) surf: SurfChange,
     change_start: f64,
     change_duration: f64,
     /// The state that the change began from, if it goes at an even pace.
     steady_from: Option<SeaState>,
     revision: Arc<()>,
-    shore: Option<Arc<Shore>>,
+    pub(super) shore: Option<Arc<Shore>>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +35,7 @@ struct Weather {
     cascades: [Cascade; CASCADES],
     conditions: Conditions,
     level: f64,
+    train: Train,
     wind_direction: f32,
     gerstner: Vec<GerstnerWave>,
 }
@@ -57,10 +63,13 @@ impl Sea {
         state.validate()?;
         let after = Weather::new(state);
         let (before, revision) = (after.clone(), Arc::new(()));
+        let (sources, surf) = (vec![(1.0, state.clone())], SurfChange::between([after.train; 2], 0.0, 0.0));
         Ok(Self {
             state: state.clone(),
             before,
             after,
+            sources,
+            surf,
             change_start: 0.0,
             change_duration: 0.0,
             steady_from: None,
@@ -73,14 +82,7 @@ impl Sea {
     /// may interrupt this one. The weather and the `level` can change like this: for another `depth`,
     /// `seed`, `loop_period` or `resolution`, make a new sea.
     pub fn change(&mut self, state: &SeaState, time: f64, duration: f64) -> Result<()> {
-        state.validate()?;
-        if !(time + duration).is_finite() || duration < 0.0 {
-            return Err(Error::misuse("change", "the time must be finite, and the duration not negative"));
-        }
-        let fixed = |state: &SeaState| (state.depth, state.seed, state.loop_period, state.resolution);
-        if fixed(state) != fixed(&self.state) {
-            return Err(Error::misuse("change", "depth, seed, loop_period and resolution need a new Sea"));
-        }
+        self.check_change(state, time, duration)?;
         let progress = self.progress(time);
         (self.before.conditions, self.before.level) = (self.conditions(time), self.level(time));
         if progress >= 0.5 {
@@ -98,13 +100,11 @@ impl Sea {
         gerstner.sort_by(|a, b| b.height.total_cmp(&a.height));
         gerstner.truncate(Self::MOST_GERSTNER_WAVES / 2);
         self.before.gerstner = gerstner;
-        for (before, after) in self.before.cascades.iter_mut().zip(&self.after.cascades) {
-            for (before, &after) in before.amplitudes.iter_mut().zip(&after.amplitudes) {
-                *before = before.lerp(after, progress);
-            }
-        }
+        self.before.blend_amplitudes(&self.after, progress);
+        self.note_source(progress);
         (self.state, self.after) = (state.clone(), Weather::new(state));
         (self.change_start, self.change_duration, self.revision) = (time, duration, Arc::new(()));
+        self.surf = SurfChange { from: self.surf.at(time), to: self.after.train, start: time, duration };
         self.steady_from = None;
         Ok(())
     }
@@ -122,21 +122,29 @@ impl Sea {
         (self.before, self.change_duration) = (self.after.clone(), 0.0);
         self.change(to, time, duration)?;
         self.steady_from = Some(from.clone());
+        self.surf = SurfChange::between([self.before.train, self.after.train], time, duration);
         Ok(())
     }
 
-    /// Gives the sea a shore, or with `None` takes it away. The map should span from a few metres
-    /// above the level down to a quarter of the waves' length, and end in deep water.
-    ///
-    /// The surf takes its period and direction from the present state, and keeps them through a
-    /// change of weather, while its height follows. This takes about a tenth of a second at 512².
-    pub fn set_shore(&mut self, ground: Option<&DepthMap>, surf: &Surf) -> Result<()> {
-        self.shore = ground.map(|ground| Shore::new(&self.state, ground, surf)).transpose()?.map(Arc::new);
+    /// Lets the surf alone pass from that of one state to that of another, until the next change. Give a chain of short
+    /// changes one of these over its whole length, or the crests will hurry and stall in each of its links.
+    pub fn change_surf(&mut self, states: [&SeaState; 2], time: f64, duration: f64) -> Result<()> {
+        states.into_iter().try_for_each(|state| self.check_change(state, time, duration))?;
+        self.surf =
+            SurfChange::between(states.map(|state| Train::leading(state, &Spectrum::new(state))), time, duration);
         Ok(())
     }
 
-    pub(crate) fn shore(&self) -> Option<&Arc<Shore>> {
-        self.shore.as_ref()
+    fn check_change(&self, state: &SeaState, time: f64, duration: f64) -> Result<()> {
+        state.validate()?;
+        if !(time + duration).is_finite() || duration < 0.0 {
+            return Err(Error::misuse("change", "the time must be finite, and the duration not negative"));
+        }
+        let fixed = |state: &SeaState| (state.depth, state.seed, state.loop_period, state.resolution);
+        if fixed(state) != fixed(&self.state) {
+            return Err(Error::misuse("change", "depth, seed, loop_period and resolution need a new Sea"));
+        }
+        Ok(())
     }
 
     /// Authored waves alive at once: one state's fading out and the next one's fading in.
@@ -256,6 +264,14 @@ pub(crate) struct WaveTrain {
 }
 
 impl Weather {
+    fn blend_amplitudes(&mut self, other: &Self, share: f32) {
+        for (ours, theirs) in self.cascades.iter_mut().zip(&other.cascades) {
+            for (ours, &theirs) in ours.amplitudes.iter_mut().zip(&theirs.amplitudes) {
+                *ours = ours.lerp(theirs, share);
+            }
+        }
+    }
+
     fn new(state: &SeaState) -> Self {
         let spectrum = Spectrum::new(state);
         let mut cascades: [Cascade; CASCADES] = array::from_fn(|index| Cascade::new(index, state, &spectrum));
@@ -283,19 +299,8 @@ impl Weather {
             whitecap_cover: (state.whitecaps * 3.84e-6 * state.wind_speed.powf(3.41)).min(0.5),
         };
         let (level, wind_direction) = (state.level, state.wind_direction);
-        Self { cascades, conditions, level, wind_direction, gerstner: state.gerstner.clone() }
-    }
-}
-
-impl Shore {
-    pub(crate) fn moment(&self, sea: &Sea, time: f64) -> SurfMoment {
-        let deviations = sea.conditions(time).height_deviation;
-        // The sets travel a little slower than the crests, and at rates that do not repeat with them.
-        let crests = self.frequency / WAVES_IN_A_SET;
-        let rates = [crests, sea.looped(0.83 * crests), sea.looped(2.77 * crests)];
-        let clocks = Vec3::from(rates.map(|rate| (rate * time).rem_euclid(TAU) as f32));
-        let depth_limits = 0.08 / deviations.max(Vec4::splat(1e-6));
-        SurfMoment { depth_limits, clocks, height: self.wave_height(deviations), run_up: self.run_up(deviations) }
+        let train = Train::leading(state, &spectrum);
+        Self { cascades, conditions, level, train, wind_direction, gerstner: state.gerstner.clone() }
     }
 }
 

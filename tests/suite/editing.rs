@@ -86,10 +86,10 @@ fn the_reference_page_is_current() {
 #[test]
 fn an_edit_makes_again_only_what_it_must() {
     for (name, edits, work) in [
-        ("island", "sea.wind_speed=20 water.caustics=0 rain.rate=5 camera.roll=3 display.exposure=1", None),
+        ("island", "sea.wind_speed=20 sea.level=1 water.caustics=0 rain.rate=5 camera.roll=3 display.exposure=1", None),
         ("island", "sky.haze=3 sea.fetch=50", Some(Work::Sky)),
         ("island", "surf.height=2", Some(Work::Shore)),
-        ("island", "sea.level=1 surf.height=2 ripples.enabled=true", Some(Work::Water)),
+        ("island", "sea.depth=9 surf.height=2 ripples.enabled=true", Some(Work::Water)),
         ("island", "terrain.seed=2 sea.seed=2", Some(Work::Scenery)),
         ("island", "terrain.seed=2 sky.seed=2", Some(Work::Everything)),
         ("island", "kind=metal", Some(Work::Everything)),

@@ -5,6 +5,7 @@ mod assets;
 #[cfg(feature = "capi")]
 mod capi;
 mod classic_sea;
+mod coast;
 mod command;
 mod damage;
 mod depth_bake;

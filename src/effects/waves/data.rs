@@ -1,10 +1,9 @@
-use std::f64::consts::TAU;
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4};
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
-
+use super::shore::{ShoreData, ShorePool};
 use crate::{
     glsl::glsl_constant,
-    sea::{CASCADES, Sea, Shore, SurfMoment, TILE_SIZES, Warp},
+    sea::{CASCADES, Sea, TILE_SIZES, Warp},
     shader_struct,
 };
 
@@ -12,22 +11,6 @@ use crate::{
 pub(super) const LAST_MIP_SIDE: u32 = 16;
 /// The most that `tw_sea_ripples` magnifies the last cascade by, and so the tiles after which it repeats.
 const RIPPLE_TILES: f64 = (2 << glsl_constant!("include/waves.glsl", TW_COARSEST_RIPPLE_OCTAVE) as u32) as f64;
-
-shader_struct! {
-    /// `TwShore` in `shaders/include/shore.glsl`.
-    pub(crate) struct ShoreData {
-        mapping: Vec4,
-        depth_limits: Vec4,
-        clocks: Vec3,
-        height: f32,
-        extent: Vec2,
-        run_up: f32,
-        irregularity: f32,
-        handover_depth: f32,
-        period: f32,
-        _padding: UVec2,
-    }
-}
 
 shader_struct! {
     /// `TwPatches` in `shaders/include/warp.glsl`.
@@ -61,9 +44,9 @@ shader_struct! {
 }
 
 impl SeaData {
-    pub(super) fn new(sea: &Sea, origin: DVec3, time: f64) -> Self {
+    pub(super) fn new(sea: &Sea, pool: Option<&ShorePool>, origin: DVec3, time: f64) -> Self {
         let (conditions, texels) = (sea.conditions(time), sea.state().resolution.texels());
-        let shore = sea.shore().map(|shore| ShoreData::new(sea, shore, origin.xz(), time));
+        let shore = sea.shore().zip(pool).map(|(shore, pool)| pool.data(sea, shore, origin.xz(), time));
         let mut data = Self {
             cascades: TILE_SIZES.map(|size| {
                 let uv = (origin.xz() / size).rem_euclid(DVec2::ONE) + 0.5 / f64::from(texels);
@@ -96,24 +79,5 @@ impl PatchData {
     fn new(origin: DVec2) -> Self {
         let (origin, key) = Warp::cell(origin);
         Self { from_metres: Warp::LATTICE.as_mat2().to_cols_array().into(), origin, key, _padding: 0 }
-    }
-}
-
-impl ShoreData {
-    fn new(sea: &Sea, shore: &Shore, origin: DVec2, time: f64) -> Self {
-        let SurfMoment { depth_limits, clocks, height, run_up } = shore.moment(sea, time);
-        let extent = shore.max - shore.min;
-        Self {
-            mapping: Vec4::from((((origin - shore.min) / extent).as_vec2(), extent.recip().as_vec2())),
-            depth_limits,
-            clocks,
-            height,
-            extent: extent.as_vec2(),
-            run_up,
-            irregularity: shore.surf.irregularity,
-            handover_depth: shore.handover_depth,
-            period: (TAU / shore.frequency) as f32,
-            _padding: UVec2::ZERO,
-        }
     }
 }

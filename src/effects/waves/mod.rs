@@ -1,17 +1,17 @@
 //! The FFT ocean: a [`Sea`]'s modes turned into maps of displacement, slope and foam.
 
 mod data;
+mod shore;
 mod step;
 
 use std::{array, sync::Arc};
 
-use ash::vk;
 pub use data::SeaData;
 use glam::{DVec3, UVec2, UVec3, UVec4, Vec2};
-use half::f16;
 
 use self::{
     data::LAST_MIP_SIDE,
+    shore::ShorePool,
     step::{WaveStep, wave_step},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
         Storage, StorageImage, Uniform,
     },
     program,
-    sea::{BAND_END, CASCADES, Resolution, Sea, Shore},
+    sea::{BAND_END, CASCADES, Resolution, Sea},
     shader_struct,
 };
 
@@ -86,7 +86,7 @@ pub struct Waves {
     transform_rows: ComputePipeline<RowBindings>,
     make_mips: ComputePipeline<MipBindings>,
     modes: Option<(Arc<()>, Buffer<Mode>)>,
-    shore: Option<(Arc<Shore>, Image)>,
+    shore: Option<ShorePool>,
     columns: Buffer<UVec4>,
     maps: Image,
     time: Option<f64>,
@@ -156,11 +156,10 @@ impl Waves {
             if !self.holds_modes_of(sea) {
                 self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
             }
-            if !self.holds_shore_of(sea) {
-                let upload =
-                    |shore: &Arc<Shore>| upload_shore(recorder, shore, self.options).map(|maps| (shore.clone(), maps));
-                self.shore = sea.shore().map(upload).transpose()?;
-            }
+            // A pool that fails is dropped, so that the next call starts afresh.
+            let pool = self.shore.take();
+            let follow = |shore| ShorePool::following(pool, recorder, shore, time, self.options.queue_families);
+            self.shore = sea.shore().map(|shore| &**shore).map(follow).transpose()?;
             let has_foam = sea.conditions(time).whitecap_cover > 1e-4;
             let steps = if has_foam { (f64::from(seconds) / STEP) as u32 } else { 0 };
             for step in (0..=steps).rev() {
@@ -183,7 +182,10 @@ impl Waves {
     }
 
     fn holds_shore_of(&self, sea: &Sea) -> bool {
-        self.shore.as_ref().map(|(shore, _)| Arc::as_ptr(shore)) == sea.shore().map(Arc::as_ptr)
+        match (&self.shore, sea.shore()) {
+            (Some(pool), Some(shore)) => pool.holds(shore),
+            (pool, shore) => pool.is_none() && shore.is_none(),
+        }
     }
 
     /// The share of the foam that lasts until `time`; none after a step back. It fades 2% or more at
@@ -249,7 +251,7 @@ impl Waves {
     /// The maps that `shaders/include/shore.glsl` describes and reads, to be sampled with
     /// [`Sampler::LinearClamp`]. Where the sea has no shore, a stand-in that shaders never read.
     pub fn shore_maps(&self) -> &Image {
-        self.shore.as_ref().map_or(&self.maps, |(_, maps)| maps)
+        self.shore.as_ref().map_or(&self.maps, ShorePool::maps)
     }
 
     /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
@@ -258,7 +260,7 @@ impl Waves {
         if !self.holds_modes_of(sea) || !self.holds_shore_of(sea) {
             return Err(Error::misuse("sea", "it is not as it was when the waves were last recorded"));
         }
-        Ok(SeaData::new(sea, origin, time))
+        Ok(SeaData::new(sea, self.shore.as_ref(), origin, time))
     }
 
     /// [`Self::data`] for the surface as it was in the frame before `frame`, and how long ago that was.
@@ -268,7 +270,7 @@ impl Waves {
         }
         match self.previous.zip(self.time) {
             Some(((recorded_in, before), now)) if recorded_in == frame => {
-                let mut data = SeaData::new(sea, origin, before);
+                let mut data = SeaData::new(sea, self.shore.as_ref(), origin, before);
                 data.first_layer = (2 * CASCADES) as f32;
                 Ok((data, (now - before) as f32))
             }
@@ -292,17 +294,4 @@ fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> 
         modes.extend(amplitudes.map(|((&before, &after), &turns)| Mode { before, after, turns, _padding: 0 }));
     }
     Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)
-}
-
-fn upload_shore(recorder: &mut Recorder<'_>, shore: &Shore, options: WaveOptions) -> Result<Image> {
-    let texels: Vec<_> = (0..2)
-        .flat_map(|layer| shore.texels.iter().map(move |texel| texel[layer].to_array().map(f16::from_f32)))
-        .collect();
-    let desc = ImageDesc::new("shore", shore.size, vk::Format::R16G16B16A16_SFLOAT, vk::ImageUsageFlags::SAMPLED);
-    Image::with_data(
-        recorder,
-        ImageDesc { kind: ImageKind::Array(2), shared_between: options.queue_families, ..desc },
-        &texels,
-        Waves::READY,
-    )
 }

@@ -39,10 +39,17 @@ pub(crate) fn coast<'a>(scene: &Scene, ground: Option<&'a Ground>) -> Option<&'a
     ground.filter(|_| scene.sea_level().is_some())
 }
 
+/// The level that a scene's shore and depth map are made for. They hold for a tide about it.
+pub(crate) fn mean_level(scene: &Scene) -> f64 {
+    scene.surf.mean_level_of(scene.sea.level)
+}
+
 /// A scene's sea, with the shore that its ground makes.
 pub fn sea_of(scene: &Scene, ground: Option<&Ground>) -> Result<Sea> {
-    let mut sea = Sea::new(&scene.roughest_weather()?)?;
-    let map = coast(scene, ground).and_then(|ground| depth_map_of(ground, scene.surf.resolution, scene.sea.level));
+    let mut sea = Sea::new(&scene.sea)?;
+    let map = coast(scene, ground).and_then(|ground| depth_map_of(ground, scene.surf.resolution, mean_level(scene)));
+    // A sea far from the mean level that a scene states meets no part of the map.
+    let map = map.filter(|map| map.low < scene.sea.level && scene.sea.level <= map.high);
     sea.set_shore(map.as_ref(), &scene.surf)?;
     Ok(sea)
 }

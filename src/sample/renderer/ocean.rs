@@ -19,11 +19,11 @@ use crate::{
     gpu::{Access, Image, Recorder},
     sample::content::{
         Ground, Inland,
-        coast::{coast, sea_of},
+        coast::{coast, mean_level, sea_of},
         floater::Floater,
     },
     scene::{Frame, Result, Scene},
-    sea::{DepthMap, Sea, SeaState},
+    sea::{DepthMap, Sea},
 };
 
 /// A frame further than this from the last one, in seconds, is a jump, and gets its foam made anew.
@@ -39,10 +39,10 @@ const REPLAY_GAP: f64 = 0.01;
 /// The sea, its simulation, and the picture that it is drawn into.
 pub struct Ocean {
     sea: Sea,
-    /// When the last change of weather began, until the shore has caught up with it.
+    /// When the last change of weather began.
     eased_from: Option<f64>,
-    /// The weather that the shore is made for, while keyframes set the weather.
-    keyed_shore: Option<SeaState>,
+    /// What the shore and the depth map were made for.
+    mean_level: f64,
     waves: Waves,
     water: Water,
     depth_map: Option<DepthBake>,
@@ -79,7 +79,7 @@ pub struct PreparedOcean {
 impl PreparedOcean {
     /// For a scene's sea, round its ground if it has any.
     pub fn new(scene: &Scene, ground: Option<&Ground>) -> Result<Self> {
-        let depth_map = || scene.depth_map.map(coast(scene, ground), scene.sea.level);
+        let depth_map = || scene.depth_map.map(coast(scene, ground), mean_level(scene));
         let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(|| foam_of(scene), depth_map));
         Ok(Self { sea: sea?, foam: foam?, depth_map: depth_map? })
     }
@@ -129,7 +129,7 @@ impl Ocean {
     ) -> Result<Self> {
         let PreparedOcean { sea, foam, depth_map } = prepared;
         Ok(Self {
-            keyed_shore: scene.is_keyed("sea").then(|| sea.state().clone()),
+            mean_level: mean_level(scene),
             sea,
             eased_from: None,
             waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,

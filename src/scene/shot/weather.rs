@@ -3,7 +3,7 @@
 
 use crate::{
     scene::{description::Scene, error::Result, keyframes::Track},
-    sea::{Sea, SeaState, Spectrum},
+    sea::{Sea, SeaState},
     settings::reader::within,
 };
 
@@ -17,25 +17,14 @@ impl Scene {
     /// makes a spectrum only when that is another change, and does nothing if no keyframe sets the weather.
     pub fn steer(&self, sea: &mut Sea, time: f64) -> Result<()> {
         let Some([start, end]) = self.stretch(|knot| knot < time) else { return Ok(()) };
-        Ok(sea.change_steadily([&self.weather(start)?, &self.weather(end)?], start, end - start)?)
+        sea.change_steadily([&self.weather(start)?, &self.weather(end)?], start, end - start)?;
+        let [start, end] = self.keyframes_about(|knot| knot < time).unwrap_or([start, end]);
+        Ok(sea.change_surf([&self.weather(start)?, &self.weather(end)?], start, end - start)?)
     }
 
     /// The first time after this one at which [`Self::steer`] passes on to another change, if it does.
     pub(crate) fn next_weather(&self, time: f64) -> Option<f64> {
         self.stretch(|knot| knot <= time).map(|[_, end]| end).filter(|&end| end > time)
-    }
-
-    /// The weather that a shore is made for: that of the keyframe with the highest waves, where surf shows most.
-    pub(crate) fn roughest_weather(&self) -> Result<SeaState> {
-        let mut roughest = (f64::MIN, self.sea.clone());
-        for time in self.weather_times() {
-            let weather = SeaState { level: self.sea.level, ..self.weather(time)? };
-            let height = Spectrum::new(&weather).significant_height();
-            if height > roughest.0 {
-                roughest = (height, weather);
-            }
-        }
-        Ok(roughest.1)
     }
 
     fn weather(&self, time: f64) -> Result<SeaState> {
@@ -56,11 +45,16 @@ impl Scene {
         times
     }
 
-    /// The last of the fixed times that is past, and the first that is not. Beyond the keyframes, both are the nearest.
-    fn stretch(&self, is_past: impl Fn(f64) -> bool) -> Option<[f64; 2]> {
+    /// The time of the last keyframe of weather that is past, and of the first that is not.
+    fn keyframes_about(&self, is_past: impl Fn(f64) -> bool) -> Option<[f64; 2]> {
         let times = self.weather_times();
         let next = times.partition_point(|&time| is_past(time));
-        let (start, end) = (*times.get(next.saturating_sub(1))?, times[next.min(times.len() - 1)]);
+        Some([*times.get(next.saturating_sub(1))?, times[next.min(times.len() - 1)]])
+    }
+
+    /// The last of the fixed times that is past, and the first that is not. Beyond the keyframes, both are the nearest.
+    fn stretch(&self, is_past: impl Fn(f64) -> bool) -> Option<[f64; 2]> {
+        let [start, end] = self.keyframes_about(&is_past)?;
         let count = ((end - start) / SHORTEST_STRETCH).floor().clamp(FEWEST_STRETCHES, MOST_STRETCHES);
         let inner = (1..count as u32).map(|index| start + (end - start) * f64::from(index) / count);
         Some([

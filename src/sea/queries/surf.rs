@@ -3,13 +3,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Mat4, Vec2, Vec4};
+use glam::{DVec2, IVec2, Mat4, Vec2, Vec4};
 
 use crate::{
     glsl::glsl_constants,
     sea::{
         Shore, SurfMoment,
-        shore::{HANDED_OVER_1, WAVES_IN_A_SET},
+        shore::{
+            FAST_BEAT_SHIFT, HANDED_OVER_1, Resident, SLOW_BEAT_SHIFT, THINNEST_WATER, TrainMoment, WAVES_IN_A_SET,
+            tile,
+        },
         turns,
     },
 };
@@ -17,17 +20,19 @@ use crate::{
 glsl_constants! { "include/shore.glsl":
     BREAKING: f32 = TW_BREAKING;
     SHORE_RIM: f32 = TW_SHORE_RIM;
+    FADED_DEPTH: f32 = TW_FADED_DEPTH;
+    LEAST_EXPOSURE: f32 = TW_LEAST_EXPOSURE;
+    HOLLOW_START: f32 = TW_HOLLOW_START;
+    HOLLOW_END: f32 = TW_HOLLOW_END;
+    CANCELLING: f32 = TW_CANCELLING;
+    DEEPEST_SHOALING: f32 = TW_DEEPEST_SHOALING;
     HANDOVER_END: f32 = TW_HANDOVER_END;
     UNSHELTERED_1: f32 = TW_UNSHELTERED_1;
     UNSHELTERED_2: f32 = TW_UNSHELTERED_2;
     EXTRA_DEPTH_2: f32 = TW_EXTRA_DEPTH_2;
     LEAST_WEIGHT_2: f32 = TW_LEAST_WEIGHT_2;
     SLOW_BEAT: f32 = TW_SLOW_BEAT;
-    SLOW_BEAT_X: f32 = TW_SLOW_BEAT_X;
-    SLOW_BEAT_Z: f32 = TW_SLOW_BEAT_Z;
     FAST_BEAT: f32 = TW_FAST_BEAT;
-    FAST_BEAT_X: f32 = TW_FAST_BEAT_X;
-    FAST_BEAT_Z: f32 = TW_FAST_BEAT_Z;
     FAST_BEATS_A_SET: f32 = TW_FAST_BEATS_A_SET;
     FAST_BEAT_MEANDER: f32 = TW_FAST_BEAT_MEANDER;
     LEAST_SURF_DEPTH: f32 = TW_LEAST_SURF_DEPTH;
@@ -57,18 +62,114 @@ pub(super) struct Breakers {
     run_up: Vec4,
 }
 
+/// Where a point lies in the shore: `TwShoreSite`.
+#[derive(Clone, Copy, Default)]
+struct Site<'a> {
+    resident: Option<&'a Resident>,
+    /// From the origin of the lattice.
+    point: DVec2,
+    place: Vec2,
+    presence: f32,
+    inside: f32,
+}
+
+impl<'a> Site<'a> {
+    #[inline]
+    fn find(shore: &'a Shore, point: DVec2, time: f64) -> Self {
+        // The shares of a map or a tile that lie between a point and its borders.
+        let inward = |place: Vec2| smoothstep(0.0, SHORE_RIM, (0.5 - (place - 0.5).abs()).extend(0.0).extend(0.0));
+        let bounded = shore.bounds.map_or(Vec4::ONE, |[min, max]| inward(((point - min) / (max - min)).as_vec2()));
+        let (bounded, point) = (bounded.x.min(bounded.y), point - shore.lattice.origin);
+        // Not `floor`, which is a call on the baseline x86-64.
+        let tiles = point / shore.lattice.tile_size();
+        let index = tiles.as_ivec2().saturating_sub(IVec2::from(tiles.cmplt(tiles.as_ivec2().as_dvec2())));
+        let Some(resident) = shore.resident(index).filter(|_| bounded > 0.0 && point.is_finite()) else {
+            return Self::default();
+        };
+        let place = (tiles - index.as_dvec2()).as_vec2();
+        let (inward, mut presence) = (inward(place), resident.presence(time));
+        if inward.x.min(inward.y) < 1.0 {
+            let side = IVec2::select(place.cmplt(Vec2::splat(0.5)), IVec2::NEG_ONE, IVec2::ONE);
+            let [own, x, z, corner] = shore.presences(resident, side, time).to_array();
+            let rows = Vec2::new(corner, x).lerp(Vec2::new(z, own), inward.x);
+            presence = rows.x + (rows.y - rows.x) * inward.y;
+        }
+        Self { resident: Some(resident), point, place, presence, inside: presence * bounded }
+    }
+}
+
+/// Each channel of a texel from each site's tile.
+#[inline(always)]
+fn fetch(sites: &[Site<'_>; 4], texel: impl Fn(&Resident, Vec2) -> Vec4) -> [Vec4; 4] {
+    let [a, b, c, d] = sites.each_ref().map(|site| site.resident.map_or(Vec4::ZERO, |it| texel(it, site.place)));
+    let channels = Mat4::from_cols(a, b, c, d).transpose();
+    [channels.x_axis, channels.y_axis, channels.z_axis, channels.w_axis]
+}
+
+/// A train at four points: `TwTrainPoint`.
+struct Arrival {
+    wave_vector: [Vec4; 2],
+    sill: Vec4,
+    age: Vec4,
+    sets: Vec4,
+}
+
+impl Arrival {
+    #[inline]
+    fn of(train: &TrainMoment, sites: &[Site<'_>; 4]) -> Self {
+        let map = tile::offset(train.layer, train.corner);
+        let [delay, rise_x, rise_z, sill] = fetch(sites, |resident, place| resident.tile.arrival(map, place));
+        let across = |rate: DVec2| {
+            let rate = rate / std::f64::consts::TAU;
+            Vec4::from(sites.each_ref().map(|site| turns::wrapped(site.point.dot(rate))))
+        };
+        let (set, clocks) = (WAVES_IN_A_SET as f32, train.clocks * TAU.recip());
+        let in_set = across(train.wave_vector / WAVES_IN_A_SET) + delay * (train.delay_scale / (TAU * set));
+        let meander = FAST_BEAT_MEANDER / TAU * turns::sines(across(FAST_BEAT_SHIFT));
+        let sets = SLOW_BEAT * turns::sines(in_set - clocks.y + across(SLOW_BEAT_SHIFT))
+            + FAST_BEAT * turns::sines(FAST_BEATS_A_SET * in_set - clocks.z + meander);
+        let deep = train.wave_vector.as_vec2();
+        let wave_vector = [deep.x + train.delay_scale * rise_x, deep.y + train.delay_scale * rise_z];
+        Self { wave_vector, sill, age: (clocks.x - in_set) * set, sets }
+    }
+
+    /// Adds a share of another train, and says how much of their height is left.
+    fn cross(&mut self, other: &Self, share: f32) -> Vec4 {
+        let lead = other.age - self.age;
+        let (x, y) = (1.0 - share + share * turns::sines(lead + 0.25), share * turns::sines(lead));
+        *self = Self {
+            wave_vector: [0, 1].map(|axis| self.wave_vector[axis].lerp(other.wave_vector[axis], share)),
+            sill: self.sill.lerp(other.sill, share),
+            age: self.age + turns::angles(x + 1e-6, y),
+            sets: self.sets.lerp(other.sets, share),
+        };
+        saturate((x * x + y * y).sqrt() / CANCELLING)
+    }
+}
+
 /// What the shore leaves of each cascade, as a column for each point, and the surf if there is any.
 #[inline]
 pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) -> (Mat4, Option<Breakers>) {
-    let (places, extent) = (points.map(|point| (point - shore.min).as_vec2()), (shore.max - shore.min).as_vec2());
-    let (x, z) = (Vec4::from(places.map(|place| place.x)), Vec4::from(places.map(|place| place.y)));
-    let (u, v) = (x / extent.x, z / extent.y);
-    let inside = smoothstep(0.0, SHORE_RIM, 0.5 - (u - 0.5).abs().max((v - 0.5).abs()));
+    let mut sites = [Site::find(shore, points[0], moment.time); 4];
+    for lane in 1..4 {
+        // A single point fills every lane.
+        let is_same = points[lane] == points[lane - 1];
+        sites[lane] = if is_same { sites[lane - 1] } else { Site::find(shore, points[lane], moment.time) };
+    }
+    let (presence, inside) = (Vec4::from(sites.map(|it| it.presence)), Vec4::from(sites.map(|it| it.inside)));
     if inside == Vec4::ZERO {
         return (OPEN_WATER, None);
     }
-    let [[depth, exposure, cosine, sine], [vector_x, vector_z, shoaling, shallowest]] = filtered(shore, u, v);
-    let handed_over = 1.0 - smoothstep(HANDOVER_END, 1.0, depth / shore.handover_depth);
+    let [ground, open, open_x, open_z] = fetch(&sites, |resident, place| resident.tile.ground(place));
+    let (depth, mut arrival, mut strength) = (moment.tide - ground, Arrival::of(&moment.trains[0], &sites), inside);
+    if moment.second_share > 0.0 {
+        strength *= arrival.cross(&Arrival::of(&moment.trains[1], &sites), moment.second_share);
+    }
+
+    let open = saturate(open + open_x * moment.heading.x + open_z * moment.heading.y);
+    let exposure = (open + (1.0 - open) * LEAST_EXPOSURE.powi(2)).sqrt();
+    let shallowest = depth.min(moment.tide - arrival.sill).max(Vec4::ZERO);
+    let handed_over = 1.0 - smoothstep(HANDOVER_END, 1.0, depth / moment.handover_depth);
     let limits = moment.depth_limits;
     let weight = |kept: Vec4, unsheltered: f32, limit: Vec4, least: f32| {
         let left = (kept * (exposure + (1.0 - exposure) * unsheltered)).min(limit.max(Vec4::splat(least)));
@@ -87,37 +188,27 @@ pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) ->
         return (weights, None);
     }
 
-    let (eighth, clocks) = (turns::angles(cosine + 1e-6, sine), moment.clocks * TAU.recip());
-    // Beyond the map nothing is left of the surf, and a phase may be too large to wrap.
-    let across = |rate_x: f32, rate_z: f32| {
-        saturate(u) * (extent.x * rate_x * TAU.recip()) + saturate(v) * (extent.y * rate_z * TAU.recip())
-    };
-    let meander = FAST_BEAT_MEANDER / TAU * turns::sines(across(FAST_BEAT_X, FAST_BEAT_Z));
-    let sets = SLOW_BEAT * turns::sines(eighth - clocks.y + across(SLOW_BEAT_X, SLOW_BEAT_Z))
-        + FAST_BEAT * turns::sines(FAST_BEATS_A_SET * eighth - clocks.z + meander);
-    let strength = inside * exposure * (1.0 + shore.surf.irregularity * sets);
-    let height = (moment.height * strength * shoaling * handed_over.sqrt()).min(BREAKING * shallowest);
+    let reached = 1.0 - smoothstep(HOLLOW_START, HOLLOW_END, arrival.sill - ground.max(Vec4::splat(moment.tide)));
+    strength *= reached * exposure * (1.0 + shore.surf.irregularity * arrival.sets);
+    let unbroken = moment.height * strength * shoaling(moment, depth) * handed_over.sqrt();
+    let height = unbroken.min(BREAKING * shallowest * presence);
     let breakers = Breakers {
-        depth,
-        wave_vector: [vector_x, vector_z],
-        frequency: shore.frequency as f32,
-        age: (clocks.x - eighth) * WAVES_IN_A_SET as f32,
+        depth: depth + FADED_DEPTH * (1.0 - presence) * (1.0 - presence),
+        wave_vector: arrival.wave_vector,
+        frequency: moment.frequency,
+        age: arrival.age,
         height,
         steepness: smoothstep(STEEPENING_START, 1.0, height / (BREAKING * depth.max(Vec4::splat(LEAST_SURF_DEPTH)))),
-        run_up: moment.run_up * strength * saturate(shoaling) * on_beach,
+        run_up: moment.run_up * strength * on_beach,
     };
     (weights, Some(breakers))
 }
 
-/// Touches the texels that these points will need, so that their cache misses overlap.
-pub(super) fn warm_cache(shore: &Shore, points: &[DVec2]) {
-    let (size, width) = (shore.size.as_dvec2(), shore.size.x as usize);
-    let texels_a_metre = size / (shore.max - shore.min);
-    for &point in points {
-        let place = ((point - shore.min) * texels_a_metre).as_ivec2().max(glam::IVec2::ONE);
-        let below = place.y as usize * width + place.x as usize;
-        std::hint::black_box([below - width, below].map(|index| shore.texels.get(index).map(|texel| texel[0].x)));
-    }
+/// `tw_shoaling`.
+#[inline]
+fn shoaling(moment: &SurfMoment, depth: Vec4) -> Vec4 {
+    let deep = (moment.deep_wavenumber * depth.max(Vec4::splat(THINNEST_WATER))).min(Vec4::splat(DEEPEST_SHOALING));
+    (moment.open_speed / (deep.sqrt() * (2.0 - deep + 7.0 / 36.0 * deep * deep))).sqrt()
 }
 
 impl Breakers {
@@ -146,33 +237,6 @@ impl Breakers {
         let flow = vector * (share.clamp(-1.0, 1.0) * self.frequency / (wavenumber * wavenumber));
         (-rise_a_radian * vector, rise_a_radian * self.frequency, flow)
     }
-}
-
-/// Each channel of both of the shore's maps, as a clamping linear sampler reads them.
-#[inline]
-fn filtered(shore: &Shore, u: Vec4, v: Vec4) -> [[Vec4; 4]; 2] {
-    // Stopping just inside the outer texels leaves one on either side.
-    let texels = |place: Vec4, size: f32| {
-        turns::split((place * size - 0.5).max(Vec4::splat(1e-3)).min(Vec4::splat(size - 1.001)))
-    };
-    let ((x, share_x), (z, share_z)) = (texels(u, shore.size.x as f32), texels(v, shore.size.y as f32));
-    let width = shore.size.x as usize;
-    // A point that is NaN may leave any bits.
-    let index = |bits: u32, size: u32| (bits & 0xffff).min(size - 2) as usize;
-    let mut both = [[Vec4::ZERO; 4]; 2];
-    for lane in 0..4 {
-        let start = index(z[lane], shore.size.y) * width + index(x[lane], shore.size.x);
-        let rows = [&shore.texels[start..start + 2], &shore.texels[start + width..start + width + 2]];
-        for (layer, found) in both.iter_mut().enumerate() {
-            let row = |texels: &[[Vec4; 2]]| texels[0][layer] + (texels[1][layer] - texels[0][layer]) * share_x[lane];
-            let (from, to) = (row(rows[0]), row(rows[1]));
-            found[lane] = from + (to - from) * share_z[lane];
-        }
-    }
-    both.map(|[a, b, c, d]| {
-        let channels = Mat4::from_cols(a, b, c, d).transpose();
-        [channels.x_axis, channels.y_axis, channels.z_axis, channels.w_axis]
-    })
 }
 
 #[inline]

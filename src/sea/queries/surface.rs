@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use super::{
     map::{Field, Map},
     memory::{Detail, Queries},
-    surf::{Breakers, OPEN_WATER, surf_at, warm_cache},
+    surf::{Breakers, OPEN_WATER, surf_at},
 };
 use crate::{
     Result,
@@ -107,9 +107,6 @@ impl<'a> Surface<'a> {
         let mut sites = [Site::default(); BATCH];
         for (points, heights) in points.chunks(BATCH).zip(heights.chunks_mut(BATCH)) {
             let sites = &mut sites[..points.len()];
-            if let Some((shore, _)) = &self.shore {
-                warm_cache(shore, points);
-            }
             for (sites, points) in sites.chunks_mut(4).zip(points.chunks(4)) {
                 self.place(sites, points);
             }

@@ -1,105 +1,128 @@
-//! When a crest reaches each point: |∇phase| = wavenumber, by fast marching (Sethian 1996).
+//! How much later a crest reaches each point than it would over deep water, for waves from each of eight directions.
+//!
+//! The phase solves |∇phase| = wavenumber. Fast marching would solve that exactly, but each point would then depend on
+//! all the ground upwind. Here a plane wave is relaxed by a fixed number of upwind steps, from the coarsest level of
+//! the relief to the finest. That is the exact solution wherever the shallows are narrower than the apron. Across a
+//! wider shelf the delay stops growing, and crests bunch only by as much as the water has shoaled within the apron.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{array, f64::consts::TAU};
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec4};
 
-use super::lattice::Lattice;
+use super::{
+    grid::Grid,
+    relief::{DEEPEST, Patch, Relief, STEPS},
+};
+use crate::{glsl::glsl_constants, sea::dispersion};
 
-/// No wave runs further up than this over the still level.
-pub(super) const HIGHEST_RUN_UP: f32 = 4.0;
+glsl_constants! { "include/shore.glsl":
+    pub(crate) THINNEST_WATER: f32 = TW_THINNEST_WATER;
+}
+
+pub(super) const DIRECTIONS: usize = 8;
+/// The delays are those of waves with this frequency, whose period is 8 s.
+pub(super) const REFERENCE_FREQUENCY: f64 = TAU / 8.0;
+/// Waves cross land as they would this depth, as it is under water only at high tide.
+const FLOODED_DEPTH: f32 = 1.0;
 /// Metres of capping depth that a broken wave wins back in each metre of deeper water.
 const RECOVERY: f32 = 0.01;
-const AXES: [IVec2; 2] = [IVec2::X, IVec2::Y];
 
+/// A step takes the wavenumber at its end, so a level runs later than the next finer one, by about this share of a
+/// step's delay. It would be a quarter, but a coarse level's mean depths make up half of that.
+const LATENESS: f32 = 0.125;
+
+/// Waves from four directions at one node.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival {
-    /// Whether waves from the open sea get here at all.
-    pub(super) reached: bool,
-    pub(super) phase: f64,
-    /// The least depth on the way here.
-    pub(super) shallowest: f32,
+pub(super) struct Arrivals {
+    /// In radians.
+    pub(super) delay: Vec4,
+    /// The highest ground that they have lately crossed, which caps their height.
+    pub(super) sill: Vec4,
 }
 
-/// Plane waves with the vector `incoming` enter through the wet part of the upwind edges.
-pub(super) fn arrivals(lattice: &Lattice, depths: &[f32], wavenumbers: &[f64], incoming: DVec2) -> Vec<Arrival> {
-    let mut arrivals = vec![Arrival { reached: false, phase: f64::MAX, shallowest: 0.0 }; lattice.count()];
-    let mut front = BinaryHeap::new();
-    // Phases are measured from the upwind corner, so they are positive and their bits sort as they do.
-    let upwind = -incoming.signum().as_ivec2();
-    let corner = (upwind.max(IVec2::ZERO) * (lattice.size.as_ivec2() - 1)).as_dvec2();
-    for (index, arrival) in arrivals.iter_mut().enumerate() {
-        let texel = lattice.texel(index);
-        let enters = |axis: usize| lattice.index(texel + upwind * AXES[axis]).is_none() && incoming[axis].abs() > 1e-6;
-        if depths[index] > 0.0 && (enters(0) || enters(1)) {
-            arrival.phase = incoming.dot((texel.as_dvec2() - corner) * lattice.spacing).abs();
-            arrival.shallowest = depths[index];
-            front.push(Reverse((arrival.phase.to_bits(), index)));
-        }
-    }
+/// Where the waves of a direction travel to.
+pub(super) fn heading(direction: usize) -> DVec2 {
+    DVec2::from_angle(direction as f64 * TAU / DIRECTIONS as f64)
+}
 
-    while let Some(Reverse((_, index))) = front.pop() {
-        if std::mem::replace(&mut arrivals[index].reached, true) {
-            continue;
-        }
-        for step in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
-            let texel = lattice.texel(index) + step;
-            let Some(next) = lattice.index(texel).filter(|&next| !arrivals[next].reached) else { continue };
-            // Water runs up a beach, but not over it and down into a hollow behind.
-            if depths[next] < -HIGHEST_RUN_UP || (depths[index] < 0.0 && depths[next] > 0.0) {
-                continue;
+fn wavenumber(ground: f32) -> f32 {
+    let depth = if ground < 0.0 { -ground } else { ground.min(FLOODED_DEPTH) };
+    dispersion::wavenumber(REFERENCE_FREQUENCY, depth.max(THINNEST_WATER).into()) as f32
+}
+
+/// The first four directions and the last four, on the relief's finest level. `texel` is in metres.
+pub(super) fn arrivals(relief: &Relief, texel: f64) -> [Grid<Arrivals>; 2] {
+    let open = wavenumber(DEEPEST);
+    let mut found: Option<[Grid<Arrivals>; 2]> = None;
+    for (level, ground) in relief.iter().enumerate().rev() {
+        let spacing = (texel * f64::from(2 << level)) as f32;
+        let cost = |patch: &Patch| spacing * if patch.mean == DEEPEST { open } else { wavenumber(patch.mean) };
+        let costs: Vec<_> = ground.values.iter().map(cost).collect();
+        found = Some(array::from_fn(|half| {
+            let start = Grid::from_fn(ground.span, |node| {
+                let here = Vec4::splat(ground.at(node).mean);
+                let Some(found) = &found else { return Arrivals { delay: Vec4::ZERO, sill: here } };
+                let (sill, under) = (found[half].between(node, 1, |it| it.sill), &relief[level + 1]);
+                // What was only the coarse ground itself is no sill.
+                let sill = sill.min(here + sill - under.between(node, 1, |patch| patch.mean)).max(here);
+                Arrivals { delay: found[half].between(node, 1, |it| it.delay), sill }
+            });
+            let along = |axis: usize| Vec4::from(array::from_fn(|lane| heading(4 * half + lane)[axis] as f32));
+            let step = Step { plane: [0, 1].map(|axis| spacing * open * along(axis)), recovery: RECOVERY * spacing };
+            let mut found = step.repeat(start, &ground.values, &costs, STEPS[level]);
+            if level > 0 {
+                found
+                    .values
+                    .iter_mut()
+                    .zip(&costs)
+                    .for_each(|(it, cost)| it.delay -= LATENESS * (cost - spacing * open));
             }
-            let earlier = AXES.map(|axis| earlier_neighbour(lattice, &arrivals, texel, axis));
-            let phase = solve(
-                earlier.map(|earlier| earlier.map_or(f64::MAX, |earlier| earlier.phase)),
-                lattice.spacing,
-                wavenumbers[next],
-            );
-            if phase < arrivals[next].phase {
-                let (mut inherited, mut total) = (0.0, 0.0);
-                for (earlier, spacing) in earlier.iter().zip(lattice.spacing.to_array()) {
-                    let Some(earlier) = earlier else { continue };
-                    let weight = ((phase - earlier.phase).max(1e-9) / (spacing * spacing)) as f32;
-                    inherited += weight * (earlier.shallowest + RECOVERY * spacing as f32);
-                    total += weight;
+            found
+        }));
+    }
+    found.expect("a relief has levels")
+}
+
+struct Step {
+    /// How far the undisturbed wave's phase turns from a node to the next, along x and z.
+    plane: [Vec4; 2],
+    recovery: f32,
+}
+
+impl Step {
+    /// Each step leaves one more ring of the outer nodes stale.
+    fn repeat(&self, mut grid: Grid<Arrivals>, ground: &[Patch], costs: &[f32], steps: i32) -> Grid<Arrivals> {
+        let (width, mut next) = (grid.span.width(), grid.values.clone());
+        for ring in 1..=steps as usize {
+            for row in ring..ground.len() / width - ring {
+                for index in row * width + ring..(row + 1) * width - ring {
+                    let nodes = &grid.values;
+                    let x = earlier(&nodes[index - 1], &nodes[index + 1], self.plane[0]);
+                    let z = earlier(&nodes[index - width], &nodes[index + width], self.plane[1]);
+                    next[index] = self.arrive(x, z, costs[index], ground[index].mean);
                 }
-                // In deep water nothing has broken, so the cap is simply the depth.
-                let inherited = if inherited / total > 12.0 { f32::MAX } else { inherited / total };
-                arrivals[next] = Arrival { reached: false, phase, shallowest: inherited.min(depths[next]).max(0.0) };
-                front.push(Reverse((phase.to_bits(), next)));
             }
+            std::mem::swap(&mut grid.values, &mut next);
         }
+        grid
     }
-    for arrival in arrivals.iter_mut().filter(|arrival| !arrival.reached) {
-        arrival.phase = 0.0;
+
+    /// Godunov's upwind solution, from the earlier neighbour on each axis. `cost` is the phase across one spacing.
+    #[inline(always)]
+    fn arrive(&self, x: Arrivals, z: Arrivals, cost: f32, ground: f32) -> Arrivals {
+        let gap = (x.delay - z.delay).abs().min(Vec4::splat(cost));
+        let delay = x.delay.min(z.delay) + 0.5 * (gap + (2.0 * cost * cost - gap * gap).sqrt());
+        // The floor keeps the sum above zero where rounding has swallowed a tiny cost.
+        let (from_x, from_z) = ((delay - x.delay).max(Vec4::splat(1e-9)), (delay - z.delay).max(Vec4::ZERO));
+        let sill = (from_x * x.sill + from_z * z.sill) / (from_x + from_z) - self.recovery;
+        Arrivals { delay, sill: sill.max(Vec4::splat(ground)) }
     }
-    arrivals
 }
 
-fn earlier_neighbour(lattice: &Lattice, arrivals: &[Arrival], texel: IVec2, axis: IVec2) -> Option<Arrival> {
-    let neighbours = [texel - axis, texel + axis].into_iter().filter_map(|texel| Some(arrivals[lattice.index(texel)?]));
-    neighbours.filter(|arrival| arrival.reached).min_by(|a, b| a.phase.total_cmp(&b.phase))
-}
-
-/// The phase that gives a gradient of length `wavenumber` from the earlier neighbour on each axis.
-fn solve([x, z]: [f64; 2], spacing: DVec2, wavenumber: f64) -> f64 {
-    let along_one_axis = (x + wavenumber * spacing.x).min(z + wavenumber * spacing.y);
-    if along_one_axis <= x.max(z) {
-        return along_one_axis;
-    }
-    let weights = (spacing * spacing).recip();
-    let (total, gap) = (weights.element_sum(), x - z);
-    let root = (total * wavenumber * wavenumber - weights.element_product() * gap * gap).max(0.0).sqrt();
-    (weights.dot(DVec2::new(x, z)) + root) / total
-}
-
-/// The unit vector along which the phase grows; zero where there are no waves.
-pub(super) fn heading(lattice: &Lattice, arrivals: &[Arrival], index: usize) -> Vec2 {
-    let texel = lattice.texel(index);
-    let rise = AXES.map(|axis| {
-        let [before, after] = [texel - axis, texel + axis]
-            .map(|texel| lattice.index(texel).filter(|&next| arrivals[next].reached).unwrap_or(index));
-        (arrivals[after].phase - arrivals[before].phase) / if before == index || after == index { 1.0 } else { 2.0 }
-    });
-    (DVec2::from(rise) / lattice.spacing).normalize_or_zero().as_vec2()
+/// The neighbour that a crest passes first, with its delay measured against the plane wave between them.
+#[inline(always)]
+fn earlier(before: &Arrivals, after: &Arrivals, plane: Vec4) -> Arrivals {
+    let (from_before, from_after) = (before.delay - plane, after.delay + plane);
+    let sill = Vec4::select(from_before.cmple(from_after), before.sill, after.sill);
+    Arrivals { delay: from_before.min(from_after), sill }
 }

@@ -149,3 +149,37 @@ fn a_strike_lowers_the_wave_line() {
         assert_eq!(height(), 20.0);
     }
 }
+
+#[test]
+fn a_streamed_shore_a_tide_and_a_snapshot_are_as_in_rust() {
+    use tidewater::sea::{SeaState, ShoreTile, Surf};
+
+    unsafe extern "C" fn beach(slope: *mut std::ffi::c_void, x: f64, z: f64) -> f64 {
+        unsafe { *slope.cast::<f64>() * (x + 0.1 * z - 420.0) }
+    }
+    let (mut slope, point, mut height) = (0.04, DVec2::new(380.0, -100.0), 0.0);
+    let mut twin = Sea::new(&rig::wind(6.0)).unwrap();
+    twin.change(&SeaState { level: 2.0, ..rig::wind(12.0) }, 0.0, 10.0).unwrap();
+    twin.stream_shore(&Surf::default()).unwrap();
+    let tile = ShoreTile::new(&Surf::default(), [1, -1].into(), |at| slope * (at.x + 0.1 * at.y - 420.0));
+    twin.add_shore_tile(tile.unwrap(), 0.0).unwrap();
+    twin.drop_shore_tile([1, -1].into(), 4.5).unwrap();
+    let (sea, snapshot) = (sea(1.0), twin.snapshot());
+    unsafe {
+        let tile = made(|out| tw_shore_tile_create(None, 1, -1, Some(beach), (&raw mut slope).cast(), out));
+        ok(tw_sea_stream_shore(sea.write(), None));
+        ok(tw_sea_add_shore_tile(sea.write(), tile.read(), 0.0));
+        ok(tile.destroy());
+        ok(tw_sea_drop_shore_tile(sea.write(), 1, -1, 4.5));
+        misused(tw_sea_restore(sea.write(), snapshot.as_ptr().cast(), 20), "snapshot: it is damaged");
+        ok(tw_sea_restore(sea.write(), snapshot.as_ptr().cast(), snapshot.len()));
+        assert_eq!(got(|out| tw_sea_level(sea.read(), 5.0, out)), 1.0);
+        let mut written = vec![0_u8; got(|size| tw_sea_snapshot(sea.read(), std::ptr::null_mut(), size))];
+        ok(tw_sea_snapshot(sea.read(), written.as_mut_ptr().cast(), Some(&mut MaybeUninit::new(written.len()))));
+        assert_eq!(written, snapshot);
+        let query = init!(TwQuery { sea: sea.read(), time: 5.0, points: (&raw const point).cast(), point_count: 1 });
+        ok(tw_queries_heights(made(|out| tw_queries_create(false, out)).write(), &query, &mut height));
+        misused(tw_shore_tile_create(None, 0, 0, None, std::ptr::null_mut(), unused()), "ground: it is null");
+    }
+    assert!((height - Queries::default().surface(&twin, 5.0).unwrap().height(point)).abs() < 1e-4);
+}

@@ -1,6 +1,6 @@
 //! Every effect under failing calls, wild values and long runs.
 
-mod device;
+pub mod device;
 mod failures;
 mod flat;
 mod game;

@@ -102,7 +102,7 @@ impl Live {
         }
         self.refused.take_if(|(order, _)| order.work_for(&self.wanted).is_some());
         let work = match &mut self.running {
-            Some(running) => running.follow(&self.wanted, frame),
+            Some(running) => running.follow(&self.wanted),
             None => Some(Work::Everything),
         };
         if let Some(work) = work.filter(|_| self.job.is_none() && self.refused.is_none() && !wait) {

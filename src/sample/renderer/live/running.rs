@@ -60,7 +60,7 @@ impl Running {
     }
 
     /// Takes the values that need no work, and says what work the rest need.
-    pub fn follow(&mut self, wanted: &Order, frame: &Frame) -> Option<Work> {
+    pub fn follow(&mut self, wanted: &Order) -> Option<Work> {
         if (self.order.opening, self.order.scene.kind) == (wanted.opening, wanted.scene.kind) {
             let next = self.order.scene.with_live_values(&wanted.scene);
             let camera = next.camera.clone();
@@ -68,8 +68,8 @@ impl Running {
             self.order.scene = if self.spoiled.is_some() { Scene { camera, ..self.good.clone() } } else { next };
         }
         let Parts { ocean, .. } = self.renderer.drawer.parts();
-        let wants_shore = ocean.is_some_and(|ocean| ocean.wants_shore(frame.time));
-        self.order.work_for(wanted).or(wants_shore.then_some(Work::Shore))
+        let is_stranded = ocean.is_some_and(|ocean| ocean.has_lost_its_shore(&self.order.scene));
+        self.order.work_for(wanted).or(is_stranded.then_some(Work::Water))
     }
 
     pub fn is_behind(&self, frame: &Frame) -> bool {

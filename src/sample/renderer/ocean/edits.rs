@@ -7,7 +7,7 @@ use crate::{
     effects::ripples::Splash,
     gpu::Gpu,
     sample::{
-        content::Inland,
+        content::{Inland, coast::mean_level},
         renderer::{rainfall::Rainfall, wakes::Wakes},
     },
     scene::{Frame, Result, Scene, SceneRipples},
@@ -25,12 +25,8 @@ impl Ocean {
         if (scene.rain.rate > 0.0 || scene.is_keyed("rain")) && self.rainfall.is_none() {
             self.rainfall = Some(Rainfall::new(gpu)?);
         }
-        let keyed_shore = scene.is_keyed("sea").then(|| scene.roughest_weather()).transpose()?;
-        if keyed_shore != self.keyed_shore {
-            (self.keyed_shore, self.eased_from) = (keyed_shore, Some(f64::NEG_INFINITY));
-        }
         // Keyframes steer the sea as it is simulated.
-        if self.keyed_shore.is_some() {
+        if scene.is_keyed("sea") {
             return Ok(());
         }
         let is_paused = self.waves.time() == Some(time);
@@ -43,10 +39,9 @@ impl Ocean {
         Ok(())
     }
 
-    /// Whether a change of weather is over, and has left the surf as it was before.
-    pub fn wants_shore(&self, time: f64) -> bool {
-        let is_easing = |start| (0.0..EASE).contains(&(time - start)) && self.waves.time() != Some(time);
-        self.eased_from.is_some_and(|start| !is_easing(start))
+    /// Whether the scene's level has moved further than a tide, so that the shore and the depth map no longer hold.
+    pub fn has_lost_its_shore(&self, scene: &Scene) -> bool {
+        self.mean_level != mean_level(scene)
     }
 
     /// Takes a sea that was made for the same ground.
