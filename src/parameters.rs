@@ -14,7 +14,8 @@ pub struct Description {
     pub name: &'static str,
     /// The field's documentation.
     pub help: &'static str,
-    /// Empty for a pure number.
+    /// Empty for a pure number. A colour's is `linear RGB` or `linear RGBA`, and a bearing's names its axes, as in
+    /// `degrees (0 is +X, 90 is +Z)`. The viewer picks its controls by these.
     pub unit: &'static str,
     /// Holds for each component of a vector, and for the length of a list.
     pub range: RangeInclusive<f64>,

@@ -52,7 +52,7 @@ parameters! {
         /// Where it is, in the space of the position that the shader passes.
         position: Vec3 = Vec3::new(-40.0, 30.0, 40.0), "m", -1e7..=1e7;
         /// The colour in the middle of its band.
-        colour: Vec3 = Vec3::new(0.6, 0.4, 0.2), "", 0.0..=1000.0;
+        colour: Vec3 = Vec3::new(0.6, 0.4, 0.2), "linear RGB", 0.0..=1000.0;
     }
 }
 
@@ -68,7 +68,7 @@ parameters! {
         /// Classic: the share of the environment that it reflects.
         mirror: f32 = 0.8, "", 0.0..=1.0;
         /// Classic: a colour added everywhere.
-        glow: Vec3 = Vec3::new(0.1, 0.0, 0.1), "", 0.0..=1000.0;
+        glow: Vec3 = Vec3::new(0.1, 0.0, 0.1), "linear RGB", 0.0..=1000.0;
         /// Classic: how narrow a light's band is.
         band_sharpness: f32 = 5.0, "", 0.0..=1000.0;
         /// Classic: how fast a band fades at its sides.

@@ -69,7 +69,7 @@ impl<'a> Track<'a> {
             return value(next.saturating_sub(1));
         }
         let (least, most) = description.range.clone().into_inner();
-        let is_bearing = description.unit == "degrees" && most - least >= TURN;
+        let is_bearing = description.unit.split(' ').next() == Some("degrees") && most - least >= TURN;
         // Of the span that ends at a knot.
         let span = |end: usize| {
             let change = value(end) - value(end - 1);

@@ -28,7 +28,7 @@ parameters! {
         /// Its x and z.
         position: Vec2 = Vec2::ZERO, "m", -1e5..=1e5;
         /// Its turn, anticlockwise as seen from above.
-        heading: f32 = 0.0, "degrees", -360.0..=360.0;
+        heading: f32 = 0.0, "degrees (0 is +X, 90 is -Z)", -360.0..=360.0;
         /// Its length.
         size: f32 = 1.0, "m", 0.1..=10.0;
     }
@@ -60,7 +60,7 @@ parameters! {
         /// How many lamps stand along it.
         lamps: u32 = 3, "", 0.0..=4.0;
         /// The irradiance that each gives a metre away.
-        lamp_intensity: Vec3 = Vec3::new(1.0, 0.6, 0.25), "", 0.0..=1e4;
+        lamp_intensity: Vec3 = Vec3::new(1.0, 0.6, 0.25), "linear RGB", 0.0..=1e4;
     }
 }
 

@@ -20,7 +20,7 @@ parameters! {
         /// A further turn of the whole sky, sun and all.
         rotation: f32 = 0.0, "degrees", -360.0..=360.0;
         /// The sun's bearing.
-        sun_azimuth: f32 = 50.0, "degrees", -360.0..=360.0;
+        sun_azimuth: f32 = 50.0, "degrees (0 is -Z, 90 is +X)", -360.0..=360.0;
         /// Generated: the sun's height above the horizon.
         sun_elevation: f32 = 32.0, "degrees", -4.0..=90.0;
         /// Generated: from clear, through fair-weather cumulus, to a dark overcast.

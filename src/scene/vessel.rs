@@ -71,7 +71,7 @@ parameters! {
         /// Its x and z.
         position: Vec2 = Vec2::new(0.0, -60.0), "m", -1e5..=1e5;
         /// Where its bow points, anticlockwise from +X as seen from above.
-        heading: f32 = 215.0, "degrees", -360.0..=360.0;
+        heading: f32 = 215.0, "degrees (0 is +X, 90 is -Z)", -360.0..=360.0;
         /// Its length or its height, whichever is greater.
         size: f32 = 24.0, "m", 0.1..=500.0;
         /// How far its lowest point lies under water; 0 judges that from the hull.

@@ -27,7 +27,7 @@ parameters! {
         /// The kind of water to start from.
         clarity: Clarity = Clarity::Tropical;
         /// The linear colour that deep water has under white light. Below 0, the clarity gives it.
-        colour: Vec3 = Vec3::NEG_ONE, "", -1.0..=1.0;
+        colour: Vec3 = Vec3::NEG_ONE, "linear RGB", -1.0..=1.0;
         /// How far one sees under water, where 5% of a contrast is left. At 0, the clarity gives it.
         visibility: f32 = 0.0, "m", 0.0..=1000.0;
         /// Absorption on top of that.
@@ -35,8 +35,8 @@ parameters! {
         /// Scattering on top of that.
         scattering: Vec3 = Vec3::ZERO, "1/m", 0.0..=100.0;
         /// The colour and brightness of the light that deep water gives off by itself, in the sky's units of radiance.
-        emission: Vec3 = Vec3::ZERO, "", 0.0..=1e6;
+        emission: Vec3 = Vec3::ZERO, "linear RGB", 0.0..=1e6;
         /// The linear colour of its foam and spray.
-        foam_colour: Vec3 = Vec3::ONE, "", 0.0..=1.0;
+        foam_colour: Vec3 = Vec3::ONE, "linear RGB", 0.0..=1.0;
     }
 }

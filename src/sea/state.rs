@@ -43,7 +43,7 @@ parameters! {
         /// Time between crests.
         period: f32 = 10.0, "s", 2.0..=20.0;
         /// Where it travels to.
-        direction: f32 = 0.0, "degrees", -360.0..=360.0;
+        direction: f32 = 0.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
         /// How far its parts stray from that direction.
         spread: f32 = 10.0, "degrees", 2.0..=60.0;
     }
@@ -58,7 +58,7 @@ parameters! {
         /// From crest to crest.
         wavelength: f32 = 40.0, "m", 0.5..=2000.0;
         /// Where it travels to.
-        direction: f32 = 0.0, "degrees", -360.0..=360.0;
+        direction: f32 = 0.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
         /// Sideways motion: 0 gives a sine, and 1 the circles of real water.
         choppiness: f32 = 1.0, "", 0.0..=2.0;
         /// At time 0 a crest lies this far through a wavelength from the origin.
@@ -74,7 +74,7 @@ parameters! {
         /// Wind speed 10 m above the water.
         wind_speed: f32 = 8.0, "m/s", 0.0..=50.0;
         /// Where the wind blows to.
-        wind_direction: f32 = 30.0, "degrees", -360.0..=360.0;
+        wind_direction: f32 = 30.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
         /// The stretch of open water that the wind has crossed. Waves stop growing at about 1,700
         /// times the square of the wind speed.
         fetch: f32 = 100_000.0, "m", 10.0..=5e6;

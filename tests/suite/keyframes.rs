@@ -110,7 +110,7 @@ fn keyframes_are_added_saved_and_set_with_no_work() {
     assert_eq!(before.differences(&scene), ["sea.swells", "keyframes.1"]);
     assert_eq!(Work::between(&plain, &scene), None);
     let text = file::text(&scene, Path::new(".")).unwrap();
-    let last = "{ time = 4.0, camera.position = [1.0, 2.0, 3.0], camera.roll = 0.1, sea.swells.0.height = 2.0 }";
+    let last = "time = 4.0\ncamera.position = [1.0, 2.0, 3.0]\ncamera.roll = 0.1\nsea.swells.0.height = 2.0\n";
     assert!(text.contains(last), "{text}");
     assert_eq!(file::parse(&text, Path::new("saved.toml")).unwrap(), scene);
 }

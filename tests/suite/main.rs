@@ -25,6 +25,7 @@ mod queries;
 mod readme;
 mod ripples;
 mod robustness;
+mod saving;
 mod scene_files;
 mod shore_foam;
 mod sky;

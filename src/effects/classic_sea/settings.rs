@@ -56,13 +56,13 @@ parameters! {
         /// 0.5 is all the way; it also scales both. z: the base texture's share of the colour.
         range: Vec3 = Vec3::new(0.25, 0.5, 0.3), "", 0.0..=100.0;
         /// Shallow water.
-        bright: Vec3 = Vec3::new(0.1, 1.7, 1.5), "", 0.0..=1000.0;
+        bright: Vec3 = Vec3::new(0.1, 1.7, 1.5), "linear RGB", 0.0..=1000.0;
         /// Deep water.
-        dark: Vec3 = Vec3::new(0.0, 0.3, 0.9), "", 0.0..=1000.0;
+        dark: Vec3 = Vec3::new(0.0, 0.3, 0.9), "linear RGB", 0.0..=1000.0;
         /// How tight the light's glints are.
         strength: f32 = 1.0, "", 0.001..=100.0;
         /// Their colour.
-        specular_colour: Vec3 = Vec3::new(3.0, 2.8, 2.4), "", 0.0..=1000.0;
+        specular_colour: Vec3 = Vec3::new(3.0, 2.8, 2.4), "linear RGB", 0.0..=1000.0;
         /// Multiplies the normal map's slopes.
         ripples: f32 = 1.0, "", 0.0..=10.0;
         /// The share of a second sample of the normal map, which hides the first one's tiles.
@@ -70,11 +70,11 @@ parameters! {
         /// How much of `sky_colour` is mirrored at a grazing angle.
         sky_mirror: f32 = 0.0, "", 0.0..=1.0;
         /// The sky near the horizon.
-        sky_colour: Vec3 = Vec3::new(0.45, 0.7, 0.95), "", 0.0..=1000.0;
+        sky_colour: Vec3 = Vec3::new(0.45, 0.7, 0.95), "linear RGB", 0.0..=1000.0;
         /// Multiplies the foam texture in the shallows.
         lace: f32 = 1.0, "", 0.0..=10.0;
         /// All foam.
-        foam_colour: Vec3 = Vec3::ONE, "", 0.0..=1000.0;
+        foam_colour: Vec3 = Vec3::ONE, "linear RGB", 0.0..=1000.0;
         /// Multiplies the noise that breaks up the shore's bands.
         foam_noise: f32 = 1.0, "", 0.0..=10.0;
         /// The bands of foam along the shore.

@@ -21,19 +21,19 @@ parameters! {
         /// At a distance r, the light is divided by x + y·r + z·r². x is at least 0.001.
         attenuation: Vec3 = Vec3::new(0.5, 2e-4, 8e-5), "", 0.0..=1000.0;
         /// The light's colour on any surface that it reaches.
-        ambient: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        ambient: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Its colour on surfaces that face it.
-        diffuse: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        diffuse: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Its colour in highlights.
-        specular: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        specular: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Multiplies `ambient`.
-        material_ambient: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        material_ambient: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Multiplies `diffuse`.
-        material_diffuse: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        material_diffuse: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Multiplies `specular`.
-        material_specular: Vec3 = Vec3::ONE, "", 0.0..=100.0;
+        material_specular: Vec3 = Vec3::ONE, "linear RGB", 0.0..=100.0;
         /// Added everywhere, so that what the light misses is not black.
-        fill: Vec3 = Vec3::ZERO, "", 0.0..=100.0;
+        fill: Vec3 = Vec3::ZERO, "linear RGB", 0.0..=100.0;
     }
 }
 

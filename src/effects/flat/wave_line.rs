@@ -45,9 +45,9 @@ parameters! {
         /// How far foam reaches below the edge; 0 for none.
         foam_width: f32 = 0.0, "v", 0.0..=1.0;
         /// The foam's colour.
-        foam_colour: Vec4 = Vec4::ONE, "", 0.0..=1.0;
+        foam_colour: Vec4 = Vec4::ONE, "linear RGBA", 0.0..=1.0;
         /// The colour that the water nears with depth.
-        deep_colour: Vec4 = Vec4::new(0.0, 0.03, 0.12, 0.0), "", 0.0..=1.0;
+        deep_colour: Vec4 = Vec4::new(0.0, 0.03, 0.12, 0.0), "linear RGBA", 0.0..=1.0;
         /// The depth at which it is 63% of the way there.
         deep_range: f32 = 0.3, "v", 0.001..=100.0;
         /// How far ripples shift what is under the water, and half of how far they shift reflections. Filter only.

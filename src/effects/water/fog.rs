@@ -11,7 +11,7 @@ parameters! {
         /// The share of light lost in a metre.
         density: f32 = 0.0, "1/m", 0.0..=10.0;
         /// The fog's own radiance.
-        colour: Vec3 = Vec3::ZERO, "", 0.0..=65_000.0;
+        colour: Vec3 = Vec3::ZERO, "linear RGB", 0.0..=65_000.0;
         /// How much of the sky's colour at the horizon is added to that.
         from_sky: f32 = 1.0, "", 0.0..=1.0;
     }

@@ -15,7 +15,7 @@ parameters! {
         /// In the host's axes, from the view's origin.
         position: Vec3 = Vec3::Y, "m", -1e7..=1e7;
         /// The irradiance that it gives a metre away.
-        intensity: Vec3 = Vec3::ONE, "", 0.0..=1e7;
+        intensity: Vec3 = Vec3::ONE, "linear RGB", 0.0..=1e7;
         /// The size of its bulb.
         radius: f32 = 0.1, "m", 0.001..=100.0;
         /// It fades to nothing at this distance, by (1 − (distance / range)⁴)², and costs nothing beyond.
@@ -36,7 +36,7 @@ parameters! {
         /// In the host's axes, from the view's origin.
         position: Vec3 = Vec3::Y, "m", -1e7..=1e7;
         /// The irradiance that it gives a metre away.
-        intensity: Vec3 = Vec3::ONE, "", 0.0..=1e7;
+        intensity: Vec3 = Vec3::ONE, "linear RGB", 0.0..=1e7;
         /// The size of its bulb.
         radius: f32 = 0.1, "m", 0.001..=100.0;
     }

@@ -31,7 +31,8 @@ pub fn open(name: &Path) -> Result<Scene> {
     parse(&read(name)?, name)
 }
 
-pub(super) fn read(name: &Path) -> Result<String> {
+/// Its text, less any byte order mark.
+pub fn read(name: &Path) -> Result<String> {
     if let Some(built_in) = name.to_str().and_then(BuiltIn::find) {
         return Ok(built_in.text.into());
     }
@@ -52,6 +53,11 @@ pub(super) fn place(file: &Path, text: &str, offset: usize) -> String {
 
 /// Reads `text` as the contents of `file`, to whose folder its paths are relative.
 pub fn parse(text: &str, file: &Path) -> Result<Scene> {
+    parse_noting(text, file, &|warning| log::warn!("{warning}"))
+}
+
+/// The same, with its warnings given to `warn`.
+pub(super) fn parse_noting(text: &str, file: &Path, warn: &dyn Fn(String)) -> Result<Scene> {
     let refuse = |Fault { offset, problem }| Error::Scene { place: place(file, text, offset), problem };
     let table = reader::parse(text).map_err(refuse)?;
     let locate = |name: &str| match embedded_mesh(name.as_ref()) {
@@ -63,7 +69,7 @@ pub fn parse(text: &str, file: &Path) -> Result<Scene> {
     GameTables::default().visit(&mut |description, _| {
         if let Some(unused) = table.get(description.name) {
             let place = place(file, text, unused.span().start);
-            log::warn!("{place}: {} is for a game to read, and has no effect on a scene", description.name);
+            warn(format!("{place}: {} is for a game to read, and has no effect on a scene", description.name));
         }
     });
     Ok(whole.scene)

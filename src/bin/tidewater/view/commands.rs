@@ -9,8 +9,19 @@ use winit::{
     keyboard::{Key, ModifiersState, NamedKey},
 };
 
+use super::{
+    dropped::Role,
+    questions::{Departure, Keep, Question},
+};
+
 pub enum Command {
-    Close,
+    /// Closes the list of keys, or else the window.
+    Escape,
+    /// Asks first, if there are edits.
+    AskToLeave(Departure),
+    Leave(Departure),
+    /// Gives the open question the answer of this number.
+    Answer(usize),
     Pause,
     Step(i32),
     Rewind,
@@ -20,21 +31,30 @@ pub enum Command {
     Keys,
     Show(Show),
     ResetCamera,
-    ResetSettings,
+    Keyframe,
+    AskToReset,
+    /// Puts the scene back as it was read or saved last.
+    TakeFile,
+    Reload(Keep),
+    Undo,
+    Redo,
     /// Gives up an edit that could not be shown.
     GoBack,
     Splash(Vec2),
-    /// A built-in name or a scene file.
-    Open(PathBuf),
     NextScene(i32),
     /// A file of any kind.
     Load(PathBuf),
+    /// A mesh.
+    Place(PathBuf, Role),
     Screenshot,
-    Save,
+    /// Each leaves afterwards, if it is given somewhere to go and succeeds.
+    Save(Option<Departure>),
+    SaveAs(String, Option<Departure>),
+    AskForName,
 }
 
 /// Each input and what it does, by subject.
-pub const HELP: [(&str, &[(&str, &str)]); 4] = [
+pub const HELP: [(&str, &[(&str, &str)]); 5] = [
     (
         "Camera",
         &[
@@ -45,6 +65,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("Q E", "Dive and rise"),
             ("F", "Fly or orbit"),
             ("R", "Put the camera back"),
+            ("K", "Keep the camera as a keyframe"),
         ],
     ),
     (
@@ -62,7 +83,15 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("Page Up, Page Down", "The scene before or after"),
             ("1 2 3 4", "The picture, foam, depth or normals"),
             ("P", "Save a screenshot"),
-            ("Ctrl+S", "Save the settings as a scene file"),
+        ],
+    ),
+    (
+        "Edits",
+        &[
+            ("Ctrl+Z", "Undo"),
+            ("Ctrl+Shift+Z, Ctrl+Y", "Redo"),
+            ("Ctrl+S", "Save"),
+            ("Ctrl+Shift+S", "Save as a new file"),
         ],
     ),
     (
@@ -76,9 +105,15 @@ impl Command {
         let command = match &event.logical_key {
             _ if !event.state.is_pressed() => return None,
             Key::Character(letter) if modifiers.control_key() || modifiers.super_key() => {
-                letter.eq_ignore_ascii_case("s").then_some(Self::Save)?
+                match (letter.to_lowercase().as_str(), modifiers.shift_key()) {
+                    ("s", false) => Self::Save(None),
+                    ("s", true) => Self::AskForName,
+                    ("z", false) => Self::Undo,
+                    ("z", true) | ("y", _) => Self::Redo,
+                    _ => return None,
+                }
             }
-            Key::Named(NamedKey::Escape) => Self::Close,
+            Key::Named(NamedKey::Escape) => Self::Escape,
             Key::Named(NamedKey::Space) => Self::Pause,
             Key::Named(NamedKey::Home) => Self::Rewind,
             Key::Named(NamedKey::PageUp) => Self::NextScene(-1),
@@ -94,6 +129,7 @@ impl Command {
                 "?" => Self::Keys,
                 "f" => Self::Fly,
                 "h" => Self::Panel,
+                "k" => Self::Keyframe,
                 "p" => Self::Screenshot,
                 "r" => Self::ResetCamera,
                 "v" => Self::Vsync,
@@ -101,7 +137,20 @@ impl Command {
             },
             _ => return None,
         };
-        (!event.repeat || matches!(command, Self::Step(_))).then_some(command)
+        (!event.repeat || matches!(command, Self::Step(_) | Self::Undo | Self::Redo)).then_some(command)
+    }
+
+    /// What a key means while a question is open.
+    pub fn of_key_in(question: &Question, event: &KeyEvent) -> Option<Self> {
+        let answers = question.answers();
+        let index = match &event.logical_key {
+            _ if !event.state.is_pressed() || event.repeat => return None,
+            Key::Named(NamedKey::Enter) => 0,
+            Key::Named(NamedKey::Escape) => answers.len() - 1,
+            Key::Character(letter) => answers.iter().position(|it| it.key == letter.to_lowercase().chars().next())?,
+            _ => return None,
+        };
+        Some(Self::Answer(index))
     }
 }
 

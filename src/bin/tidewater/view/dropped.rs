@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use tidewater::scene::{Kind, Scene};
+use tidewater::scene::{Kind, Scene, StaticMesh};
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|its| extensions.iter().any(|known| its.eq_ignore_ascii_case(known)))
@@ -13,9 +13,34 @@ pub fn is_scene(file: &Path) -> bool {
     has_extension(file, &["toml"])
 }
 
+/// What a mesh is to a sea.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Level,
+    Vessel,
+}
+
+fn is_mesh(file: &Path) -> bool {
+    has_extension(file, &["gltf", "glb", "obj"])
+}
+
+/// Whether it could be either, so that someone has to say.
+pub fn needs_a_role(scene: &Scene, file: &Path) -> bool {
+    is_mesh(file) && scene.kind.uses("meshes")
+}
+
+/// A level stands beside any others, and a vessel takes the place of the first.
+pub fn place(scene: &mut Scene, file: &Path, role: Role) -> Result<()> {
+    match role {
+        Role::Level => scene.meshes.push(StaticMesh { file: Some(file.to_owned()), ..Default::default() }),
+        Role::Vessel => put_into(scene, file)?,
+    }
+    Ok(())
+}
+
 /// Makes a mesh the vessel or the exhibit, and a picture the sprite, the heightmap or the sky.
 pub fn put_into(scene: &mut Scene, file: &Path) -> Result<()> {
-    let is_mesh = has_extension(file, &["gltf", "glb", "obj"]);
+    let is_mesh = is_mesh(file);
     let is_heights = has_extension(file, &["tif", "tiff", "raw", "r16", "r32"]);
     let is_picture = file.is_dir() || has_extension(file, &["hdr", "exr", "ktx2", "png", "jpg", "jpeg"]);
     if !is_mesh && !is_heights && !is_picture {

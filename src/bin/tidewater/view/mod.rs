@@ -2,10 +2,14 @@
 
 mod arguments;
 mod commands;
+mod document;
 mod dropped;
+mod editor;
+mod history;
 mod orbit;
 mod painter;
 mod panel;
+mod questions;
 mod save;
 #[cfg(feature = "shaderc")]
 mod shaders;
@@ -21,6 +25,7 @@ use std::{ffi::CStr, panic, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use ash::vk;
+use document::Document;
 use state::State;
 use tidewater::{sample::device::Host, scene};
 use viewer::Viewer;
@@ -57,19 +62,20 @@ impl View {
     }
 
     pub fn run_on(&self, display: EventLoop<()>, options: &Options) -> Result<()> {
-        let scene = options.scene(&self.scene)?;
+        let document = Document::read(&self.scene, || options.scene(&self.scene))?;
         let extensions = ash_window::enumerate_required_extensions(display.display_handle()?.as_raw())?;
         // SAFETY: ash-window's names are static C strings.
         let extensions = extensions.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect();
         let mut host = options.host(options.frame(PICTURE_SIZE).size, extensions)?;
-        let mut state = State::new(self, options, scene, display.create_proxy());
+        let mut state = State::new(self, options, document, display.create_proxy());
         // The scene loads while the window opens.
         state.update(&mut host, false)?;
         let mut application = Application { options, viewer: None, state, host, outcome: Ok(()) };
-        display.run_app(&mut application)?;
-        let Application { viewer, state, host, outcome, .. } = application;
+        let ran = display.run_app(&mut application);
+        let Application { viewer, mut state, host, outcome, .. } = application;
+        state.rescue();
         drop((viewer, state));
-        outcome.and_then(|()| Ok(host.close()?)).map_err(explain)
+        outcome.and(ran.map_err(Into::into)).and_then(|()| Ok(host.close()?)).map_err(explain)
     }
 }
 
@@ -131,7 +137,7 @@ impl ApplicationHandler for Application<'_> {
     fn window_event(&mut self, display: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(viewer) = &mut self.viewer else { return };
         let outcome = viewer.handle(&mut self.host, &mut self.state, &event);
-        if outcome.is_err() || self.state.is_closing {
+        if outcome.is_err() || self.state.is_closing || event == WindowEvent::Destroyed {
             self.stop(display, outcome);
         }
     }

@@ -1,6 +1,7 @@
-//! Screenshots and scene files. Each gets a new name in the current folder, so nothing is ever replaced.
+//! New files. Each appears whole or not at all, and none replaces another.
 
 use std::{
+    fs,
     io::{self, Write},
     num::NonZeroU32,
     path::{Path, PathBuf},
@@ -11,7 +12,7 @@ use image::ImageFormat;
 use tempfile::NamedTempFile;
 use tidewater::{
     sample::{device::Host, renderer::live::Live},
-    scene::{Frame, Scene, file},
+    scene::Frame,
 };
 
 use crate::{
@@ -22,30 +23,29 @@ use crate::{
 /// What `render` would draw of the scene as it stands, so with no panel.
 pub fn screenshot(host: &mut Host, live: &mut Live, frame: &Frame, scene_name: &Path) -> Result<PathBuf> {
     let picture = live.picture(host, frame, NonZeroU32::try_from(SAMPLES)?)?;
-    write_new(scene_name, "png", &Pixels::Codes(picture).encode(ImageFormat::Png, frame.size)?)
+    let bytes = Pixels::Codes(picture).encode(ImageFormat::Png, frame.size)?;
+    let name = free_name(Path::new(scene_name.file_name().unwrap_or_default()), "png");
+    create(&name, &bytes).map(|()| name)
 }
 
-pub fn scene(scene: &Scene, scene_name: &Path) -> Result<PathBuf> {
-    write_new(scene_name, "toml", file::text(scene, Path::new("."))?.as_bytes())
+/// `NAME-N.extension` beside `NAME`, with the first N that is free.
+pub fn free_name(name: &Path, extension: &str) -> PathBuf {
+    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+    let mut names = (1..u32::MAX).map(|number| name.with_file_name(format!("{stem}-{number}.{extension}")));
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-/// Writes `NAME-N.extension` with the first N that is free. The file appears whole or not at all.
-fn write_new(scene_name: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let stem = scene_name.file_stem().unwrap_or_default().to_string_lossy();
+/// Makes its folder too.
+pub fn create(name: &Path, bytes: &[u8]) -> Result<()> {
     let write = |mut file: NamedTempFile| {
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        let mut number = 1;
-        loop {
-            let name = PathBuf::from(format!("{stem}-{number}.{extension}"));
-            match file.persist_noclobber(&name) {
-                Ok(_) => return Ok(name),
-                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
-                    (file, number) = (taken.file, number + 1)
-                }
-                Err(failure) => return Err(failure.error),
-            }
-        }
+        file.persist_noclobber(name).map(drop).map_err(|failure| match failure.error.kind() {
+            io::ErrorKind::AlreadyExists => io::Error::other("there is a file of that name already"),
+            _ => failure.error,
+        })
     };
-    with_temporary_in(Path::new("."), write).map_err(|error| anyhow!("cannot save into the current folder: {error}"))
+    let folder = Path::new(".").join(name.parent().unwrap_or(name));
+    let written = fs::create_dir_all(&folder).and_then(|()| with_temporary_in(&folder, write));
+    written.map_err(|error| anyhow!("cannot write {}: {error}", name.display()))
 }

@@ -47,7 +47,8 @@ impl Steering {
             WindowEvent::Focused(false) => (self.held, self.keys) = Default::default(),
             WindowEvent::KeyboardInput { event, .. } => {
                 let PhysicalKey::Code(key) = event.physical_key else { return None };
-                let is_ours = !panel.has_keyboard() && (modifiers - ModifiersState::SHIFT).is_empty();
+                let is_free = !panel.has_keyboard() && state.questions.is_empty();
+                let is_ours = is_free && (modifiers - ModifiersState::SHIFT).is_empty();
                 if event.state.is_pressed() && is_ours && MOVES.iter().any(|&(known, _)| known == key) {
                     self.keys.insert(key);
                 } else {
@@ -70,7 +71,7 @@ impl Steering {
                 if state.flies {
                     self.go(state, 0.25 * notches * DVec3::Z);
                 } else {
-                    orbit::zoom(&mut state.live.scene().camera, notches);
+                    state.steer(|camera| orbit::zoom(camera, notches));
                 }
             }
             _ => {}
@@ -96,7 +97,7 @@ impl Steering {
         let level =
             scene.lakes.first().filter(|_| scene.sea_level().is_none()).map_or(scene.sea.level, |lake| lake.level);
         let speed = (4.0 + (scene.camera.position.y - level).abs()) * if self.is_hurried { 5.0 } else { 1.0 };
-        orbit::fly(&mut scene.camera, speed * seconds);
+        state.steer(|camera| orbit::fly(camera, speed * seconds));
     }
 
     fn drag_to(&mut self, cursor: DVec2, state: &mut State<'_>) {
@@ -106,11 +107,11 @@ impl Steering {
             return;
         }
         let drag = (cursor - click.take().unwrap_or(before)) / f64::from(state.frame.size.y);
-        let camera = &mut state.live.scene().camera;
-        match button {
-            MouseButton::Left if state.flies => orbit::look(camera, drag),
-            MouseButton::Left => orbit::turn(camera, drag),
-            _ => orbit::pan(camera, drag),
-        }
+        let gesture = match button {
+            MouseButton::Left if state.flies => orbit::look,
+            MouseButton::Left => orbit::turn,
+            _ => orbit::pan,
+        };
+        state.steer(|camera| gesture(camera, drag));
     }
 }

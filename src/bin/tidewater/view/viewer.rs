@@ -11,12 +11,17 @@ use tidewater::{
     sample::{device::Host, renderer::Screen},
     scene::{Scene, Show},
 };
-use winit::{event::WindowEvent, keyboard::ModifiersState, window::Window};
+use winit::{
+    event::{KeyEvent, WindowEvent},
+    keyboard::ModifiersState,
+    window::Window,
+};
 
 use super::{
     commands::Command,
     painter::Painter,
     panel::Panel,
+    questions::Departure,
     state::State,
     steering::Steering,
     swapchain::{Drawn, Swapchain},
@@ -37,6 +42,8 @@ pub struct Viewer {
     title: String,
     steering: Steering,
     modifiers: ModifiersState,
+    /// Keys' commands that wait for the next frame, in which the panel takes what was typed before them.
+    waiting: Vec<Command>,
     /// When the last frame began, if the next was asked for at once.
     last_frame: Option<Instant>,
     alarm: Option<Instant>,
@@ -58,6 +65,7 @@ impl Viewer {
             title: String::new(),
             steering: Steering::default(),
             modifiers: ModifiersState::empty(),
+            waiting: Vec::new(),
             last_frame: None,
             alarm: None,
             is_covered: false,
@@ -77,14 +85,22 @@ impl Viewer {
     pub fn handle(&mut self, host: &mut Host, state: &mut State<'_>, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(host, state),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => state.is_closing = true,
+            WindowEvent::CloseRequested => {
+                state.obey(host, Command::AskToLeave(Departure::Close))?;
+                if !state.is_closing {
+                    // The question has to be seen.
+                    self.window.set_minimized(false);
+                    self.window.focus_window();
+                }
+            }
             WindowEvent::Resized(_) => self.swapchain.mark_stale(),
             WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::DroppedFile(file) => state.obey(host, Command::Load(file.clone()))?,
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !self.panel.has_keyboard() => {
-                if let Some(command) = Command::of_key(event, self.modifiers) {
-                    state.obey(host, command)?;
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if let Some(command) = self.command_of(event, state) {
+                    self.window.request_redraw();
+                    return self.take(host, state, command);
                 }
             }
             _ => {}
@@ -98,6 +114,38 @@ impl Viewer {
         Ok(())
     }
 
+    fn command_of(&self, key: &KeyEvent, state: &State<'_>) -> Option<Command> {
+        if let Some(question) = state.questions.front() {
+            return Command::of_key_in(question, key).filter(|_| (self.modifiers - ModifiersState::SHIFT).is_empty());
+        }
+        Command::of_key(key, self.modifiers).filter(|command| match command {
+            Command::Save(_) | Command::AskForName => true,
+            // A field has an undo of its own.
+            Command::Undo | Command::Redo => !self.panel.is_typing(),
+            _ => !self.panel.has_keyboard(),
+        })
+    }
+
+    /// A key's command comes after all the input that came before it.
+    fn take(&mut self, host: &mut Host, state: &mut State<'_>, command: Command) -> Result<()> {
+        let unread = &mut self.input.egui_input_mut().events;
+        if self.panel.is_typing() && state.questions.is_empty() {
+            // Enter ends the typing, so that a number that is half typed is saved too.
+            let (key, modifiers) = (egui::Key::Enter, egui::Modifiers::NONE);
+            let enter = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+            unread.extend([enter(true), enter(false)]);
+        }
+        let is_edit = |event: &egui::Event| match event {
+            egui::Event::Key { pressed, .. } => *pressed,
+            _ => matches!(event, egui::Event::Text(_) | egui::Event::PointerButton { .. }),
+        };
+        if self.waiting.is_empty() && !unread.iter().any(is_edit) {
+            return state.obey(host, command);
+        }
+        self.waiting.push(command);
+        Ok(())
+    }
+
     fn draw(&mut self, host: &mut Host, state: &mut State<'_>) -> Result<()> {
         let (now, last_frame) = (Instant::now(), self.last_frame.take());
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
@@ -108,7 +156,8 @@ impl Viewer {
         self.steering.fly(state, seconds.min(LONGEST_STEP));
         self.panel.timings.note(host, seconds);
 
-        let (mut output, commands) = self.panel.run(self.input.take_egui_input(&self.window), state);
+        let (mut output, mut commands) = self.panel.run(self.input.take_egui_input(&self.window), state);
+        commands.append(&mut self.waiting);
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let mut delay = output.viewport_output.values().map(|it| it.repaint_delay).min().unwrap_or(Duration::MAX);
         self.painter.take(self.panel.context(), output);
@@ -120,8 +169,11 @@ impl Viewer {
         if !state.is_paused && !self.panel.is_scrubbing {
             state.frame.time += seconds.min(LONGEST_STEP);
         }
-        let was_busy = state.is_busy();
+        let (was_busy, before) = (state.is_busy(), (state.editor.has_edits(), state.questions.len()));
         state.update(host, is_held)?;
+        if before != (state.editor.has_edits(), state.questions.len()) {
+            delay = Duration::ZERO;
+        }
 
         // A frame that changes anything is followed by another, which starts any work that the change has left.
         let was_behind = state.live.is_behind(&state.frame);
@@ -157,8 +209,11 @@ impl Viewer {
     }
 
     fn name_window(&mut self, state: &State<'_>) {
-        let Some(name) = &state.shown_name else { return };
-        let title = format!("Tidewater: {}", name.display());
+        if state.live.is_opening() {
+            return;
+        }
+        let edited = if state.editor.has_edits() { " (edited)" } else { "" };
+        let title = format!("Tidewater: {}{edited}", state.name().display());
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

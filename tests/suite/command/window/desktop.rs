@@ -12,6 +12,7 @@ use image::{Rgb, RgbImage};
 
 use crate::command::{Folder, succeed};
 
+const SCREEN: (u32, u32) = (880, 540);
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -31,14 +32,14 @@ impl Drop for Process {
 pub struct Desktop {
     viewer: Process,
     _server: Process,
-    display: String,
+    pub display: String,
     pub folder: Folder,
 }
 
 impl Desktop {
     pub fn with(mut viewer: Command, folder: Folder) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset -nocursor -fbdir".split(' '));
+        server.args("-displayfd 1 -screen 0 880x540x24 -nolisten tcp -noreset -nocursor -fbdir".split(' '));
         let server = server.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Process(server.expect("Xvfb is not installed; scripts/test installs it"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -80,11 +81,20 @@ impl Desktop {
             }
             if ended.is_some() || start.elapsed() > PATIENCE {
                 let kept = format!("{}/window.png", env!("CARGO_TARGET_TMPDIR"));
-                self.screenshot((640, 480)).save(&kept).unwrap();
+                self.screenshot(SCREEN).save(&kept).unwrap();
                 panic!("no sign of {what} in {kept}; the viewer's status is {ended:?}, and it said:\n{}", self.said());
             }
             sleep(Duration::from_millis(100));
         }
+    }
+
+    pub fn window(&self) -> u32 {
+        let mut search = Command::new("xdotool");
+        succeed(search.args(["search", "--sync", "--name", "Tidewater"]).env("DISPLAY", &self.display))
+            .0
+            .trim()
+            .parse()
+            .unwrap()
     }
 
     /// The title names a scene once it has been drawn.
@@ -126,7 +136,7 @@ impl Desktop {
     /// Waits until the window shows what `render` draws with these arguments, which it did not before `change`.
     #[track_caller]
     pub fn expect_after(&mut self, change: impl FnOnce(&Self), arguments: &str) -> RgbImage {
-        let before = self.screenshot((640, 480));
+        let before = self.screenshot(SCREEN);
         change(self);
         let expected = self.rendered(arguments);
         assert!(difference(&before, &expected) > 0.5, "`{arguments}` is no change");

@@ -1,6 +1,8 @@
 //! The viewer in a real window. It runs under validation, where any message ends it with an error.
 
 mod desktop;
+mod edits;
+mod manager;
 
 use std::{collections::HashSet, fs, process::Command};
 
@@ -77,11 +79,11 @@ fn the_window_shows_what_render_draws_as_it_is_resized_dragged_hidden_and_edited
     desktop.act("key 1");
     desktop.expect("the mended scene", &last);
 
-    // What is saved replaces nothing. A screenshot differs from the window only by its supersampling.
+    // A screenshot replaces nothing, and differs from the window only by its supersampling.
     desktop.folder.write("cove-1.png", "mine");
     desktop.act("key p click 4 key ctrl+s");
-    desktop.wait_until("the saved scene", |it| it.said().contains("Saved cove-1.toml"));
-    let saved = file::open(&desktop.folder.path("cove-1.toml")).unwrap();
+    desktop.wait_until("the saved scene", |it| it.said().contains("Saved cove.toml"));
+    let saved = file::open(&desktop.folder.path("cove.toml")).unwrap();
     assert!(saved.sea.seed == 5 && saved.camera.position.z < 55.0, "{:?}", saved.camera);
     let screenshot = image::load_from_memory(&desktop.folder.read("cove-2.png")).unwrap().into_rgb8();
     assert!(difference(&screenshot, &last) < 8.0 && desktop.folder.read("cove-1.png") == b"mine");

@@ -3,9 +3,14 @@
 use std::path::PathBuf;
 
 use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
+use glam::Vec2;
 use tidewater::parameters::{Choice, Description, Slot};
 
-use super::style::prose;
+use super::{
+    colour,
+    compass::{self, Convention},
+    style::prose,
+};
 
 /// Points across a row's control, and across the number beside a slider.
 const CONTROL: f32 = 196.0;
@@ -26,34 +31,36 @@ pub fn explain(response: Response, key: &str, description: &Description, values:
     });
 }
 
-pub fn row(ui: &mut Ui, key: &str, description: &Description, slot: Slot<'_>) {
+/// `view` is the x and z of the way that the camera looks, for a compass.
+pub fn row(ui: &mut Ui, (key, title): (&str, &str), description: &Description, slot: Slot<'_>, view: Vec2) {
     let values = description.values(&slot);
     let lay_out = |ui: &mut Ui| {
-        let size = vec2((ui.available_width() - CONTROL - ui.spacing().item_spacing.x).max(20.0), 20.0);
+        let height = if Convention::of(description).is_some() { 2.0 * compass::RADIUS } else { 20.0 };
+        let size = vec2((ui.available_width() - CONTROL - ui.spacing().item_spacing.x).max(20.0), height);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
-            ui.add(Label::new(title(description.name)).truncate().show_tooltip_when_elided(false))
+            ui.add(Label::new(title).truncate().show_tooltip_when_elided(false))
         });
         explain(label.inner, key, description, &values);
-        for response in control(ui, description, slot) {
+        for response in control(ui, description, slot, view) {
             explain(response, key, description, &values);
         }
     };
     ui.push_id(key, |ui| ui.horizontal(lay_out));
 }
 
-fn control(ui: &mut Ui, description: &Description, slot: Slot<'_>) -> Vec<Response> {
+fn control(ui: &mut Ui, description: &Description, slot: Slot<'_>, view: Vec2) -> Vec<Response> {
     match slot {
         Slot::Floats(floats) => {
             let mut doubles: Vec<_> = floats.iter().map(|&float| f64::from(float)).collect();
-            let responses = numbers(ui, description, &mut doubles, false);
+            let responses = numbers(ui, description, &mut doubles, false, view);
             floats.iter_mut().zip(doubles).for_each(|(float, double)| *float = double as f32);
             responses
         }
-        Slot::Doubles(doubles) => numbers(ui, description, doubles, false),
+        Slot::Doubles(doubles) => numbers(ui, description, doubles, false, view),
         Slot::Count(count) => {
             let mut double = [f64::from(*count)];
-            let responses = numbers(ui, description, &mut double, true);
+            let responses = numbers(ui, description, &mut double, true, view);
             *count = double[0].round() as u32;
             responses
         }
@@ -64,7 +71,7 @@ fn control(ui: &mut Ui, description: &Description, slot: Slot<'_>) -> Vec<Respon
     }
 }
 
-fn numbers(ui: &mut Ui, description: &Description, values: &mut [f64], is_whole: bool) -> Vec<Response> {
+fn numbers(ui: &mut Ui, description: &Description, values: &mut [f64], is_whole: bool, view: Vec2) -> Vec<Response> {
     let unit = match description.unit {
         "" => String::new(),
         "degrees" => "°".into(),
@@ -74,6 +81,11 @@ fn numbers(ui: &mut Ui, description: &Description, values: &mut [f64], is_whole:
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.spacing_mut().button_padding.x = 2.0;
     ui.spacing_mut().interact_size.x = 24.0;
+    if let ([bearing], Some(convention)) = (&mut *values, Convention::of(description)) {
+        responses.push(convention.compass(ui, bearing, view, CONTROL - NUMBER - 4.0));
+        responses.push(field(ui, description, bearing, (NUMBER, "°"), is_whole));
+        return responses;
+    }
     if let [value] = values {
         ui.spacing_mut().slider_width = CONTROL - NUMBER - 4.0;
         responses
@@ -82,9 +94,9 @@ fn numbers(ui: &mut Ui, description: &Description, values: &mut [f64], is_whole:
         responses.push(field(ui, description, value, (width, &unit), is_whole));
         return responses;
     }
-    let is_colour = values.len() >= 3 && (description.name.contains("colour") || description.help.contains("olour"));
+    let is_colour = colour::is_colour(description);
     let reserved = if is_colour {
-        28.0
+        colour::SWATCH + 4.0
     } else if unit.is_empty() {
         0.0
     } else {
@@ -93,7 +105,7 @@ fn numbers(ui: &mut Ui, description: &Description, values: &mut [f64], is_whole:
     let width = (CONTROL - reserved + 4.0) / values.len() as f32 - 4.0;
     responses.extend(values.iter_mut().map(|value| field(ui, description, value, (width, ""), is_whole)));
     if is_colour {
-        responses.push(swatch(ui, description, values));
+        responses.push(colour::swatch(ui, description, values));
     } else if !unit.is_empty() {
         ui.add(Label::new(RichText::new(unit.trim()).small().weak()).truncate());
     }
@@ -136,21 +148,6 @@ fn short(value: f64, digits: i32) -> String {
     let decimals = if value == 0.0 { 0 } else { (digits - 1 - value.abs().log10().floor() as i32).clamp(0, 8) };
     let text = format!("{value:.*}", decimals as usize);
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
-}
-
-/// Picks a linear colour, and keeps any brightness beyond white.
-fn swatch(ui: &mut Ui, description: &Description, values: &mut [f64]) -> Response {
-    let scale = values[..3].iter().copied().fold(1.0, f64::max);
-    let mut colour = std::array::from_fn(|channel| (values[channel] / scale) as f32);
-    let response = ui.color_edit_button_rgb(&mut colour);
-    if response.changed() {
-        let (least, most) = description.range.clone().into_inner();
-        values
-            .iter_mut()
-            .zip(colour)
-            .for_each(|(value, picked)| *value = (scale * f64::from(picked)).clamp(least, most));
-    }
-    response
 }
 
 fn menu(ui: &mut Ui, choice: &mut dyn Choice) -> Response {

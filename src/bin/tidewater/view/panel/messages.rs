@@ -32,7 +32,7 @@ pub fn show(context: &Context, mut room: Rect, state: &mut State<'_>, commands: 
     }
     if let Some(problem) = state.live.problem() {
         let problem = problem.to_string();
-        add("scene problem", &mut |ui| commands.extend(complain(ui, &problem, "Undo").then_some(Command::GoBack)));
+        add("scene problem", &mut |ui| commands.extend(complain(ui, &problem, "Go back").then_some(Command::GoBack)));
     }
     if let Some(doing) = doing(state) {
         add("work", &mut |ui| drop(ui.add(Label::new(&doing).extend())));
@@ -54,7 +54,7 @@ pub fn show(context: &Context, mut room: Rect, state: &mut State<'_>, commands: 
 
 fn doing(state: &State<'_>) -> Option<String> {
     let part = match state.live.work()? {
-        _ if state.live.is_opening() => return Some(format!("Loading {}…", state.name.display())),
+        _ if state.live.is_opening() => return Some(format!("Loading {}…", state.name().display())),
         Work::Sky => "sky",
         // It is over before it could be read.
         Work::Shore => return None,

@@ -1,14 +1,16 @@
 //! The bar along the bottom: the clock, the camera's mode and the debug views.
 
-use egui::{Align, Button, DragValue, Layout, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::{Align, Button, DragValue, Label, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 use tidewater::{parameters::Choice, scene::Show};
 
-use super::{Command, State, Timings, controls::title};
+use super::{Command, State, Timings, controls::title, style::ACCENT};
 
-/// In a narrower space, in points, the bar is left out.
-pub const NARROWEST: f32 = 500.0;
+/// The least points that the bar fits in.
+pub const NARROWEST: f32 = 450.0;
 /// Seconds that the slider spans.
 const PAGE: f64 = 60.0;
+/// Points.
+const HALF_HANDLE: f32 = 4.4;
 
 /// Returns whether the clock is being dragged.
 pub fn show(ui: &mut Ui, state: &mut State<'_>, timings: &Timings, commands: &mut Vec<Command>) -> bool {
@@ -29,7 +31,9 @@ pub fn show(ui: &mut Ui, state: &mut State<'_>, timings: &Timings, commands: &mu
                     .on_hover_text(format!("Key {}", index + 1));
             }
         });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(RichText::new(timings.summary()).weak()));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(timings.summary()).weak()).truncate())
+        });
     });
     is_scrubbing
 }
@@ -44,6 +48,8 @@ fn clock(ui: &mut Ui, state: &mut State<'_>, commands: &mut Vec<Command>) -> boo
             ui.add_sized(vec2(width, 20.0), Button::new(label)).on_hover_text(help).clicked().then_some(command),
         );
     }
+    let keep = ui.add_enabled(state.live.scene().kind.uses("camera"), Button::new("Keyframe"));
+    commands.extend(keep.on_hover_text("Keep the camera as a keyframe (K)").clicked().then_some(Command::Keyframe));
     const NUMBER: f32 = 76.0;
     let time = &mut state.frame.time;
     let start = (*time / PAGE).floor() * PAGE;
@@ -51,6 +57,12 @@ fn clock(ui: &mut Ui, state: &mut State<'_>, commands: &mut Vec<Command>) -> boo
     // It ends short of the next minute, or a drag to its end would run away.
     let slider = Slider::new(time, start..=start + PAGE - 0.01).show_value(false).clamping(SliderClamping::Edits);
     let slider = ui.add(slider.smart_aim(false)).on_hover_text("The present minute");
+    // The handle's middle stops short of each end.
+    let rail = slider.rect.x_range().shrink(HALF_HANDLE);
+    for keyframe in state.live.scene().keyframes.iter().filter(|it| (start..start + PAGE).contains(&it.time)) {
+        let x = egui::lerp(rail, ((keyframe.time - start) / PAGE) as f32);
+        ui.painter().circle_filled(egui::pos2(x, slider.rect.bottom()), 2.0, ACCENT);
+    }
     let number = DragValue::new(time).range(-1e10..=1e10).speed(0.02).fixed_decimals(2).suffix(" s");
     let number =
         ui.add_sized(vec2(NUMBER, 20.0), number.update_while_editing(false)).on_hover_text("The scene's clock");
