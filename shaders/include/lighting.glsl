@@ -58,6 +58,14 @@ float tw_sun_glitter(TwSurfaceSample here, TwDaylight day) {
          * tw_sat(1.0 + day.sun_direction.y / SETTING_SUN);
 }
 
+// What water of this depth gives off. An even glow would hide the waves, so a slope that faces the eye is brighter, as
+// the middle of the sun's disc is, and one that faces away is as much darker.
+vec3 tw_surface_emission(TwSurfaceSample here, float depth) {
+    const float GAIN_A_SLOPE = 3.0, MOST_GAIN = 0.8;
+    float gain = clamp(GAIN_A_SLOPE * dot(here.normal.xz, here.eye.xz), -MOST_GAIN, MOST_GAIN);
+    return (1.0 + gain) * tw_emitted(here.medium, here.dye, depth);
+}
+
 // `emitted` is the radiance that the water under it gives off.
 vec3 tw_foam_radiance(TwSurfaceSample here, TwDaylight day, TwIncidentLight light, vec3 emitted) {
     // Light wraps round inside foam, so this share of it goes by the sun's height, up to a sine of the second.
@@ -81,7 +89,7 @@ TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDayli
     vec3 glitter = day.sun_irradiance * (light.sunlit * tw_sun_glitter(here, day)) + light.local.glitter;
     float reflectance = tw_fresnel(tw_sat(dot(here.seen_normal, here.eye)), TW_WATER_INDEX);
     vec3 emitted = vec3(0.0);
-    [[dont_flatten]] if (here.dye.emission != vec3(0.0)) emitted = tw_emitted(here.medium, here.dye, beneath.depth);
+    [[dont_flatten]] if (here.dye.emission != vec3(0.0)) emitted = tw_surface_emission(here, beneath.depth);
     vec3 water = (upwelling + emitted) * (1.0 - reflectance) + glitter * tw_square(1.0 - here.foam.bubbles);
     return TwLitSample(mix(water, tw_foam_radiance(here, day, light, emitted), here.foam.cover), reflectance * (1.0 - here.foam.cover));
 }

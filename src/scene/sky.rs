@@ -15,7 +15,7 @@ parameters! {
         align_sun: bool = true;
         /// Whether a file is scaled to the brightness of day. If not, it keeps its own, so that a night stays dark.
         normalise: bool = true;
-        /// Multiplies the sky and its sun, but no lamp. Under a generated sky, 0.01 passes for moonlight.
+        /// Multiplies the sky and its sun, but no lamp. On a sky of the day, 0.03 passes for moonlight.
         intensity: f32 = 1.0, "", 0.0..=1000.0;
         /// A further turn of the whole sky, sun and all.
         rotation: f32 = 0.0, "degrees", -360.0..=360.0;

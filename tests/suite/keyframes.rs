@@ -1,10 +1,11 @@
-//! A scene's keyframes, with no device.
+//! A scene's keyframes, with nothing drawn.
 
 use std::path::Path;
 
 use glam::{DVec2, DVec3};
 use tidewater::{
-    scene::{Scene, Work, file},
+    sample::renderer::live::Live,
+    scene::{Frame, Scene, Show, Work, file},
     sea::{Queries, Sea},
 };
 
@@ -144,4 +145,25 @@ fn keyed_weather_has_no_pops_and_no_memory() {
     };
     let spectra: Vec<_> = (1..=180).map(|frame| spectrum_at(f64::from(frame) / 60.0)).collect();
     assert_eq!(spectra.chunk_by(|one, next| one == next).count(), 6);
+}
+
+#[test]
+fn a_live_camera_follows_its_keyframes_until_it_is_moved() {
+    crate::harness::with_host(|host| {
+        let mut live = Live::default();
+        live.open(shot("", &["camera.roll = 0", "time = 2; camera.roll = 40"]).unwrap());
+        let mut roll_at = |live: &mut Live, time| {
+            let frame = Frame { size: [8, 8].into(), time, jitter: Default::default(), show: Show::Final };
+            live.update(host, &frame, true).unwrap();
+            live.scene().camera.roll
+        };
+        assert_eq!([1.0, 2.0].map(|time| roll_at(&mut live, time)), [20.0, 40.0]);
+        live.scene().camera.roll = 7.0;
+        assert_eq!(roll_at(&mut live, 4.0), 7.0);
+        live.scene().add_keyframe(4.0, &["camera.roll"]).unwrap();
+        assert_eq!([4.0, 2.0].map(|time| roll_at(&mut live, time)), [7.0, 40.0]);
+        live.scene().camera.roll = 9.0;
+        live.follow_keyframes();
+        assert_eq!(roll_at(&mut live, 0.0), 0.0);
+    });
 }
