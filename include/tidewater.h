@@ -75,6 +75,29 @@ typedef enum {
     TW_ERROR_INTERNAL = 6,
 } TwResult;
 
+// Which water an answer is about.
+enum TwBodyKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // There is none, and the rest of the answer is zero.
+    TW_BODY_NONE,
+    // The sea.
+    TW_BODY_SEA,
+    // A lake.
+    TW_BODY_LAKE,
+    // A river.
+    TW_BODY_RIVER,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwBodyKind TwBodyKind;
+#else
+typedef uint32_t TwBodyKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The pictures of one draw.
 typedef struct TwAtlas TwAtlas;
 
@@ -120,8 +143,9 @@ typedef struct TwLoading TwLoading;
 // GPU timestamps round the library's passes, read back when their frame's slot comes round again.
 typedef struct TwProfiler TwProfiler;
 
-// The working memory for asking where a sea's surface is. Keep one for each thread that asks. Work is kept while the
-// sea and the time stay the same, and it allocates only when a kind of answer is first wanted.
+// The working memory for asking where the water is. Work is kept while the sea and the time stay the same, and it
+// allocates only when a kind of answer is first wanted. The tw_queries functions are about a sea alone, and need one of
+// these for each thread. The tw_waters functions are about all the water, and threads can share one.
 typedef struct TwQueries TwQueries;
 
 // A window of simulated water that follows your point of interest, which any number of views can draw.
@@ -167,6 +191,13 @@ typedef struct TwWaterPipelines TwWaterPipelines;
 
 // One simulation of a sea, which any number of views can draw.
 typedef struct TwWaves TwWaves;
+
+// Where a zone acts, in (x, z) from the zone's centre. Any number of zones may share one, and it may be destroyed once
+// they are set.
+typedef struct TwZoneShape TwZoneShape;
+
+// The zones of one moment, for drawing and for queries. It needs no GPU.
+typedef struct TwZones TwZones;
 
 // What the library asks of your allocator.
 typedef struct {
@@ -309,6 +340,80 @@ typedef struct {
     VkImageSubresourceRange range;
 } TwImage;
 
+// Points of a sea's surface to ask about.
+typedef struct {
+    // sizeof(TwQuery).
+    size_t struct_size;
+    // The sea.
+    const TwSea *sea;
+    // Times may come in any order.
+    double time;
+    // An x and a z for each point.
+    const double *points;
+    // How many points there are.
+    size_t point_count;
+} TwQuery;
+
+// The water at one point of the surface, with Y up.
+typedef struct {
+    // Its y, the sea's level included.
+    double height;
+    // The unit normal, which points up.
+    float normal[3];
+    // Of the water itself.
+    float velocity[3];
+} TwSurfacePoint;
+
+// All the water of a world at one time.
+typedef struct {
+    // sizeof(TwWaters).
+    size_t struct_size;
+    // Prepared for this sea and time.
+    const TwQueries *queries;
+    // The sea.
+    const TwSea *sea;
+    // When.
+    double time;
+    // Optional: lakes and rivers.
+    const TwInland *inland;
+    // Optional: local edits.
+    const TwZones *zones;
+    // Optional: the ripples and wakes that the GPU has sent back.
+    const TwWakes *wakes;
+    // For a world of lakes and rivers alone.
+    bool hide_sea;
+} TwWaters;
+
+// All that is known of the water at one point of its surface, with Y up.
+typedef struct {
+    // Which water it is, if any.
+    TwBodyKind body;
+    // Which lake or river, counted from 0 in the order that they were added.
+    uint32_t index;
+    // Its y.
+    double height;
+    // The unit normal, which points up.
+    float normal[3];
+    // Of the water itself, currents included.
+    float velocity[3];
+    // From 0 for clear water to 1 for white, from any cause.
+    float foam;
+    // From 0 to 1, how hard a whitecap or the surf is breaking here now.
+    float breaking;
+} TwWaterPoint;
+
+// Where a ray meets the water.
+typedef struct {
+    // Its body is TW_BODY_NONE if the ray meets none.
+    TwWaterPoint water;
+    // From the ray's origin.
+    double distance;
+    // With Y up.
+    double position[3];
+    // Whether the ray comes out of the water there.
+    bool from_below;
+} TwRayHit;
+
 // The box that a map of the ground covers.
 typedef struct {
     // Texels along x and z.
@@ -346,30 +451,6 @@ typedef struct {
     // The share of the surface that whitecaps cover.
     float whitecap_cover;
 } TwConditions;
-
-// Points of a sea's surface to ask about.
-typedef struct {
-    // sizeof(TwQuery).
-    size_t struct_size;
-    // The sea.
-    const TwSea *sea;
-    // Times may come in any order.
-    double time;
-    // An x and a z for each point.
-    const double *points;
-    // How many points there are.
-    size_t point_count;
-} TwQuery;
-
-// The water at one point of the surface, with Y up.
-typedef struct {
-    // Its y, the sea's level included.
-    double height;
-    // The unit normal, which points up.
-    float normal[3];
-    // Of the water itself.
-    float velocity[3];
-} TwSurfacePoint;
 
 // Gives the y of the ground at (x, z), with Y up, or minus infinity where there is none.
 typedef double (*TwGroundHeight)(void *user, double x, double z);
@@ -548,6 +629,8 @@ typedef struct {
     // and the output, or what tw_mesh_colour gives, is encoded. The sky, lights and fog stay linear. An _SRGB view needs
     // none of this.
     bool gamma_encoded;
+    // Local edits, as they are in this frame.
+    const TwZones *zones;
 } TwWaterFrame;
 
 // All that the water's pipelines depend on. Nothing else in a frame or its settings makes another.
@@ -950,7 +1033,23 @@ typedef struct {
     const TwView *view;
     // For TwCanvas.
     TwCanvas canvas;
+    // Optional for TwSurface.
+    const TwZones *zones;
 } TwShaderInputs;
+
+// One local edit to the water.
+typedef struct {
+    // "zone" settings: what it does, and where.
+    const TwSettings *settings;
+    // Takes the place of the settings' shape. Without it, their outline or spline is made again at each call.
+    const TwZoneShape *shape;
+    // An x and a z, which are added to the settings' centre.
+    double centre[2];
+    // If it is not zero, the zone is a circle of this radius.
+    float radius;
+    // In degrees, added to the settings' heading.
+    float heading;
+} TwZone;
 
 // One picture on the canvas.
 typedef struct {
@@ -1053,10 +1152,11 @@ TwResult tw_gpu_memory_report(const TwGpu *gpu, void (*line)(void *user, const c
 // destroying them leaks their Vulkan objects rather than touch a device that may be gone.
 TwResult tw_destroy(void *handle);
 
-// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "water", "medium", "fog",
+// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "zone", "water", "medium", "fog",
 // "height_fog", "freshwater", "shore_foam", "ripples", "rain", "metal", "classic_sea", "shimmer", "spot_light",
 // "wobble", "wave_line" and "springs".
-TwResult tw_settings_create(const char *kind, TwSettings **settings);
+TwResult tw_settings_create(const char *kind,
+                            TwSettings **settings);
 
 // Makes "sea" settings for a fully grown sea under a wind of a Beaufort force, from 0 to 12.
 TwResult tw_settings_beaufort(float force, TwSettings **settings);
@@ -1132,6 +1232,38 @@ TwResult tw_environment_update_from_panorama_image(TwEnvironment *environment,
 // Gives the cube that environment.glsl and metal.glsl read, with Y up and a linear sampler.
 TwResult tw_environment_cubemap(const TwEnvironment *environment, TwImage *cubemap);
 
+// Makes queries that follow waves down to 2 m long, or with `ripples` down to 33 cm.
+TwResult tw_queries_create(bool ripples, TwQueries **queries);
+
+// Gives the surface's y over each point, in an array of its own. Over land it is a height that the ground hides.
+TwResult tw_queries_heights(TwQueries *queries, const TwQuery *query, double *heights);
+
+// Gives the height, normal and velocity over each point.
+TwResult tw_queries_surface(TwQueries *queries, const TwQuery *query, TwSurfacePoint *answers);
+
+// Gives an x and a z for each point: how far the waves have carried the water that is now over it.
+TwResult tw_queries_sway(TwQueries *queries, const TwQuery *query, float *sways);
+
+// Makes queries ready for a sea and a time. Until they are next prepared or passed without const, any number of threads
+// may pass them to the tw_waters functions at once.
+TwResult tw_queries_prepare(TwQueries *queries, const TwSea *sea, double time);
+
+// For an x, a y and a z each, gives the water that a place is in, or else the highest beneath it. A y of INFINITY
+// finds the highest. There is none on the land of a shore, or in a dry zone.
+TwResult tw_waters_at(const TwWaters *waters, const double *places, size_t count, TwWaterPoint *answers);
+
+// For an x and a z each, gives the y of the highest water, even if land hides it, or NAN where there is none. It is
+// the fastest way to ask.
+TwResult tw_waters_heights(const TwWaters *waters, const double *points, size_t count, double *heights);
+
+// Gives the first surface that a ray crosses within `length`, from either side. The origin and the direction are an
+// x, a y and a z with Y up, and the direction may be of any length.
+TwResult tw_waters_raycast(const TwWaters *waters,
+                           const double *origin,
+                           const double *direction,
+                           double length,
+                           TwRayHit *hit);
+
 // Makes a sea from "sea" settings. This takes some milliseconds.
 TwResult tw_sea_create(const TwSettings *settings, TwSea **sea);
 
@@ -1148,18 +1280,6 @@ TwResult tw_sea_reach(const TwSea *sea, double time, float *reach);
 
 // Gives them for a time.
 TwResult tw_sea_conditions(const TwSea *sea, double time, TwConditions *conditions);
-
-// Makes queries that follow waves down to 2 m long, or with `ripples` down to 33 cm.
-TwResult tw_queries_create(bool ripples, TwQueries **queries);
-
-// Gives the surface's y over each point, in an array of its own. Over land it is a height that the ground hides.
-TwResult tw_queries_heights(TwQueries *queries, const TwQuery *query, double *heights);
-
-// Gives the height, normal and velocity over each point.
-TwResult tw_queries_surface(TwQueries *queries, const TwQuery *query, TwSurfacePoint *answers);
-
-// Gives an x and a z for each point: how far the waves have carried the water that is now over it.
-TwResult tw_queries_sway(TwQueries *queries, const TwQuery *query, float *sways);
 
 // Works out a tile for "surf" settings, on any thread. With size = 128 times their spacing, it reaches from (x, z)
 // times size to (x + 1, z + 1) times size. `ground` is called on this thread, for points up to 3.5 sizes beyond that.
@@ -1348,6 +1468,10 @@ TwResult tw_hull_volume(const TwHull *hull, float *volume);
 // Gives the water's pressure and drag on a body.
 TwResult tw_queries_forces(TwQueries *queries, TwHull *hull, const TwFloatingBody *body, TwForces *forces);
 
+// The same in all the water: lakes, rivers, zones and wakes too. The body's own `sea` and `time` are not read. Each
+// thread needs hulls of its own.
+TwResult tw_waters_forces(const TwWaters *waters, TwHull *hull, const TwFloatingBody *body, TwForces *forces);
+
 // Records the upload of the generated textures.
 TwResult tw_classic_sea_create(const TwGpu *gpu, VkCommandBuffer commands, TwClassicSea **sea);
 
@@ -1412,6 +1536,12 @@ TwResult tw_shader_data(const char *name, const TwShaderInputs *inputs, void *da
 // `seconds` gets how long ago that was. The waves must have been made with `motion`.
 TwResult tw_surface_earlier(const TwShaderInputs *inputs, uint64_t frame, void *data, size_t *size, float *seconds);
 
+// Lays out the storage buffer that TW_ZONE_WORD reads, for the TwSurface with these inputs. `data` and `size` are as for
+// tw_shader_data. This allocates.
+TwResult tw_surface_zone_words(const TwShaderInputs *inputs,
+                               void *data,
+                               size_t *size);
+
 // Gives the maps of the TwSurface with these inputs, for one binding of TW_SURFACE_MAPS combined image samplers, which
 // is what `count` must be. They rest as the waves' maps do; ask again after each recording.
 TwResult tw_surface_maps(const TwShaderInputs *inputs, VkDescriptorImageInfo *maps, size_t count);
@@ -1421,6 +1551,34 @@ TwResult tw_texture_create(const TwGpu *gpu, VkCommandBuffer commands, const cha
 
 // Gives its image, which lasts as long as it does.
 TwResult tw_texture_image(const TwTexture *texture, TwImage *image);
+
+// Makes a polygon from an x and a z for each of 3 to 128 corners. It must not cross itself.
+TwResult tw_zone_shape_create_polygon(const double *corners, size_t corner_count, TwZoneShape **shape);
+
+// Makes a smooth band with round ends, from an x, a z and a width for each of 2 to 256 knots.
+TwResult tw_zone_shape_create_spline(const double *knots, size_t knot_count, TwZoneShape **shape);
+
+// Makes a mask from a picture of up to 512 by 512 weights, from 0 for none to 255 for all, in rows from least z. It
+// covers the extent about the zone's centre.
+TwResult tw_zone_shape_create_mask(const uint8_t *weights,
+                                   uint32_t width,
+                                   uint32_t height,
+                                   float extent_x,
+                                   float extent_z,
+                                   TwZoneShape **shape);
+
+// Makes an empty set.
+TwResult tw_zones_create(TwZones **zones);
+
+// Replaces them all by up to 4096, in any frame. It allocates only to hold more than it has before. A refusal changes
+// nothing.
+TwResult tw_zones_set(TwZones *zones, const TwZone *list, size_t count);
+
+// Gives how far from its still level a sea of this tw_sea_reach can be with the zones.
+TwResult tw_zones_reach(const TwZones *zones, float sea_reach, float *reach);
+
+// Gives whether they keep water out of a point, which has Y up.
+TwResult tw_zones_is_dry(const TwZones *zones, double x, double y, double z, bool *is_dry);
 
 // Compiles a filter. "shimmer" adds sunlight on water seen from above. "wobble" makes a picture look submerged.
 // "wave_line" lays water seen from the side over a picture, which it reflects and refracts.

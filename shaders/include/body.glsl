@@ -4,8 +4,7 @@
 // turns, each unseen at the moment that it starts again (Vlachos 2010).
 #ifndef TW_BODY_GLSL
 #define TW_BODY_GLSL
-#include "optics.glsl"
-#include "waves.glsl"
+#include "zones.glsl"
 
 // The seconds for which each copy is carried.
 const float TW_FLOW_PERIOD = 0.8;
@@ -33,20 +32,63 @@ struct TwBody {
     // Its share of the depth that the sea's shore foam reaches to.
     float shore_foam;
     TwFlow flow;
+    // What zones do here: the share of `level` that is theirs, whether they keep water out, and how they turn the waves.
+    float lift;
+    bool dry;
+    TwTurns turns;
 };
 
 // The sea, with nothing in its water.
 TwBody tw_plain_sea(float level) {
     TwFlow still = TwFlow(vec2(0.0), vec2(0.0), 0.0, 0.0, 1.0);
-    return TwBody(false, false, level, TwMedium(vec3(0.0), 1.0, vec3(0.0), 0.0), TW_NO_DYE, vec4(1.0), 1.0, still);
+    return TwBody(false, false, level, TW_NO_MEDIUM, TW_NO_DYE, vec4(1.0), 1.0, still, 0.0, false, TW_UNTURNED);
+}
+
+// Fast water is rough in any wind. Returns the weights of the last two cascades, with the slopes that its eddies add.
+vec2 tw_churned(TwSea sea, vec2 weights, vec2 velocity, float foam) {
+    const vec2 SLOPE_A_SPEED = vec2(0.06, 0.02), SLOPE_OF_RAPIDS = vec2(0.4, 0.2);
+    const float FASTEST = 4.0;
+    vec2 churn = min(length(velocity), FASTEST) * SLOPE_A_SPEED + foam * SLOPE_OF_RAPIDS;
+    return sqrt(weights * weights + churn * churn / max(sea.slope_variance.zw, 1e-5));
+}
+
+// A body as the zones at a point change it. Only the sea's level can move.
+void tw_add_zones(TwZones zones, TwSea sea, vec3 point, inout TwBody body) {
+    // In m/s. A slower current is not worth two copies of the waves.
+    const float SLACK = 0.02;
+    // Of a river's churning, as the sea has waves of its own.
+    const float CHURNING = 0.4;
+    if (!tw_has_zones(zones)) return;
+    TwZoned zoned = tw_zoned(zones, point, body.medium, body.dye);
+    body.weights *= tw_zoned_weights(zoned);
+    if (zoned.current != vec2(0.0) || zoned.foam > 0.0) body.weights.zw = tw_churned(sea, body.weights.zw, CHURNING * zoned.current, CHURNING * zoned.foam);
+    body.flow.velocity += zoned.current;
+    body.flow.foam = min(body.flow.foam + zoned.foam, 1.0);
+    body.flowing = body.flowing || dot(zoned.current, zoned.current) > SLACK * SLACK;
+    body.dry = zoned.dry;
+    if (body.inland) return;
+    body.lift = zoned.level;
+    body.level += zoned.level;
+    body.flow.slope = zoned.slope;
+    body.turns = zoned.turns;
+}
+
+// The surf where zones leave these weights of the waves.
+TwSurf tw_scaled_surf(TwSurf surf, vec4 weights) {
+    surf.weights *= weights;
+    surf.height *= weights.x;
+    surf.run_up *= weights.x;
+    surf.breaking *= min(weights.x, 1.0);
+    return surf;
 }
 
 // The shore's hold on a body. Inland there is none, and the weights are the body's own.
 TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
     TwSurf surf = tw_open_water();
     surf.weights = body.weights;
-    if (!body.inland) surf = tw_sea_surf(shore_maps, sea, point);
-    return surf;
+    if (body.inland) return surf;
+    surf = tw_sea_surf(shore_maps, sea, point);
+    return TW_ZONED ? tw_scaled_surf(surf, body.weights) : surf;
 }
 
 // Where a copy's water was, half way through its turn.
@@ -72,15 +114,29 @@ vec2 tw_flow_wave_weights(TwFlow flow) {
     return tw_flow_weights(flow, exp(-DECORRELATION * dot(flow.velocity, flow.velocity)));
 }
 
-// tw_sea_slope, carried by the body's flow.
+// tw_sea_slope, carried by the body's flow, and turned by its zones.
 TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint footprint, vec2 rest, vec4 weights) {
-    TwWarp warp = tw_sea_warp(sea, footprint.centre);
-    if (!body.flowing) return tw_sea_slope(maps, sea, rest, warp, footprint.width, footprint.along, weights);
     TwSlope slope = TwSlope(body.flow.slope, 0.0, vec4(0.0));
-    [[dont_unroll]] for (int copy = 0; copy < 2; copy++) {
-        TwSlope carried = tw_sea_slope(maps, sea, tw_upstream(body.flow, rest, copy), warp, footprint.width, footprint.along, weights);
-        slope.mean += tw_flow_wave_weights(body.flow)[copy] * carried.mean;
-        slope.variance += tw_flow_shares(body.flow)[copy] * carried.variance;
+    if (!body.flowing && (!TW_ZONED || body.turns == TW_UNTURNED)) {
+        slope = tw_sea_slope(maps, sea, rest, tw_sea_warp(sea, footprint.centre), footprint.width, footprint.along, weights);
+        if (TW_ZONED) slope.mean += body.flow.slope;
+        return slope;
+    }
+    int copies = body.flowing ? 2 : 1;
+    [[dont_unroll]] for (int i = 0; i < copies * tw_turn_count(body.turns); i++) {
+        bool is_later = TW_ZONED && i >= copies;
+        uint zone = is_later ? body.turns.zones.y : body.turns.zones.x;
+        float turned = is_later ? body.turns.weights.y : body.turns.weights.x;
+        float share = body.flowing ? tw_flow_shares(body.flow)[i & 1] : 1.0, gain = body.flowing ? tw_flow_wave_weights(body.flow)[i & 1] : 1.0;
+        // The two copies of a long wave are all but the same, so they lose nothing by being averaged.
+        vec4 carried_weights = weights * vec4(vec2(share / max(gain, 1e-6)), 1.0, 1.0);
+        vec2 at = tw_turned_point(zone, tw_upstream(body.flow, rest, i & 1));
+        TwWarp warp = tw_sea_warp(sea, tw_turned_point(zone, footprint.centre));
+        TwSlope carried = tw_sea_slope(maps, sea, at, warp, footprint.width, tw_unrotated(footprint.along, tw_turn(zone)), carried_weights);
+        slope.mean += turned * gain * tw_rotated(carried.mean, tw_turn(zone));
+        share *= turned * turned / dot(body.turns.weights, body.turns.weights);
+        slope.variance += share * carried.variance;
+        if (TW_ZONED && !body.inland) slope.foam += share * carried.foam;
     }
     return slope;
 }

@@ -97,7 +97,8 @@ TwSurfaceSample tw_surface_sample(
     float gust = tw_gust(foam_texture, material.patterns, warp, point, here.footprint);
     TwDetail detail = tw_surface_detail(maps, surface, body, footprint, rest, 1.0 + material.gusts * gust * GUSTINESS);
     TwSurf surf = detail.surf;
-    if (surf.height + surf.run_up + surf.breaking > 0.0) rest -= tw_surge(surf, hit.displacement.y);
+    float rise = hit.displacement.y - body.lift;
+    if (surf.height + surf.run_up + surf.breaking > 0.0) rest -= tw_surge(surf, rise);
     // Ripples, sparkles and foam tile too. On a river the warp would change their speed.
     if (!body.flowing) rest += warp.shift + warp.drift;
 
@@ -115,7 +116,7 @@ TwSurfaceSample tw_surface_sample(
         here.sparkle = tw_body_ripples(maps[TW_WAVE_MAPS], surface.sea, body, rest, SPARKLE_SIZE * here.footprint);
     }
 
-    float wave_height = tw_local_wave_height(material.wave_height, surf), height = hit.displacement.y / wave_height;
+    float wave_height = tw_local_wave_height(material.wave_height, surf), height = rise / wave_height;
     here.crest = tw_sat(CREST_AT_REST + CREST_A_HEIGHT * height);
     here.translucency = material.crest_glow * tw_sat(wave_height / TRANSLUCENT_HEIGHT);
     here.ripple_weights = detail.weights.zw;

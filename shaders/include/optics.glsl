@@ -52,6 +52,14 @@ vec3 tw_emitted(TwMedium medium, TwDye dye, float distance) {
     return dye.emission * (1.0 - exp(-medium.extinction * distance));
 }
 
+const TwMedium TW_NO_MEDIUM = TwMedium(vec3(0.0), 1.0, vec3(0.0), 0.0);
+
+// One water with a share of another stirred in.
+TwMedium tw_mix_media(TwMedium medium, TwMedium other, float share) {
+    vec4 scattering = mix(vec4(medium.scattering, medium.diffusion), vec4(other.scattering, other.diffusion), share);
+    return TwMedium(mix(medium.extinction, other.extinction, share), medium.light_path, scattering.rgb, scattering.a);
+}
+
 // The share of daylight that reaches a depth.
 vec3 tw_daylight(TwMedium medium, float depth) {
     return exp(-medium.extinction * medium.light_path * max(depth, 0.0));

@@ -21,6 +21,7 @@ const int TW_WAVE_MAPS = 0, TW_SHORE_MAPS = 1, TW_SURFACE_MAPS = 3;
 
 struct TwSurface {
     TwSea sea;
+    TwZones zones;
 #define TW_LAYER_DATA(number, Data, name, map) Data name;
     TW_LAYERS(TW_LAYER_DATA)
     // A bit for each layer that is there.
@@ -34,22 +35,51 @@ void tw_add_layers(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2
     TW_LAYERS(TW_LAYER_SHAPE)
 }
 
-// All but the waves, without what is shorter than `filter_width`. Unlike the waves, it moves no water sideways.
-TwShape tw_surface_layers(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
+// All but the waves. Unlike them, it moves no water sideways.
+struct TwLayers {
+    TwShape shape;
+    TwTurns turns;
+};
+
+// Without what is shorter than `filter_width`.
+TwLayers tw_surface_layers(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
     TwShape shape = tw_shore_shape(maps[TW_SHORE_MAPS], surface.sea, point, filter_width);
+    TwZoned zoned = tw_zoned(surface.zones, point);
+    shape.height = zoned.waves * shape.height + zoned.level;
+    shape.weights *= tw_zoned_weights(zoned);
     tw_add_layers(maps, surface, point, filter_width, shape);
-    return shape;
+    return TwLayers(shape, zoned.turns);
 }
 
 // The displacement of the water that is over a point: y is its height above the still level, and it rests at point - xz.
 vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
-    return tw_sea_over(maps[TW_WAVE_MAPS], surface.sea, point, filter_width, tw_surface_layers(maps, surface, point, filter_width));
+    TwLayers layers = tw_surface_layers(maps, surface, point, filter_width);
+    vec3 moved = vec3(0.0, layers.shape.height, 0.0);
+    [[dont_unroll]] for (int i = 0; i < tw_turn_count(layers.turns); i++) {
+        uint zone = layers.turns.zones[i];
+        vec4 weights = layers.turns.weights[i] * layers.shape.weights;
+        moved += tw_turned_displacement(zone, tw_sea_over(maps[TW_WAVE_MAPS], surface.sea, tw_turned_point(zone, point), filter_width, weights));
+    }
+    return moved;
 }
 
 // The displacement of the water that rests at a point, under those layers.
-vec3 tw_surface_from(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwShape layers, vec2 rest, float filter_width) {
-    TwWarp warp = tw_sea_warp(surface.sea, rest);
-    return tw_sea_displacement(maps[TW_WAVE_MAPS], surface.sea, rest, warp, filter_width, layers.weights) + vec3(0.0, layers.height, 0.0);
+vec3 tw_surface_from(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwLayers layers, vec2 rest, float filter_width) {
+    vec3 moved = vec3(0.0, layers.shape.height, 0.0);
+    [[dont_unroll]] for (int i = 0; i < tw_turn_count(layers.turns); i++) {
+        uint zone = layers.turns.zones[i];
+        vec2 at = tw_turned_point(zone, rest);
+        vec4 weights = layers.turns.weights[i] * layers.shape.weights;
+        moved += tw_turned_displacement(zone, tw_sea_displacement(maps[TW_WAVE_MAPS], surface.sea, at, tw_sea_warp(surface.sea, at), filter_width, weights));
+    }
+    return moved;
+}
+
+// The sea as a body, with its zones at a point.
+TwBody tw_zoned_sea(TwSurface surface, vec2 point) {
+    TwBody body = tw_plain_sea(surface.sea.level);
+    tw_add_zones(surface.zones, surface.sea, vec3(point.x, body.level, point.y), body);
+    return body;
 }
 
 // The surface's height above the origin at a point.
@@ -59,10 +89,11 @@ float tw_sea_height(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec
 
 // How far the water that rests at `rest`, and is now over `point`, has come since the surface was `earlier`.
 vec3 tw_surface_motion(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwSurface earlier, vec2 point, vec2 rest, float filter_width) {
-    TwShape layers = tw_surface_layers(maps, surface, point, filter_width);
-    vec3 moved = tw_surface_from(maps, surface, layers, rest, filter_width)
-               - tw_surface_from(maps, earlier, TwShape(0.0, layers.weights), rest, filter_width);
-    moved.y -= tw_surface_layers(maps, earlier, point - moved.xz, filter_width).height;
+    TwLayers layers = tw_surface_layers(maps, surface, point, filter_width);
+    vec3 moved = tw_surface_from(maps, surface, layers, rest, filter_width);
+    layers.shape.height = 0.0;
+    moved -= tw_surface_from(maps, earlier, layers, rest, filter_width);
+    moved.y -= tw_surface_layers(maps, earlier, point - moved.xz, filter_width).shape.height;
     return moved;
 }
 

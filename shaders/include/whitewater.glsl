@@ -26,14 +26,14 @@ float tw_shore_density(TwShoreFoam foam, float depth, float noise) {
 
 // The lace is evenly distributed, so a threshold leaves about `density` of it. As mips flatten it the threshold
 // softens, and the mean stays.
-float tw_lace_cover(TwPattern coarse, TwPattern fine, float density, bool flowing) {
+float tw_lace_cover(TwPattern coarse, TwPattern fine, float density, float rapids) {
     const vec2 LACE_WEIGHTS = vec2(0.8, 0.55);
     // Rapids are aerated right through, so their foam has no sharp holes.
     const float SOFTNESS = 0.08, SOFTNESS_A_LEVEL = 0.07, SOFTNESS_OF_RAPIDS = 0.27, MOST_SOFTNESS = 0.5;
     // A single layer of bubbles is mostly clear; it takes several to be white.
     const float OPACITY = 2.6, OPACITY_OF_GRAIN = 3.2, SOLID_DENSITY = 0.2;
     float excess = dot(LACE_WEIGHTS, vec2(coarse.lace, fine.lace) - 0.5) - 0.5 + density;
-    float softness = clamp(SOFTNESS + SOFTNESS_A_LEVEL * coarse.level, flowing ? SOFTNESS_OF_RAPIDS : SOFTNESS, MOST_SOFTNESS);
+    float softness = clamp(SOFTNESS + SOFTNESS_A_LEVEL * coarse.level, mix(SOFTNESS, SOFTNESS_OF_RAPIDS, rapids), MOST_SOFTNESS);
     float thickness = tw_square(clamp(excess + softness, 0.0, 2.0 * softness)) / (4.0 * softness) + max(excess - softness, 0.0);
     return (1.0 - exp(-thickness * (OPACITY + OPACITY_OF_GRAIN * fine.grain))) * tw_sat(density / SOLID_DENSITY);
 }
@@ -65,7 +65,10 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     // Water this deep holds all the bubbles that it can.
     const float BUBBLES = 0.5, BUBBLES_OF_RAPIDS = 0.4, BUBBLE_DEPTH = 2.0 / 3.0;
 
-    float gale = body.inland ? 0.0 : material.gale, whitecap = sources.whitecap;
+    // On the sea, a zone's foam takes the look of a river's from this much of it.
+    const float STIRRED = 0.08;
+    float rapids = body.inland && body.flowing ? 1.0 : tw_sat(body.flow.foam / STIRRED);
+    float gale = body.inland ? 0.0 : material.gale * min(body.weights.y, 1.0), whitecap = sources.whitecap;
     float all_sources = tw_shore_foam_mask(material.shore_foam, shore_depth) + sources.detail.surf.breaking + whitecap + gale + body.flow.foam;
     if (all_sources < TW_LEAST_FOAM) return TwFoam(0.0, 0.0, 0.0, 0.0);
 
@@ -81,13 +84,13 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
 
     float density = tw_shore_density(material.shore_foam, shore_depth, coarse.broad);
     if (TW_SHORE) density = max(density, tw_surf_foam(sources.detail.surf, coarse.lumps - 0.5 + 0.5 * (fine.lumps - 0.5), streaks.broad));
-    density = max(density, RAPIDS_DENSITY * body.flow.foam);
+    density = max(density, RAPIDS_DENSITY * body.flow.foam * (body.inland ? 1.0 : mix(0.5 + streaks.broad, 1.0, body.flow.foam)));
     float of_whitecaps = tw_whitecap_density(whitecap, gale, streaks.lace * streaks.lace * streaks.broad);
-    float film = body.flowing ? 1.0 - tw_smoothstep(FRESH_RAPIDS.x, FRESH_RAPIDS.y, body.flow.foam)
-                              : tw_sat((of_whitecaps - density) / FILM_LEAD) * (1.0 - tw_smoothstep(FRESH_WHITECAP.x, FRESH_WHITECAP.y, whitecap));
+    float film = tw_sat((of_whitecaps - density) / FILM_LEAD) * (1.0 - tw_smoothstep(FRESH_WHITECAP.x, FRESH_WHITECAP.y, whitecap));
+    film = mix(film, 1.0 - tw_smoothstep(FRESH_RAPIDS.x, FRESH_RAPIDS.y, body.flow.foam), rapids);
     density = max(density, of_whitecaps) * dot(PATCHINESS, vec3(1.0, coarse.lumps, coarse.broad));
 
-    float cover = tw_lace_cover(coarse, fine, density, body.flowing) * (1.0 - FILM_CLEARNESS * film);
+    float cover = tw_lace_cover(coarse, fine, density, rapids) * (1.0 - FILM_CLEARNESS * film);
     cover = max(cover, DISTANT_COVER * tw_sat(whitecap) * tw_sat((footprint - NEAREST_DISTANT) / DISTANT_FADING));
     vec2 sunward = sources.anchor + SUNWARD_STEP * material.sun_direction.xz;
     vec2 sunward_lumps = vec2(tw_foam_pattern(image, material.patterns, TW_COARSE_FOAM, body, sunward, width).lumps,

@@ -1,5 +1,7 @@
 #version 460
 // A map of the sea for other tools; see Map in Rust.
+layout(binding = 4) readonly buffer Zones { uvec4 zone_words[]; };
+#define TW_ZONE_WORD(index) zone_words[index]
 #include "../include/surface.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -25,19 +27,21 @@ void main() {
     float width = max(area.spacing.x, area.spacing.y);
     TwSurface mapped = surface;
     if (area.is_tile != 0) mapped.sea = tw_tiling_sea(surface.sea);
-    TwDetail detail = tw_surface_detail(maps, mapped, tw_plain_sea(0.0), TwFootprint(rest, width, vec2(0.0), width), rest, area.cascades);
+    TwBody body = tw_zoned_sea(mapped, rest);
+    TwDetail detail = tw_surface_detail(maps, mapped, body, TwFootprint(rest, width, vec2(0.0), width), rest, area.cascades);
 
     vec3 value;
     if (area.map == DISPLACEMENT) {
-        TwShape layers = tw_surface_layers(maps, mapped, rest, width);
-        value = tw_surface_from(maps, mapped, TwShape(layers.height, area.cascades * layers.weights), rest, width);
+        TwLayers layers = tw_surface_layers(maps, mapped, rest, width);
+        layers.shape.weights *= area.cascades;
+        value = tw_surface_from(maps, mapped, layers, rest, width);
     } else if (area.map == NORMAL) {
         value = 0.5 + 0.5 * normalize(vec3(-detail.slope.x, detail.slope.y, 1.0));
     } else {
         // The two finest cascades only roughen the whitecaps of the others.
         vec4 foam = detail.whitecaps * detail.weights * detail.weights;
         float whitecaps = area.is_tile != 0 ? dot(foam, area.cascades) : max(foam.x, foam.y);
-        value = vec3(tw_sat(max(whitecaps, tw_surf_foam(detail.surf, 0.0, 0.5))));
+        value = vec3(tw_sat(max(max(whitecaps, body.flow.foam), tw_surf_foam(detail.surf, 0.0, 0.5))));
     }
     imageStore(target, texel, vec4(value, 1.0));
 }

@@ -1,6 +1,8 @@
 #version 460
 // The height, the normal and the velocity of the surface with all its layers, asked for as a host would.
 
+layout(binding = 5) readonly buffer Zones { uvec4 zone_words[]; };
+#define TW_ZONE_WORD(index) zone_words[index]
 #include "../include/queries.glsl"
 
 layout(local_size_x = 64) in;

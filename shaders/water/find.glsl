@@ -52,7 +52,7 @@ TwHit find_water(inout TwPixel pixel) {
         TwHit met = nearest_water(pixel.ray, from, far);
         // Under the waterline, what lies beyond a volume's face is the hull.
         if ((search > 0 || !TW_HAS(TW_WITH_SUBMERSION)) && (met.from_below || met.eye_depth <= from)) break;
-        from = met.found && !met.from_below ? tw_leave_dry_volumes(pixel.ray, met.eye_depth) : met.eye_depth;
+        from = met.found && !met.from_below ? tw_leave_dry_volumes(pixel.ray, met.eye_depth, far) : met.eye_depth;
         if (from == met.eye_depth) {
             hit = met;
             break;

@@ -28,7 +28,7 @@ vec2 motion_vector(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here) 
     vec3 moved = motion.elapsed * vec3(velocity, dot(body.flow.slope, velocity)).xzy;
     if (!body.inland) {
         float width = tw_lod_filter_width(tw_water.lod, point);
-        moved = tw_surface_motion(tw_surface_maps, tw_water.surface, motion.earlier, point, point - hit.displacement.xz, width);
+        moved += tw_surface_motion(tw_surface_maps, tw_water.surface, motion.earlier, point, point - hit.displacement.xz, width);
     }
     vec4 before = motion.last_pixel_from_local * vec4(here.position - moved, 1.0);
     return clamp(before.xy / max(before.w, 1e-6) - (vec2(pixel.place) + 0.5 - motion.jitter), -TW_HALF_MAX, TW_HALF_MAX);

@@ -65,12 +65,13 @@ Puff puff_of_wind(vec2 rest, TwSurf surf, float age, vec3 random) {
     return Puff(torn * puffs.wind_share * surf.weights.x, age, vec3(puffs.wind * mix(BLOWN.x, BLOWN.y, random.y), upward).xzy);
 }
 
-TwShape long_layers(vec2 point) {
-    TwShape layers = tw_surface_layers(tw_surface_maps, tw_water.surface, point, FILTER_WIDTH);
-    return TwShape(layers.height, layers.weights * LONG_WAVES);
+TwLayers long_layers(vec2 point) {
+    TwLayers layers = tw_surface_layers(tw_surface_maps, tw_water.surface, point, FILTER_WIDTH);
+    layers.shape.weights *= LONG_WAVES;
+    return layers;
 }
 
-vec3 displacement(TwShape layers, vec2 rest) {
+vec3 displacement(TwLayers layers, vec2 rest) {
     return tw_surface_from(tw_surface_maps, tw_water.surface, layers, rest, FILTER_WIDTH);
 }
 
@@ -86,7 +87,7 @@ bool is_hidden(vec3 projected, float eye_depth) {
         vec3 point = tw_along(ray, eye_depth * (1.0 - FIRST_STEP * back * back));
         float height = point.y - tw_water.surface.sea.level + SLACK;
         if (height >= tw_water.lod.reach) continue;
-        TwShape layers = long_layers(point.xz);
+        TwLayers layers = long_layers(point.xz);
         if (height < displacement(layers, point.xz - displacement(layers, point.xz).xz).y) return true;
     }
     return false;
@@ -153,9 +154,11 @@ void main() {
     float share = ring == 0 ? fading.x : fading.y - fading.x;
     if (share <= 0.0 || !is_near_the_view(rest)) return;
 
-    TwSurf surf = tw_sea_surf(tw_shore_maps, tw_water.surface.sea, rest);
+    TwBody body = tw_zoned_sea(tw_water.surface, rest);
+    if (body.dry) return;
+    TwSurf surf = tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, rest);
     float period = tw_water.surface.sea.shore.period, since_face = fract(surf.age + EARLY * random.z) * period;
-    Puff puff = surf.breaking > 0.0 && since_face < LIFE ? puff_of_surf(surf, since_face, random) : puff_of_wind(rest, surf, fract(clock) * LIFE, random);
+    Puff puff = surf.breaking > 0.0 && since_face < LIFE ? puff_of_surf(surf, since_face, random) : puff_of_wind(tw_turned_point(body.turns.zones.x, rest), surf, fract(clock) * LIFE, random);
     if (puff.strength <= 0.0) return;
     vec3 centre = vec3(rest.x, tw_water.surface.sea.level, rest.y) + displacement(long_layers(rest), rest);
     // It left the surf as that was then.

@@ -5,13 +5,17 @@ use std::mem::MaybeUninit;
 use glam::{Quat, Vec3};
 
 use super::{
-    TwQueries, TwResult, TwSea, TwSettings,
+    TwQueries, TwResult, TwSea, TwSettings, TwWaters,
     arguments::{array, given, put, versioned},
     handle::create,
+    queries::surface_of,
     settings::read,
     status::guard,
 };
-use crate::sea::{Body, Buoyancy, Forces, Hull};
+use crate::{
+    Result,
+    sea::{Body, Buoyancy, Forces, Hull, Surface},
+};
 
 /// A shape that displaces water. One can serve any number of bodies, one after another.
 pub struct TwHull(Hull);
@@ -99,18 +103,35 @@ pub unsafe extern "C" fn tw_queries_forces(
     guard(|| {
         put(forces, || {
             let body = versioned("body", body)?;
-            let surface = given("queries", queries)?.0.surface(&given("sea", body.sea)?.0, body.time)?;
-            let rigid = Body {
-                position: body.position.into(),
-                rotation: if body.rotation == [0.0; 4] { Quat::IDENTITY } else { Quat::from_array(body.rotation) },
-                centre_of_mass: body.centre_of_mass.into(),
-                velocity: body.velocity.into(),
-                angular_velocity: body.angular_velocity.into(),
-                mass: body.mass,
-            };
-            let Forces { force, torque, displaced } =
-                read::<Buoyancy>(body.settings)?.forces(&surface, &mut given("hull", hull)?.0, &rigid, body.step)?;
-            Ok(TwForces { force: force.into(), torque: torque.into(), displaced })
+            body.forces(&given("queries", queries)?.0.surface(&given("sea", body.sea)?.0, body.time)?, hull)
         })
     })
+}
+
+/// The same in all the water: lakes, rivers, zones and wakes too. The body's own `sea` and `time` are not read. Each
+/// thread needs hulls of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_waters_forces(
+    waters: *const TwWaters<'_>,
+    hull: Option<&mut TwHull>,
+    body: *const TwFloatingBody<'_>,
+    forces: Option<&mut MaybeUninit<TwForces>>,
+) -> TwResult {
+    guard(|| put(forces, || versioned("body", body)?.forces(&surface_of(waters)?, hull)))
+}
+
+impl TwFloatingBody<'_> {
+    fn forces(&self, surface: &Surface<'_>, hull: Option<&mut TwHull>) -> Result<TwForces> {
+        let rigid = Body {
+            position: self.position.into(),
+            rotation: if self.rotation == [0.0; 4] { Quat::IDENTITY } else { Quat::from_array(self.rotation) },
+            centre_of_mass: self.centre_of_mass.into(),
+            velocity: self.velocity.into(),
+            angular_velocity: self.angular_velocity.into(),
+            mass: self.mass,
+        };
+        let Forces { force, torque, displaced } =
+            read::<Buoyancy>(self.settings)?.forces(surface, &mut given("hull", hull)?.0, &rigid, self.step)?;
+        Ok(TwForces { force: force.into(), torque: torque.into(), displaced })
+    }
 }

@@ -17,6 +17,7 @@ mod settings_toml;
 mod status;
 
 mod environment;
+mod queries;
 mod sea;
 mod shore;
 mod water;
@@ -37,6 +38,7 @@ mod depth_bake;
 mod inland;
 mod ripples;
 mod shader_data;
+mod zones;
 
 mod filters;
 mod springs;
@@ -44,7 +46,7 @@ mod sprites;
 
 pub use self::{
     buoyancy::*, classic_sea::*, composite::*, daylight::*, deferred::*, depth_bake::*, dry_volumes::*, environment::*,
-    filters::*, gpu::*, handle::tw_destroy, images::*, inland::*, loading::*, mesh::*, profiler::*, ripples::*, sea::*,
-    settings::*, settings_toml::*, shader_data::*, shore::*, springs::*, sprites::*, status::*, water::*,
-    water_frame::*, waves::*,
+    filters::*, gpu::*, handle::tw_destroy, images::*, inland::*, loading::*, mesh::*, profiler::*, queries::*,
+    ripples::*, sea::*, settings::*, settings_toml::*, shader_data::*, shore::*, springs::*, sprites::*, status::*,
+    water::*, water_frame::*, waves::*, zones::*,
 };

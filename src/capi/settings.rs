@@ -78,7 +78,7 @@ pub(super) fn read<T: Settings + Any>(settings: Option<&TwSettings>) -> Result<C
     (&**values as &dyn Any).downcast_ref().map(Cow::Borrowed).ok_or_else(wrong)
 }
 
-/// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "water", "medium", "fog",
+/// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "zone", "water", "medium", "fog",
 /// "height_fog", "freshwater", "shore_foam", "ripples", "rain", "metal", "classic_sea", "shimmer", "spot_light",
 /// "wobble", "wave_line" and "springs".
 #[unsafe(no_mangle)]

@@ -9,7 +9,7 @@ use ash::vk::{self, DescriptorImageInfo as VkDescriptorImageInfo};
 use bytemuck::bytes_of;
 
 use super::{
-    TwCanvas, TwDepthBake, TwGpu, TwImage, TwResult, TwRipples, TwSea, TwSettings, TwView, TwWaves,
+    TwCanvas, TwDepthBake, TwGpu, TwImage, TwResult, TwRipples, TwSea, TwSettings, TwView, TwWaves, TwZones,
     arguments::{given, not_among, output, put, put_bytes, text, versioned},
     handle::{OnGpu, create},
     images::lend,
@@ -59,6 +59,8 @@ pub struct TwShaderInputs<'a> {
     pub view: Option<&'a TwView>,
     /// For TwCanvas.
     pub canvas: TwCanvas,
+    /// Optional for TwSurface.
+    pub zones: Option<&'a TwZones>,
 }
 
 impl<'a> TwShaderInputs<'a> {
@@ -78,7 +80,7 @@ impl<'a> TwShaderInputs<'a> {
         }
         let mut surface = Surface::new(sea, &waves.effect);
         (surface.ripples, surface.rain) = (ripples.map(|ripples| &ripples.effect), *self.settings()?);
-        Ok(surface)
+        Ok(Surface { zones: self.zones.map(|zones| &zones.zones), ..surface })
     }
 
     fn make(&self, name: &str, take: impl FnOnce(&[u8]) -> Result<()>) -> Result<()> {
@@ -144,6 +146,21 @@ pub unsafe extern "C" fn tw_surface_earlier(
             let (earlier, seconds) = inputs.surface()?.earlier(inputs.origin()?, frame)?;
             put_bytes("data", bytes_of(&earlier), data.cast(), given("size", size)?).map(|()| seconds)
         })
+    })
+}
+
+/// Lays out the storage buffer that TW_ZONE_WORD reads, for the TwSurface with these inputs. `data` and `size` are as for
+/// tw_shader_data. This allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_surface_zone_words(
+    inputs: *const TwShaderInputs<'_>,
+    data: *mut c_void,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> TwResult {
+    guard(|| {
+        let (inputs, mut words) = (versioned("inputs", inputs)?, Vec::new());
+        inputs.surface()?.zone_words(inputs.origin()?, &mut words);
+        put_bytes("data", bytemuck::cast_slice(&words), data.cast(), given("size", size)?)
     })
 }
 

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use super::{
     TwComposite, TwDepthBake, TwDryPlanes, TwDryVolume, TwEnvironment, TwFogVolume, TwImage, TwInland, TwLight,
-    TwPointLight, TwRipples, TwSea, TwSettings, TwSun, TwSunShadow, TwView, TwWaves,
+    TwPointLight, TwRipples, TwSea, TwSettings, TwSun, TwSunShadow, TwView, TwWaves, TwZones,
     arguments::{array, given, option, or_default, refill},
     settings::read,
 };
@@ -115,6 +115,8 @@ pub struct TwWaterFrame<'a> {
     /// and the output, or what tw_mesh_colour gives, is encoded. The sky, lights and fog stay linear. An _SRGB view needs
     /// none of this.
     pub gamma_encoded: bool,
+    /// Local edits, as they are in this frame.
+    pub zones: Option<&'a TwZones>,
 }
 
 /// A frame's arrays as Rust takes them.
@@ -179,6 +181,7 @@ impl<'a> TwWaterFrame<'a> {
             lakes: self.inland.map_or(&[], |inland| &inland.lakes),
             rivers: self.inland.map_or(&[], |inland| &inland.rivers),
             dry_volumes: &lists.dry_volumes,
+            zones: self.zones.map(|zones| &zones.zones),
             ..WaterFrame::new(sea, waves, self.view.view(), light, ())
         })
     }

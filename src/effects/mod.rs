@@ -13,6 +13,7 @@ pub mod surface;
 pub mod view;
 pub mod water;
 pub mod waves;
+mod zones;
 
 use glam::DVec3;
 

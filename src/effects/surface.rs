@@ -1,16 +1,20 @@
 //! The water's surface with all its layers, as `shaders/include/surface.glsl` takes it.
 
-use glam::{DVec3, UVec3};
+use glam::{DVec3, UVec3, UVec4};
 
 use super::{
     layer::{Layer, Moment},
     waves::{SeaData, Waves},
+    zones::{self, ZonesData},
 };
 use crate::{
     Result,
     glsl::glsl_constants,
     gpu::{Image, Recorder, Sampled, Sampler},
-    sea::Sea,
+    sea::{
+        Sea, Zones,
+        zones::{Placed, Reach},
+    },
     shader_struct,
 };
 
@@ -42,6 +46,8 @@ macro_rules! declare_surface {
             pub sea: &'a Sea,
             /// Recorded earlier in this frame.
             pub waves: &'a Waves,
+            /// Local edits. A shader of the host's own reads them from [`Self::zone_words`].
+            pub zones: Option<&'a Zones>,
             $($(#[$doc])* pub $name: $layer,)+
         }
 
@@ -49,6 +55,7 @@ macro_rules! declare_surface {
             /// `TwSurface` in `shaders/include/surface.glsl`, from [`Surface::data`].
             pub struct SurfaceData {
                 pub(crate) sea: SeaData,
+                pub(crate) zones: ZonesData,
                 $($name: $data,)+
                 pub(crate) layers: u32,
                 _padding: UVec3,
@@ -58,13 +65,14 @@ macro_rules! declare_surface {
         impl<'a> Surface<'a> {
             /// With no further layers.
             pub fn new(sea: &'a Sea, waves: &'a Waves) -> Self {
-                Self { sea, waves, $($name: Default::default(),)+ }
+                Self { sea, waves, zones: None, $($name: Default::default(),)+ }
             }
 
             fn with_layers(&self, sea: SeaData, moment: Moment) -> Result<SurfaceData> {
                 $(let $name = Layer::data(&self.$name, &moment)?;)+
                 let layers = [$($name.is_some()),+].iter().rev().fold(0, |bits, &present| bits << 1 | u32::from(present));
-                Ok(SurfaceData { sea, $($name: $name.unwrap_or_default(),)+ layers, _padding: UVec3::ZERO })
+                let zones = ZonesData::new(self.all_zones().iter(), moment.looping, moment.time);
+                Ok(SurfaceData { sea, zones, $($name: $name.unwrap_or_default(),)+ layers, _padding: UVec3::ZERO })
             }
 
             /// One for each layer that has maps, if it is there.
@@ -72,16 +80,16 @@ macro_rules! declare_surface {
                 [$(<$layer>::HAS_MAPS.then(|| Layer::maps(&self.$name))),+].into_iter().flatten()
             }
 
-            /// No water lies further than this from the still level.
-            pub(crate) fn reach(&self) -> f32 {
-                self.sea.reach(self.time()) $(+ Layer::reach(&self.$name))+
+            /// No water lies further than this from the still level, among zones that reach so far.
+            pub(crate) fn reach(&self, zones: Reach) -> f32 {
+                zones.of(self.sea.reach(self.time())) $(+ Layer::reach(&self.$name))+
             }
         }
     };
 }
 with_layers!(declare_surface);
 
-impl Surface<'_> {
+impl<'a> Surface<'a> {
     /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
     pub fn data(&self, origin: DVec3) -> Result<SurfaceData> {
         self.with_layers(self.waves.data(self.sea, origin)?, self.moment(origin))
@@ -107,6 +115,15 @@ impl Surface<'_> {
         maps
     }
 
+    /// Replaces `words` by what `TW_ZONE_WORD` in `shaders/include/zone_shapes.glsl` is to read, for the same origin.
+    pub fn zone_words(&self, origin: DVec3, words: &mut Vec<UVec4>) {
+        zones::pack(self.all_zones().iter(), origin, [0.0, 1.0], words);
+    }
+
+    pub(crate) fn all_zones(&self) -> &'a [Placed] {
+        self.zones.map_or(&[], Zones::all)
+    }
+
     pub(crate) fn time(&self) -> f64 {
         self.waves.time().unwrap_or_default()
     }
@@ -118,5 +135,12 @@ impl Surface<'_> {
 
     fn moment(&self, origin: DVec3) -> Moment {
         Moment { origin, time: self.time(), looping: self.sea.state().looping(), before: None }
+    }
+}
+
+impl SurfaceData {
+    /// For a view, which has words for only the zones that it sees.
+    pub(crate) fn with_zones(self, zones: ZonesData) -> Self {
+        Self { zones, ..self }
     }
 }

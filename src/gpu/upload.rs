@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// Room for two views with the most lights, lakes and dry volumes that there can be.
-const CHUNK_BYTES: u64 = 512 << 10;
+/// Room for two views with the most lights, lakes and dry volumes that there can be, and 512 KB of zones each.
+const CHUNK_BYTES: u64 = 1536 << 10;
 
 /// The slots that grow with a frame's, its own last. A loading's grows alone.
 fn growing_with(gpu: &Gpu, frame: u64) -> impl Iterator<Item = usize> {

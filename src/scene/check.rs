@@ -1,6 +1,6 @@
 //! What a scene's values must meet together, beyond their own ranges.
 
-use glam::{DVec2, DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 
 use super::{
     description::Scene,
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     effects::{flat::Splash, water::Lake},
     parameters::Parameters,
-    sea::{Course, Outline},
+    sea::{Course, Outline, ZonePlan},
 };
 
 impl Scene {
@@ -31,6 +31,12 @@ impl Scene {
                 return Err(Error::Key { key, problem: "it needs points in two places or more".into() });
             }
         }
+        for (index, ZonePlan { place, .. }) in self.zones.iter().enumerate().filter(|_| self.kind.uses("zones")) {
+            let drawn = [("outline", place.outline.len()), ("spline", place.spline.len())];
+            if let Some((key, _)) = drawn.into_iter().find(|&(_, points)| points > 0) {
+                place.shape().map_err(blame(format!("zones.{index}.{key}")))?;
+            }
+        }
         if self.kind.uses("lakes") || self.kind.uses("terrain") && self.terrain.valley {
             self.lakes()?;
             self.courses()?;
@@ -44,8 +50,7 @@ impl Scene {
     /// Its lakes.
     pub fn lakes(&self) -> Result<Vec<Lake>> {
         let lake = |(index, plan): (usize, &LakePlan)| {
-            let outline = Outline::new(plan.outline.iter().map(|corner| DVec2::new(corner.x, corner.z)));
-            let outline = outline.map_err(blame(format!("lakes.{index}.outline")))?;
+            let outline = Outline::through(&plan.outline).map_err(blame(format!("lakes.{index}.outline")))?;
             Ok(Lake { level: plan.level, outline, water: plan.water })
         };
         self.lakes.iter().enumerate().map(lake).collect()

@@ -25,7 +25,7 @@ use crate::{
         water::{HeightFog, Light, WaterSettings},
     },
     parameters,
-    sea::{SeaState, Surf},
+    sea::{SeaState, Surf, ZonePlan},
 };
 
 /// What the sample engine has to make again after an edit, from the least to the most.
@@ -192,6 +192,8 @@ scene! {
     lakes: Vec<LakePlan>, 0.0..=16.0 => [OCEAN, SCENERY];
     /// Rivers.
     rivers: Vec<RiverPlan>, 0.0..=8.0 => [OCEAN, SCENERY];
+    /// Local edits to the water.
+    zones: Vec<ZonePlan>, 0.0..=4096.0 => [OCEAN, Live];
     /// The baked depth map that shore foam follows.
     depth_map: GroundMap => [SEAS, Rebuilds(Work::Water)];
     /// How the classic sea looks.

@@ -3,18 +3,8 @@
 use crate::{
     effects::water::Freshwater,
     parameters,
-    sea::{Bend, Current},
+    sea::{Bend, Corner, Current},
 };
-
-parameters! {
-    /// A corner of a lake's outline, or a point of a vessel's course.
-    pub struct Corner {
-        /// Its x.
-        x: f64 = 0.0, "m", -1e7..=1e7;
-        /// Its z.
-        z: f64 = 0.0, "m", -1e7..=1e7;
-    }
-}
 
 parameters! {
     /// A lake or a pool.

@@ -33,7 +33,7 @@ pub use error::{Error, Result};
 pub use exhibit::Exhibit;
 pub use fleet::Fleet;
 pub use frame::{Frame, Show};
-pub use inland::{Corner, LakePlan, RiverPlan};
+pub use inland::{LakePlan, RiverPlan};
 pub use keyframes::Keyframe;
 pub use keys::Unused;
 pub use kind::Kind;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Mat4, Quat, Vec3Swizzles};
 
-use super::inland::Corner;
+use crate::sea::Corner;
 use crate::{
     parameters,
     sea::{self, Bend},

@@ -18,6 +18,7 @@ macro_rules! with_kinds {
             "surf" => $crate::sea::Surf, ["surf"];
             "buoyancy" => $crate::sea::Buoyancy, ["buoyancy"];
             "current" => $crate::sea::Current, ["rivers.N.current"];
+            "zone" => $crate::sea::ZonePlan, ["zones.N"];
             "water" => $crate::effects::water::WaterSettings, ["water"];
             "medium" => $crate::effects::water::Medium, ["water.medium"];
             "fog" => $crate::effects::water::Fog, ["fog"];

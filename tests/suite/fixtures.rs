@@ -27,7 +27,7 @@ fn a_scene_file_of_the_first_version_means_the_same() {
     assert_eq!((scene.crates.len(), scene.model.course.speed, scene.rain.rate), (1, 3.8, 9.0));
     assert_eq!(scene.depth_map.file, Some(fixture("depth-map-1.png")));
     // Its one wave has a crest a quarter of its length along +Z.
-    let (sea, mut queries) = (Waters::of(&scene).unwrap().sea.unwrap(), Queries::default());
+    let (sea, mut queries) = (Waters::of(&scene).unwrap().sea, Queries::default());
     let surface = queries.surface(&sea, 60.0).unwrap();
     for (z, height) in [(10.0, 1.25), (20.0, 0.25), (30.0, -0.75)] {
         assert!((surface.height(DVec2::new(7.0, z)) - height).abs() < 1e-3, "{z}");

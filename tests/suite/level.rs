@@ -135,8 +135,8 @@ fn a_breakwater_shelters_the_sea_and_a_bridge_does_not() {
         let (waters, mut queries) = (with_level(quads, sea, |scene| Waters::of(scene).unwrap()), Queries::default());
         let mut sum = 0.0;
         for time in 0..10 {
-            let mut surface = waters.surface(&mut queries, 3.1 * f64::from(time)).unwrap();
-            sum += (0..10).map(|z| surface(DVec2::new(15.0, 4.0 * f64::from(z))).unwrap().height.powi(2)).sum::<f64>();
+            let surface = waters.surface(&mut queries, 3.1 * f64::from(time)).unwrap();
+            sum += (0..10).map(|z| surface.height(DVec2::new(15.0, 4.0 * f64::from(z))).powi(2)).sum::<f64>();
         }
         (sum / 100.0).sqrt()
     };
@@ -167,6 +167,6 @@ fn a_scene_with_no_sea_has_only_its_lakes() {
         "sea.enabled = false\n[[lakes]]\nlevel = -2\noutline = [{ x = 0, z = 0 }, { x = 9, z = 0 }, { x = 0, z = 9 }]";
     let (waters, mut queries) =
         (Waters::of(&file::parse(text, "a.toml".as_ref()).unwrap()).unwrap(), Queries::default());
-    let mut surface = waters.surface(&mut queries, 0.0).unwrap();
-    assert_eq!([1.0, -1.0].map(|x| surface(DVec2::new(x, 1.0)).map(|point| point.height)), [Some(-2.0), None]);
+    let surface = waters.surface(&mut queries, 0.0).unwrap();
+    assert_eq!([1.0, -1.0].map(|x| surface.water(DVec2::new(x, 1.0)).map(|point| point.height)), [Some(-2.0), None]);
 }

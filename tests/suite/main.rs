@@ -37,7 +37,9 @@ mod valley;
 mod vessels;
 mod vulkan_versions;
 mod water;
+mod waters;
 mod waves;
+mod zones;
 
 // SAFETY: validation checks each shader against its bindings.
 const SHADERS: tidewater::gpu::TrustedShaders = unsafe { tidewater::gpu::TrustedShaders::new() };

@@ -5,9 +5,6 @@
 #include "rivers.glsl"
 #include "../scene.glsl"
 
-// The sides of lakes and the planes of dry volumes.
-layout(set = TW_SET, binding = 4) readonly buffer TwBorders { vec4 tw_borders[]; };
-
 // Where a river lies this near to other water, the two are one.
 const float TW_JOINING_GAP = 0.05;
 
@@ -27,31 +24,32 @@ bool tw_in_lake(uint lake, vec2 point) {
     if (!tw_within(TW_INLAND(lake).bounds, point)) return false;
     bool inside = false;
     for (uint i = 0; i < TW_INLAND(lake).size.x; i++) {
-        vec4 side = tw_borders[TW_INLAND(lake).first + i] - point.xyxy;
+        vec4 side = uintBitsToFloat(tw_borders[TW_INLAND(lake).first + i]) - point.xyxy;
         inside = inside != ((side.y > 0.0) != (side.w > 0.0) && (side.x * side.w > side.y * side.z) == (side.w > side.y));
     }
     return inside;
 }
 
-// Where a ray leaves the dry volumes that it is in at an eye depth. Outside them, that same depth.
-float tw_leave_dry_volumes(TwRay ray, float eye_depth) {
+// Where a ray leaves the dry volumes and zones that it is in at an eye depth, or gets past `far`. Outside them, that
+// same depth.
+float tw_leave_dry_volumes(TwRay ray, float eye_depth, float far) {
     for (uint i = 0; TW_COMPILED(TW_WITH_DRY_VOLUMES) && i < tw_water.bodies.dry_count; i++) {
         vec3 point = tw_along(ray, eye_depth), offset = point - tw_water.bodies.dry[i].sphere.xyz;
         if (dot(offset, offset) > tw_square(tw_water.bodies.dry[i].sphere.w)) continue;
         float ahead = TW_NOTHING;
         for (uint face = 0; face < tw_water.bodies.dry[i].count; face++) {
-            vec4 plane = tw_borders[tw_water.bodies.dry[i].first + face];
+            vec4 plane = uintBitsToFloat(tw_borders[tw_water.bodies.dry[i].first + face]);
             float outside = dot(plane, vec4(point, 1.0)), leaving = dot(plane.xyz, ray.direction);
             ahead = outside > 0.0 ? 0.0 : leaving > 0.0 ? min(ahead, -outside / leaving) : ahead;
         }
         eye_depth += ahead;
     }
-    return eye_depth;
+    return tw_leave_dry_zones(tw_water.surface.zones, ray.origin, ray.direction, eye_depth, far);
 }
 
 // A ray that starts in a dry volume starts again where it leaves.
 void tw_start_outside_dry_volumes(inout TwPixel pixel) {
-    if (TW_HAS(TW_WITH_SUBMERSION)) pixel.near = min(tw_leave_dry_volumes(pixel.ray, pixel.near), pixel.behind.eye_depth);
+    if (TW_HAS(TW_WITH_SUBMERSION)) pixel.near = min(tw_leave_dry_volumes(pixel.ray, pixel.near, pixel.behind.eye_depth), pixel.behind.eye_depth);
 }
 
 // Finds whether a ray starts in a lake or a river. If so, it has met no surface yet.
@@ -87,41 +85,54 @@ TwBody tw_still_body(uint number) {
     body.medium = tw_water.material.medium;
     body.dye = tw_water.material.dye;
     if (TW_COMPILED(TW_WITH_LAKES | TW_WITH_RIVERS) && number != 0) {
-        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, TW_INLAND(number).dye, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow);
+        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, TW_INLAND(number).dye, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow, 0.0, false, TW_UNTURNED);
     }
     return body;
 }
 
-TwBody tw_body(TwPixel pixel, TwHit hit) {
+void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
     // A river fades in over this many metres of the water that it runs into.
     const float MOUTH = 5.0;
-    // Fast water is rough in any wind. These are the slopes that its eddies give the last two cascades.
-    const vec2 SLOPE_A_SPEED = vec2(0.06, 0.02), SLOPE_OF_RAPIDS = vec2(0.4, 0.2);
-    const float FASTEST = 4.0;
-    // Each place keeps its own time, so that the whole river never changes copies at once. It varies over tens of
-    // metres: any faster, and it would stretch the patterns and change their speed.
-    const float CLOCK_SPREAD = 0.5, CLOCK_SCALE = 3.0, CLOCK_LEVEL = 4.0;
-
-    TwBody body = tw_still_body(hit.body);
-    if (!tw_is_river(hit.body)) return body;
-    vec2 point = tw_along(pixel.ray, hit.found ? hit.eye_depth : pixel.near).xz;
     TwRiverPoint river = tw_river_at(hit.body, point);
     body.level = hit.from_below ? tw_river_at(hit.body, tw_along(pixel.ray, pixel.near).xz).height : river.height;
-    vec2 churn = min(length(river.velocity), FASTEST) * SLOPE_A_SPEED + river.foam * SLOPE_OF_RAPIDS;
-    body.weights.zw = sqrt(body.weights.zw * body.weights.zw + churn * churn / max(tw_water.surface.sea.slope_variance.zw, 1e-5));
+    body.weights.zw = tw_churned(tw_water.surface.sea, body.weights.zw, river.velocity, river.foam);
 
     float own = 1.0 - hit.joining * (1.0 - tw_smoothstep(0.0, MOUTH, -river.dryness));
     if (own < 1.0) {
         TwBody other = tw_still_body(hit.joined);
         body.weights = mix(tw_body_surf(tw_shore_maps, tw_water.surface.sea, other, point).weights, body.weights, own);
-        body.medium.extinction = mix(other.medium.extinction, body.medium.extinction, own);
-        body.medium.scattering = mix(other.medium.scattering, body.medium.scattering, own);
-        body.medium.diffusion = mix(other.medium.diffusion, body.medium.diffusion, own);
+        body.medium = tw_mix_media(other.medium, body.medium, own);
         body.dye = tw_mix_dyes(other.dye, body.dye, own);
     }
-    float lead = tw_pattern_at(tw_foam_texture, CLOCK_SCALE * tw_pattern_uv(tw_water.material.patterns, TW_GUSTS, point), CLOCK_LEVEL).broad;
-    body.flow = TwFlow(own * river.velocity, own * river.slope, own * river.foam, tw_water.bodies.clock + CLOCK_SPREAD * lead, tw_water.bodies.cycles);
+    body.flow = TwFlow(own * river.velocity, own * river.slope, own * river.foam, 0.0, 1.0);
     body.flowing = true;
+}
+
+// The zones at the hit, or else at the ground that the pixel shows. Under water, the medium and the level are those at the lens.
+void tw_add_zones(TwPixel pixel, TwHit hit, inout TwBody body) {
+    if (!tw_has_zones(tw_water.surface.zones) || !hit.from_below && hit.eye_depth == TW_NOTHING) return;
+    TwBody own = body;
+    tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth), body);
+    if (!hit.from_below) return;
+    float lift = tw_zoned(tw_water.surface.zones, tw_along(pixel.ray, pixel.near), own.medium, own.dye).level;
+    body.level = own.level + (body.inland ? 0.0 : lift);
+    body.medium = own.medium;
+    body.dye = own.dye;
+}
+
+TwBody tw_body(TwPixel pixel, TwHit hit) {
+    // Each place keeps its own time, so that the whole river never changes copies at once. It varies over tens of
+    // metres: any faster, and it would stretch the patterns and change their speed.
+    const float CLOCK_SPREAD = 0.5, CLOCK_SCALE = 3.0, CLOCK_LEVEL = 4.0;
+
+    TwBody body = tw_still_body(hit.body);
+    vec2 point = tw_along(pixel.ray, hit.found ? hit.eye_depth : pixel.near).xz;
+    if (tw_is_river(hit.body)) tw_add_river(pixel, hit, point, body);
+    tw_add_zones(pixel, hit, body);
+    if (!body.flowing) return body;
+    float lead = tw_pattern_at(tw_foam_texture, CLOCK_SCALE * tw_pattern_uv(tw_water.material.patterns, TW_GUSTS, point), CLOCK_LEVEL).broad;
+    body.flow.clock = tw_water.bodies.clock + CLOCK_SPREAD * lead;
+    body.flow.cycles = tw_water.bodies.cycles;
     return body;
 }
 

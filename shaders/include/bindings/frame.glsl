@@ -31,6 +31,7 @@ const uint TW_WITH_OUTPUT_DEPTH = 524288u;
 const uint TW_WITH_COMPOSITE = 1048576u;
 const uint TW_WITH_SUNKEN_LIGHTS = 2097152u;
 const uint TW_WITH_GAMMA = 4194304u;
+const uint TW_WITH_ZONES = 1073741824u;
 
 // The features that a shader is compiled with. Leaving out those that its frames never have saves registers.
 #ifndef TW_KERNEL
@@ -47,6 +48,11 @@ const uint TW_WITH_GAMMA = 4194304u;
 #define TW_GERSTNER TW_COMPILED(TW_WITH_GERSTNER)
 #define TW_WITH_LAYERS TW_COMPILED(TW_WITH_SURFACE_LAYERS)
 #define TW_ORTHOGRAPHIC TW_COMPILED(TW_WITH_ORTHOGRAPHIC)
+#define TW_ZONED TW_COMPILED(TW_WITH_ZONES)
+
+// The words of the zones, and then the sides of lakes and the planes of dry volumes.
+layout(set = TW_SET, binding = 4) readonly buffer TwBorders { uvec4 tw_borders[]; };
+#define TW_ZONE_WORD(index) tw_borders[index]
 
 #include "../daylight.glsl"
 #include "../depth_map.glsl"

@@ -117,7 +117,7 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
         float closing = ray.y - dot(river.slope, ray.xz), most = TW_INLAND(point.body).spacing / length(ray);
         if (abs(closing) > 1e-6) eye_depth += clamp((river.height - point.position.y) / closing, -most, most);
     }
-    if (eye_depth < pixel.near || eye_depth >= pixel.behind.eye_depth || tw_leave_dry_volumes(pixel.ray, eye_depth) > eye_depth) return hit;
+    if (eye_depth < pixel.near || eye_depth >= pixel.behind.eye_depth || tw_leave_dry_volumes(pixel.ray, eye_depth, eye_depth) > eye_depth) return hit;
 
     float height = point.body == 0 ? point.position.y - tw_water.surface.sea.level : 0.0;
     hit = TwHit(true, from_below, eye_depth, hit.clearance, vec3(point.displacement, height).xzy, point.body, 0u, 0.0);

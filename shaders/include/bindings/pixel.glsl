@@ -23,10 +23,11 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     const float SPLASH_DARKENING = 1.4, SHEEN_ROUGHNESS = 0.25;
     // No swash gets higher than this many of the shore's run-ups, or leaves bare what is deeper than this.
     const float HIGHEST_SWASH = 2.2, DEEPEST = 1.0;
+    if (body.dry) return colour;
     float strength = tw_water.material.wet_ground;
     vec3 ground = pixel.behind.position;
     colour *= 1.0 - min(SPLASH_DARKENING * strength, 1.0) * tw_splashed(ground);
-    float height = ground.y - tw_water.surface.sea.level;
+    float height = ground.y - tw_water.surface.sea.level - body.lift;
     if (!TW_HAS(TW_WITH_SHORE) || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
     vec3 direction = normalize(pixel.ray.direction), sky = tw_sky(direction * vec3(1.0, -1.0, 1.0), SHEEN_ROUGHNESS);
     return tw_wet_ground(colour, tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, ground.xz), height, direction, sky, strength);

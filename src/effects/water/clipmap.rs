@@ -1,6 +1,6 @@
 //! The clipmap: nested grids of the surface's displacement about the eye, which rays are marched through.
 
-use glam::{DVec2, Mat4, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     bindings::{Frame, SurfaceMaps},
@@ -46,6 +46,7 @@ program! {
     struct ClipmapBindings {
         0 => water: Frame,
         1 => surface_maps: SurfaceMaps,
+        4 => borders: Storage<UVec4>,
         16 => clipmap: Uniform<ClipmapData>,
         17 => levels: StorageImage,
         18 => tiles: Storage<u32>,
@@ -100,7 +101,8 @@ impl Clipmap {
         }
         let clipmap = recorder.uniform(&ClipmapData::new(&setup.lod, setup.view.eye.xz(), image.size().x as f32))?;
         let (surface_maps, tiles) = (setup.frame.surface().maps(), recorder.storage(&self.tiles)?);
-        let bindings = ClipmapBindings { water, surface_maps, clipmap, levels: image.storage(0), tiles };
+        let bindings =
+            ClipmapBindings { water, surface_maps, borders: bodies.borders, clipmap, levels: image.storage(0), tiles };
         let dispatch = pass.0.prepare_groups(recorder, &bindings, UVec3::new(self.tiles.len() as u32, 1, 1))?;
         let (scene_depth, levels) = (scene_depth.sampled(Sampler::NearestClamp), image.sampled(Sampler::LinearClamp));
         Ok((Step::filling(image, dispatch), SearchBindings { water, scene_depth, clipmap, levels, bodies }))

@@ -26,6 +26,7 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) COMPOSITE: u32 = TW_WITH_COMPOSITE;
     pub(super) SUNKEN_LIGHTS: u32 = TW_WITH_SUNKEN_LIGHTS;
     pub(super) GAMMA: u32 = TW_WITH_GAMMA;
+    pub(super) ZONES: u32 = TW_WITH_ZONES;
 }
 
 const EVERYTHING: u32 = u32::MAX;
@@ -33,11 +34,11 @@ const EVERYTHING: u32 = u32::MAX;
 const COAST: u32 = SHORE | DRY_VOLUMES | DEPTH_MAP;
 const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA;
 const INLAND: u32 = LAKES | RIVERS;
-const PLAIN: u32 = EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
+const PLAIN: u32 = EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 9] = [
+pub(super) const KERNELS: [u32; 11] = [
     PLAIN | SEA,
     PLAIN | SEA | SUBMERSION,
     PLAIN | SEA | COAST,
@@ -46,6 +47,8 @@ pub(super) const KERNELS: [u32; 9] = [
     PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS,
     PLAIN | INLAND | DRY_VOLUMES | DEPTH_MAP,
     PLAIN | SEA | COAST | TRAFFIC | INLAND,
+    PLAIN | SEA | COAST | ZONES,
+    PLAIN | SEA | COAST | TRAFFIC | ZONES,
     EVERYTHING,
 ];
 

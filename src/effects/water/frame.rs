@@ -11,7 +11,7 @@ use crate::{
         view::View,
         waves::Waves,
     },
-    sea::{Lake, River, Sea},
+    sea::{Lake, River, Sea, Waters, Zones},
 };
 
 choice! {
@@ -70,6 +70,8 @@ macro_rules! declare_frame {
             pub rivers: &'a [River],
             /// Spaces that water is kept out of, where they are in this frame.
             pub dry_volumes: &'a [DryVolume],
+            /// Local edits, as they are in this frame.
+            pub zones: Option<&'a Zones>,
         }
 
         impl<'a, T> WaterFrame<'a, T> {
@@ -90,6 +92,7 @@ macro_rules! declare_frame {
                     lakes: &[],
                     rivers: &[],
                     dry_volumes: &[],
+                    zones: None,
                 }
             }
 
@@ -105,6 +108,7 @@ macro_rules! declare_frame {
                     lakes: self.lakes,
                     rivers: self.rivers,
                     dry_volumes: self.dry_volumes,
+                    zones: self.zones,
                     ..WaterFrame::new(self.sea, self.waves, self.view, self.light, targets)
                 }
             }
@@ -115,7 +119,13 @@ macro_rules! declare_frame {
 
             /// The surface that it draws, for a host's own shaders.
             pub fn surface(&self) -> Surface<'a> {
-                Surface { sea: self.sea, waves: self.waves, $($layer: self.$layer,)+ }
+                Surface { sea: self.sea, waves: self.waves, zones: self.zones, $($layer: self.$layer,)+ }
+            }
+
+            /// The water that it draws, for queries.
+            pub fn waters(&self) -> Waters<'a> {
+                let Self { sea, draws_sea: has_sea, lakes, rivers, zones, .. } = *self;
+                Waters { sea, has_sea, lakes, rivers, zones, wakes: None }
             }
         }
     };

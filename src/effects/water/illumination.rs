@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{
     bindings::{Blanks, Frame, LightBindings},
+    bodies::BodyBindings,
     caustics::{CausticMaps, CausticsPass},
     coarse_depth::{self, CoarseDepthPass},
     features,
@@ -87,6 +88,7 @@ impl Illumination {
         passes: &Prepasses,
         blanks: &Blanks,
         setup: &mut Setup<'_>,
+        bodies: BodyBindings,
         screen: Screen,
     ) -> Result<Lit> {
         let (gpu, light, settings) = (recorder.gpu(), setup.frame.light, setup.settings);
@@ -135,8 +137,13 @@ impl Illumination {
         let mut steps = [Step::default().between(in_turn, in_turn), Step::default(), Step::default(), Step::default()];
         let mut caustics_map = blanks.flat();
         if setup.has(features::SPRAY) {
-            steps[0].dispatch =
-                Some(passes.spray.prepare(recorder, setup, water, [scene_depth, fog_volume], spray_image)?);
+            steps[0].dispatch = Some(passes.spray.prepare(
+                recorder,
+                setup,
+                (water, bodies.borders),
+                [scene_depth, fog_volume],
+                spray_image,
+            )?);
         }
         if setup.has(features::SSR) {
             steps[1] = passes.coarse_depth.prepare(recorder, water, &setup.view.data, scene_depth, coarse)?;

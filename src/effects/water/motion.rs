@@ -34,6 +34,7 @@ pub(super) fn upload(
             return Err(Error::misuse("jitter", "it is not finite"));
         }
         (data.earlier, data.elapsed) = frame.surface().earlier(view.eye, recorder.frame())?;
+        data.earlier.zones = setup.data.surface.zones;
         let before = frame.previous_view.map(|before| before.resolve()).transpose()?;
         data.jitter = if before.is_some() { frame.jitter } else { Vec2::ZERO };
         let before = before.unwrap_or(*view);

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList},
+    bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList, SeenZones},
     daylight::DaylightData,
     features,
     fog::FogData,
@@ -18,8 +18,9 @@ use crate::{
     Result,
     effects::{
         depth_bake::DepthMapData,
-        surface::SurfaceData,
+        surface::{Surface, SurfaceData},
         view::{ResolvedView, ViewData},
+        zones::ZonesData,
     },
     gpu::Recorder,
     parameters::Parameters,
@@ -56,18 +57,23 @@ pub(super) struct Setup<'a> {
     pub view: ResolvedView,
     pub time: f64,
     pub lod: Lod,
+    /// Whether what the view cannot see is left out.
+    cull: bool,
+    zones: SeenZones<'a>,
     /// Each part of a path adds what it knows, and then it is uploaded.
     pub data: WaterData,
 }
 
 impl<'a> Setup<'a> {
     /// Refuses all that is wrong with a frame and the images that are lent with it. `resolution` is that of the LOD.
+    /// With `cull`, what the view cannot see is left out.
     pub fn new<T>(
         recorder: &Recorder<'_>,
         settings: &'a WaterSettings,
         frame: &WaterFrame<'a, T>,
         loans: impl Iterator<Item = Loan> + Clone,
         resolution: u32,
+        cull: bool,
     ) -> Result<Self> {
         let (frame, surface, light) = (frame.with_targets(()), frame.surface(), &frame.light);
         surface.require_same_gpu(recorder)?;
@@ -79,9 +85,11 @@ impl<'a> Setup<'a> {
         light.check()?;
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
 
-        let (time, surface_data) = (surface.time(), surface.data(view.eye)?);
+        let (time, unzoned) = (surface.time(), Surface { zones: None, ..surface }.data(view.eye)?);
+        let zones = SeenZones::new(&frame.waters(), time, &view, cull);
+        let surface_data = unzoned.with_zones(ZonesData::new(zones.iter(), frame.sea.state().looping(), time));
         let (sea, day) = (&surface_data.sea, DaylightData::new(light, settings, frame.view.up));
-        let lod = Lod::new(&view, sea.level, surface.reach(), resolution);
+        let lod = Lod::new(&view, sea.level, surface.reach(zones.reach()), resolution);
         let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
         let world_from_local =
             DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
@@ -100,11 +108,12 @@ impl<'a> Setup<'a> {
             show: frame.show as u32,
             ..Default::default()
         };
-        let mut setup = Self { settings, frame, view, time, lod, data };
+        let mut setup = Self { settings, frame, view, time, lod, cull, zones, data };
         setup.add(features::SEA, frame.has_sea());
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
+        setup.add(features::ZONES, surface_data.zones.words_a_slab > 0);
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
         setup.add(features::DEPTH_MAP, frame.depth_map.is_some());
         Ok(setup)
@@ -124,8 +133,8 @@ impl<'a> Setup<'a> {
         self.data.features & feature != 0
     }
 
-    /// Lists the lakes, rivers and dry volumes: all of them, or with `cull` those that the view may see.
-    pub fn add_bodies(&mut self, recorder: &mut Recorder<'_>, bodies: &mut Bodies, cull: bool) -> Result<BodyBindings> {
+    /// Lists the lakes, rivers, zones and dry volumes.
+    pub fn add_bodies(&mut self, recorder: &mut Recorder<'_>, bodies: &mut Bodies) -> Result<BodyBindings> {
         let WaterFrame { view, lakes, rivers, dry_volumes, sea, .. } = self.frame;
         let (sun_height, looping) = (self.data.day.sun_height(), sea.state().looping());
         let inputs = BodyInputs {
@@ -134,7 +143,8 @@ impl<'a> Setup<'a> {
             dry_volumes,
             view,
             resolved: &self.view,
-            cull,
+            zones: self.zones,
+            cull: self.cull,
             sun_height,
             pre_exposure: self.frame.light.pre_exposure,
             looping,

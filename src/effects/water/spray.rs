@@ -1,7 +1,7 @@
 //! Spray from whitecaps and surf: how much of each pixel it hides.
 
 use ash::vk;
-use glam::{IVec2, IVec4, UVec2, UVec3, Vec2, Vec3Swizzles, Vec4};
+use glam::{IVec2, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
 
 use super::{
     bindings::{Frame, SurfaceMaps},
@@ -11,7 +11,9 @@ use super::{
 use crate::{
     Result,
     glsl::glsl_constants,
-    gpu::{Access, ComputePipeline, Dispatch, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
+    gpu::{
+        Access, ComputePipeline, Dispatch, Gpu, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform,
+    },
     program,
     sea::Conditions,
     shader_struct,
@@ -46,6 +48,7 @@ program! {
     struct SprayBindings {
         0 => water: Frame,
         1 => surface_maps: SurfaceMaps,
+        4 => borders: Storage<UVec4>,
         6 => scene_depth: Sampled,
         12 => fog_volume: Sampled,
         15 => spray: StorageImage,
@@ -99,7 +102,7 @@ impl SprayPass {
         &self,
         recorder: &mut Recorder<'_>,
         setup: &Setup<'_>,
-        water: Frame,
+        (water, borders): (Frame, Storage<UVec4>),
         [scene_depth, fog_volume]: [Sampled; 2],
         image: &Image,
     ) -> Result<Dispatch> {
@@ -129,7 +132,8 @@ impl SprayPass {
             _padding: Vec2::ZERO,
         })?;
         let surface_maps = setup.frame.surface().maps();
-        let bindings = SprayBindings { water, surface_maps, scene_depth, fog_volume, spray: image.storage(0), puffs };
+        let bindings =
+            SprayBindings { water, surface_maps, borders, scene_depth, fog_volume, spray: image.storage(0), puffs };
         self.0.prepare(recorder, &bindings, UVec3::new(CELLS, CELLS, CELL_SIZES.len() as u32 * puffs_a_cell))
     }
 }

@@ -4,11 +4,16 @@ use std::f64::consts::TAU;
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
-use super::set::Set;
+use super::{
+    drift::{self, Drift},
+    inland::Inland,
+    set::Set,
+    zones::SceneZones,
+};
 use crate::{
     effects::ripples::Hull,
-    scene::{Route, Scene},
-    sea::Loop,
+    scene::{Result, Route, Scene},
+    sea::{Loop, Sea},
 };
 
 /// What reaches deeper than this share of a vessel's beam is a keel, which displaces little.
@@ -23,6 +28,7 @@ pub(crate) struct Floater {
     /// The height of the still water there, which is left out of its poses.
     pub level: f64,
     route: Route,
+    drift: Option<Drift>,
     /// How far it bobs, in metres, and its own place in the bobbing's cycle.
     bobbing: (f32, f64),
     looping: Loop,
@@ -49,6 +55,7 @@ impl Floater {
             Self {
                 level: inland.into_iter().chain(scene.sea_level()).reduce(f64::max).unwrap_or_default(),
                 route: route.clone(),
+                drift: None,
                 bobbing,
                 looping: scene.sea.looping(),
                 middle: low.midpoint(high).with_y(0.0),
@@ -58,6 +65,23 @@ impl Floater {
         floaters.collect()
     }
 
+    /// Works out where the currents take the crates that drift, which are the last of `all`.
+    pub fn set_adrift(all: &mut [Self], scene: &Scene, sea: &Sea, inland: &Inland) -> Result<()> {
+        let crates = all.iter_mut().rev().zip(scene.crates.iter().rev()).filter(|(_, plan)| plan.drifts);
+        let mut drifts: Vec<_> =
+            crates.map(|(floater, plan)| floater.drift.insert(Drift::from(plan.position.as_dvec2()))).collect();
+        let mut zones = SceneZones::default();
+        for step in 0..if drifts.is_empty() { 0 } else { drift::STEPS } {
+            let time = (step as f64 + 0.5) * drift::STEP;
+            if step == 0 || scene.is_keyed("zones") {
+                zones.follow(&*scene.at(time)?)?;
+            }
+            let waters = inland.waters(scene, sea, &zones);
+            drifts.iter_mut().for_each(|drift| drift.step(|point| waters.current(point, time)));
+        }
+        Ok(())
+    }
+
     /// Its place on still water.
     pub fn world_from_mesh(&self, time: f64) -> Mat4 {
         // A few close rates, so that the bobbing swells and dies away.
@@ -65,7 +89,8 @@ impl Floater {
         let own = |rate: f64| self.looping.speed(rate * (1.0 + 0.06 * phase.sin()), TAU);
         let swing = |rate: f64| (own(rate) * time + phase).rem_euclid(TAU).sin() as f32;
         let bob = reach * Vec3::new(0.5 * swing(8.9), swing(6.7) + 0.6 * swing(7.9), 0.5 * swing(9.7));
-        Mat4::from_translation(bob) * self.route.at(time)
+        let pose = self.route.at(time);
+        Mat4::from_translation(bob) * self.drift.as_ref().map_or(pose, |drift| drift.carry(pose, time))
     }
 
     /// What it does to the water.

@@ -6,10 +6,11 @@ use glam::{DVec2, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::ground::Ground;
+use super::zones::SceneZones;
 use crate::{
     effects::water::{Lake, River},
     scene::{Error, Kind, Result, Scene},
-    sea::{Flow, SurfacePoint},
+    sea::{Flow, Sea, Waters},
 };
 
 /// How deep a river is where no ground lies under it, in metres.
@@ -50,14 +51,10 @@ impl Inland {
         flows.flatten().max_by(|one, other| one.height.total_cmp(&other.height))
     }
 
-    /// The same, as the sea's queries give it.
-    pub fn at(&self, point: DVec2) -> Option<SurfacePoint> {
-        /// Metres to each side that a normal is measured over.
-        const REACH: f32 = 0.1;
-        let Flow { height, velocity, .. } = self.flow(point)?;
-        let slope = self.slope(point, height, REACH);
-        let velocity = Vec3::new(velocity.x, slope.dot(velocity), velocity.y);
-        Some(SurfacePoint { height, normal: normal_of(slope), velocity })
+    /// With a sea and zones, for queries.
+    pub fn waters<'a>(&'a self, scene: &Scene, sea: &'a Sea, zones: &'a SceneZones) -> Waters<'a> {
+        let (has_sea, zones) = (scene.sea_level().is_some(), zones.get());
+        Waters { has_sea, lakes: &self.lakes, rivers: &self.rivers, zones, ..Waters::new(sea) }
     }
 
     /// The mean rise a metre along x and z, within `reach` of a point at this height.

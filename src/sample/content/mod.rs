@@ -2,6 +2,7 @@
 
 pub(crate) mod art;
 pub(crate) mod coast;
+pub(crate) mod drift;
 pub mod dry_volumes;
 pub(crate) mod exhibit;
 pub(crate) mod fish;
@@ -17,9 +18,11 @@ pub mod shapes;
 pub mod sky;
 pub(crate) mod tumble;
 mod waters;
+mod zones;
 
 pub use ground::Ground;
 pub use inland::Inland;
 pub use level::Level;
 pub use set::{Finish, Object, Set};
 pub use waters::Waters;
+pub use zones::SceneZones;

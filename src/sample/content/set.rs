@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{dry_volumes, ground::Ground, inland::Inland, land::Land, level::Level};
+use super::{dry_volumes, ground::Ground, inland::Inland, land::Land, level::Level, zones::SceneZones};
 use crate::{
     assets::{Heightmap, Mesh, Survey, load_heightmap, load_mesh_with_origin, load_survey},
     effects::{
@@ -49,6 +49,8 @@ pub struct Set {
     pub objects: Vec<Object>,
     /// Its lakes and rivers.
     pub inland: Inland,
+    /// Its zones.
+    pub zones: SceneZones,
     /// The quays' lamps, from the world's origin.
     pub lamps: Vec<PointLight>,
     /// How each of the objects that float moves. They come first, and the vessels first of them.
@@ -134,6 +136,7 @@ impl Set {
         };
         let (land, quay_meshes) = rayon::join(land, || scene.quays.iter().map(|quay| quay.mesh()).collect::<Vec<_>>());
         set.land = land?;
+        set.zones.follow(scene)?;
         set.ground = Ground::new(set.land.as_ref());
         set.ground.add(set.level.placed());
         set.inland = Inland::new(scene, &set.ground)?;

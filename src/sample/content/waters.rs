@@ -1,20 +1,18 @@
 //! All the water of a scene as the CPU sees it, with no device.
 
-use glam::{DVec2, Vec3};
-
-use super::{coast::sea_of, inland::Inland, set::Set};
+use super::{coast::sea_of, inland::Inland, set::Set, zones::SceneZones};
 use crate::{
     scene::{Error, Kind, Result, Scene},
-    sea::{Queries, Sea, SurfacePoint},
+    sea::{Queries, Sea, SeaState, Surface},
 };
 
 /// A scene's sea, lakes and rivers, as they are drawn.
 pub struct Waters {
-    /// A seascape's, with its shore.
-    pub sea: Option<Sea>,
-    /// A classic sea is a plane.
-    still_level: Option<f64>,
+    /// With its shore. A classic sea is a calm one.
+    pub sea: Sea,
+    scene: Scene,
     inland: Inland,
+    zones: SceneZones,
 }
 
 impl Waters {
@@ -29,30 +27,31 @@ impl Waters {
         if !scene.terrain.valley {
             scene.terrain.scatter = 0.0;
         }
-        let Set { ground, inland, .. } = Set::of_scene(&scene)?;
-        let has_waves = scene.kind == Kind::Seascape && scene.sea_level().is_some();
-        let sea = has_waves.then(|| sea_of(&scene, Some(&ground))).transpose()?;
-        Ok(Self { sea, still_level: scene.sea_level(), inland })
+        let Set { ground, inland, zones, .. } = Set::of_scene(&scene)?;
+        let sea = match scene.sea_level() {
+            Some(_) if scene.kind == Kind::Seascape => sea_of(&scene, Some(&ground))?,
+            level => Sea::new(&SeaState { wind_speed: 0.0, level: level.unwrap_or_default(), ..Default::default() })?,
+        };
+        Ok(Self { sea, scene, inland, zones })
     }
 
-    /// The same with the weather that the scene's keyframes give it at a time.
+    /// The same with the weather and the zones that the scene's keyframes give it at a time.
     pub fn as_at(scene: &Scene, time: f64) -> Result<Self> {
         let mut waters = Self::of(scene)?;
-        waters.sea.iter_mut().try_for_each(|sea| scene.steer(sea, time))?;
+        if waters.has_waves() {
+            scene.steer(&mut waters.sea, time)?;
+        }
+        waters.zones.follow(&*scene.at(time)?)?;
         Ok(waters)
     }
 
-    /// The highest water over each (x, z) at a time, if there is any there.
-    pub fn surface<'a>(
-        &'a self,
-        queries: &'a mut Queries,
-        time: f64,
-    ) -> Result<impl FnMut(DVec2) -> Option<SurfacePoint> + 'a> {
-        let waves = self.sea.as_ref().map(|sea| queries.surface(sea, time)).transpose()?;
-        let still = self.still_level.map(|height| SurfacePoint { height, normal: Vec3::Y, velocity: Vec3::ZERO });
-        Ok(move |point| {
-            let sea = waves.as_ref().map(|waves| waves.at(point)).or(still);
-            sea.into_iter().chain(self.inland.at(point)).max_by(|one, other| one.height.total_cmp(&other.height))
-        })
+    /// Whether it is a seascape with a sea.
+    pub fn has_waves(&self) -> bool {
+        self.scene.kind == Kind::Seascape && self.scene.sea_level().is_some()
+    }
+
+    /// All of it at a time.
+    pub fn surface<'a>(&'a self, queries: &'a mut Queries, time: f64) -> Result<Surface<'a>> {
+        Ok(queries.waters(self.inland.waters(&self.scene, &self.sea, &self.zones), time)?)
     }
 }

@@ -1,6 +1,6 @@
 //! The sea's displacement, normals and foam as maps for other tools.
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec4};
+use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec4};
 
 use super::{drawer::Drawer, ocean::bring_waves_to, preparation::Preparation};
 use crate::{
@@ -9,9 +9,9 @@ use crate::{
         surface::{SURFACE_MAPS, Surface, SurfaceData},
         waves::Waves,
     },
-    gpu::{Access, ComputePipeline, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
+    gpu::{Access, ComputePipeline, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform},
     program,
-    sample::content::Waters,
+    sample::content::{SceneZones, Waters},
     scene::{Frame, Result, Scene},
     sea::{Sea, TILE_SIZES},
     shader_struct,
@@ -69,7 +69,10 @@ impl MapRequest {
     pub fn prepare(self, scene: &Scene) -> Result<Preparation> {
         let sea = match self.area {
             MapArea::Between { .. } => {
-                Waters::of(scene)?.sea.ok_or_else(|| Error::misuse("map", "the scene has no waves"))?
+                Some(Waters::of(scene)?)
+                    .filter(Waters::has_waves)
+                    .ok_or_else(|| Error::misuse("map", "the scene has no waves"))?
+                    .sea
             }
             MapArea::Tile(cascade) if cascade < TILE_SIZES.len() => Sea::new(&without_authored_waves(scene).sea)?,
             MapArea::Tile(cascade) => {
@@ -79,7 +82,7 @@ impl MapRequest {
         Ok(Preparation::of(scene, move |recorder, scene| {
             let waves = Waves::new(recorder.gpu(), scene.sea.resolution)?;
             let pipeline = ComputePipeline::new(recorder.gpu(), &EXPORT, &[])?;
-            Ok(Mapper { request: self, sea, waves, pipeline, output: None })
+            Ok(Mapper { request: self, sea, waves, zones: SceneZones::default(), pipeline, output: None })
         }))
     }
 }
@@ -109,6 +112,7 @@ program! {
         1 => surface: Uniform<SurfaceData>,
         2 => maps: [Sampled; SURFACE_MAPS],
         3 => target: StorageImage,
+        4 => zone_words: Storage<UVec4>,
     }
 }
 
@@ -116,6 +120,7 @@ struct Mapper {
     request: MapRequest,
     sea: Sea,
     waves: Waves,
+    zones: SceneZones,
     pipeline: ComputePipeline<ExportBindings>,
     output: Option<Image>,
 }
@@ -143,12 +148,17 @@ impl Drawer for Mapper {
             _padding: UVec2::ZERO,
         };
         let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("map", frame.size))?;
-        let surface = Surface::new(&self.sea, &self.waves);
+        self.zones.follow(scene)?;
+        let zones = self.zones.get().filter(|_| export.is_tile == 0);
+        let surface = Surface { zones, ..Surface::new(&self.sea, &self.waves) };
+        let (origin, mut zone_words) = (DVec3::new(origin.x, 0.0, origin.y), Vec::new());
+        surface.zone_words(origin, &mut zone_words);
         let bindings = ExportBindings {
             area: recorder.uniform(&export)?,
-            surface: recorder.uniform(&surface.data(DVec3::new(origin.x, 0.0, origin.y))?)?,
+            surface: recorder.uniform(&surface.data(origin)?)?,
             maps: surface.maps(),
             target: output.storage(0),
+            zone_words: recorder.storage(&zone_words)?,
         };
         recorder.barrier([output.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE)]);
         self.pipeline.dispatch(recorder, &bindings, frame.size.extend(1))?;

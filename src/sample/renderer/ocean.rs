@@ -18,7 +18,7 @@ use crate::{
     },
     gpu::{Access, Image, Recorder},
     sample::content::{
-        Ground, Inland,
+        Ground, Inland, SceneZones,
         coast::{coast, mean_level, sea_of},
         floater::Floater,
     },
@@ -55,6 +55,7 @@ pub struct Ocean {
 #[derive(Default)]
 pub struct Surroundings {
     pub inland: Inland,
+    pub zones: SceneZones,
     pub dry_volumes: Vec<DryVolume>,
 }
 
@@ -173,7 +174,7 @@ impl Ocean {
         frame: &Frame,
         lighting: &Lighting,
         drawn: &Drawn<'_>,
-        Surroundings { inland, dry_volumes }: &Surroundings,
+        Surroundings { inland, zones, dry_volumes }: &Surroundings,
     ) -> Result<&Image> {
         const READ: Access = Access::COMPUTE_READ;
         let exit = if scene.renderer.path == WaterPath::Mesh { READ.and(Access::FRAGMENT_READ) } else { READ };
@@ -199,6 +200,7 @@ impl Ocean {
             lakes: &inland.lakes,
             rivers: &inland.rivers,
             dry_volumes,
+            zones: zones.get(),
             ..WaterFrame::new(&self.sea, &self.waves, view, light, targets)
         };
         let how = (scene.renderer.path, &scene.water);

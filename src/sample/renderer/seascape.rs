@@ -16,7 +16,7 @@ use crate::{
     gpu::{Gpu, Image, Recorder},
     sample::content::{Set, floater::Floater, sky::prepared::PreparedSky},
     scene::{Frame, Result, Scene, Work, afloat},
-    sea::Queries,
+    sea::{Queries, Waters},
 };
 
 /// Draws the ocean scenes.
@@ -26,6 +26,8 @@ pub struct Seascape {
     ocean: Option<Ocean>,
     queries: Queries,
     floaters: Vec<Floater>,
+    /// Whether their drift has been worked out.
+    is_adrift: bool,
     /// From the world's origin.
     lamps: Vec<PointLight>,
     /// Each in the mesh of the object with its index.
@@ -45,7 +47,8 @@ impl Seascape {
     ) -> Result<Self> {
         let floaters = Floater::all(scene, &set);
         let (lamps, dry_volumes) = (take(&mut set.lamps), take(&mut set.dry_volumes));
-        let surroundings = Surroundings { inland: take(&mut set.inland), ..Default::default() };
+        let surroundings =
+            Surroundings { inland: take(&mut set.inland), zones: take(&mut set.zones), ..Default::default() };
         let stage = recorder.clocked("setting up the stage", |recorder| Stage::new(recorder, set))?;
         let ocean = |recorder: &mut Recorder<'_>| Ocean::new(recorder, scene, ocean, WaveOptions::default());
         Ok(Self {
@@ -54,11 +57,22 @@ impl Seascape {
             stage,
             queries: Queries::default(),
             floaters,
+            is_adrift: false,
             lamps,
             dry_volumes,
             surroundings,
             made_from: scene.clone(),
         })
+    }
+
+    /// Keeps the zones, and the ways that things drift, up with the scene.
+    fn follow_currents(&mut self, scene: &Scene) -> Result<()> {
+        let Surroundings { inland, zones, .. } = &mut self.surroundings;
+        // Keyframes move the zones in every frame, but a drift has taken them all into account.
+        let is_edited = zones.follow(scene)? && !scene.is_keyed("zones");
+        let Some(ocean) = self.ocean.as_ref().filter(|_| is_edited || !self.is_adrift) else { return Ok(()) };
+        self.is_adrift = true;
+        Floater::set_adrift(&mut self.floaters, scene, ocean.sea(), inland)
     }
 
     /// Puts what floats on its water, and places what goes with it.
@@ -73,8 +87,10 @@ impl Seascape {
         self.lighting.lights.clear();
         self.lighting.lights.extend(scene.lights.iter().copied().chain(lamps).map(from_eye));
         let Some(ocean) = &self.ocean else { return Ok(()) };
-        let surface = self.queries.surface(ocean.sea(), time)?;
-        let Surroundings { inland, dry_volumes } = &mut self.surroundings;
+        let Surroundings { inland, zones, dry_volumes } = &mut self.surroundings;
+        // What is on the sea rides it even where it overhangs a lake.
+        let sea = Waters { zones: zones.get(), ..Waters::new(ocean.sea()) };
+        let surface = self.queries.waters(sea, time)?;
         for (index, floater) in self.floaters.iter().enumerate() {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
@@ -99,6 +115,7 @@ impl Seascape {
 
 impl Drawer for Seascape {
     fn advance(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        self.follow_currents(scene)?;
         let Some(ocean) = &mut self.ocean else { return Ok(()) };
         ocean.simulate(recorder, scene, time)?;
         ocean.stir(recorder, scene, &self.floaters, time)
@@ -106,6 +123,7 @@ impl Drawer for Seascape {
 
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
         self.record_waves(recorder, scene, frame)?;
+        self.follow_currents(scene)?;
         self.arrange(scene, frame.time)?;
         let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         let Some(ocean) = &mut self.ocean else { return Ok(drawn.colour) };
@@ -141,6 +159,12 @@ impl Drawer for Seascape {
     }
 
     fn splash(&mut self, gpu: &Gpu, scene: &Scene, frame: &Frame, pixel: Vec2) -> Result<()> {
-        self.ocean.as_mut().map_or(Ok(()), |ocean| ocean.splash(gpu, scene, &self.surroundings.inland, frame, pixel))
+        /// A click further off than this, in metres, is at the horizon.
+        const LONGEST_THROW: f64 = 2000.0;
+        let Some(ocean) = &mut self.ocean else { return Ok(()) };
+        let waters = self.surroundings.inland.waters(scene, ocean.sea(), &self.surroundings.zones);
+        let (eye, ray) = (scene.camera.position, scene.camera.ray(frame, pixel));
+        let hit = self.queries.waters(waters, frame.time)?.raycast(eye, ray, LONGEST_THROW);
+        hit.map_or(Ok(()), |hit| ocean.splash(gpu, scene, hit, frame.time))
     }
 }

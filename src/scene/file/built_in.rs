@@ -26,6 +26,7 @@ impl BuiltIn {
         "storm",
         "surf",
         "underwater",
+        "whirlpool",
         "reef",
         "wave-line",
         "sprites",

@@ -9,7 +9,7 @@ use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
 pub use hull::Hull;
 
 use self::wetted::Corner;
-use super::{Surface, Up, dispersion::GRAVITY};
+use super::{Surface, Up, dispersion::GRAVITY, queries::Wanted};
 use crate::{Error, Result, parameters, parameters::Parameters};
 
 parameters! {
@@ -151,17 +151,26 @@ impl Buoyancy {
     fn sound(&self, surface: &Surface<'_>, hull: &mut Hull, body: &Body, level_from_hull: Mat3) {
         let centre = self.up.level_from_world() * body.position + (level_from_hull * body.centre_of_mass).as_dvec3();
         let (velocity, spin) = (self.up.level(body.velocity), self.up.level(body.angular_velocity));
-        let (level, wavenumber) = (surface.level(), surface.mean_wavenumber());
+        let wavenumber = surface.mean_wavenumber();
         hull.corners.clear();
         hull.corners.extend(hull.vertices.iter().map(|&vertex| {
             let arm = level_from_hull * (vertex - body.centre_of_mass);
-            let place = centre + arm.as_dvec3();
-            let (height, flow) = surface.height_and_velocity(place.xz());
-            let depth = (height - place.y) as f32;
+            let (place, own_velocity) = (centre + arm.as_dvec3(), velocity + spin.cross(arm));
+            // Of waters that lie over one another, the whole hull is in one.
+            let Some(water) = surface.find(place.with_y(centre.y), Wanted::Velocity) else {
+                let depth = -hull.size.max_element();
+                return Corner { arm, depth, head: depth, slip: own_velocity };
+            };
+            let depth = (water.height() - place.y) as f32;
             // The waves' pressure and flow both die away with depth. The clamp keeps the pressure positive.
             let faded = -(-wavenumber * depth.max(0.0)).exp_m1();
-            let rise = ((height - level) as f32).clamp(-0.5 / wavenumber, 0.5 / wavenumber);
-            Corner { arm, depth, head: depth - faded * rise, slip: velocity + spin.cross(arm) - (1.0 - faded) * flow }
+            let rise = water.rise.clamp(-0.5 / wavenumber, 0.5 / wavenumber);
+            Corner {
+                arm,
+                depth,
+                head: depth - faded * rise,
+                slip: own_velocity - water.current - (1.0 - faded) * water.orbit,
+            }
         }));
     }
 }

@@ -13,4 +13,4 @@ pub use bodies::{Freshwater, Lake, River};
 pub use course::{Bend, Course, Station};
 pub use current::Current;
 pub use flow_map::{Flow, FlowMap};
-pub use outline::Outline;
+pub use outline::{Corner, Outline};

@@ -1,6 +1,16 @@
 use glam::DVec2;
 
-use crate::{Error, Result};
+use crate::{Error, Result, parameters};
+
+parameters! {
+    /// A corner of an outline, or a point of a vessel's course.
+    pub struct Corner {
+        /// Its x.
+        x: f64 = 0.0, "m", -1e7..=1e7;
+        /// Its z.
+        z: f64 = 0.0, "m", -1e7..=1e7;
+    }
+}
 
 /// A simple polygon of (x, z) points, convex or not, and wound either way.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +49,11 @@ impl Outline {
             return Ok(Self { triangles: clip_ears(&outline.corners), ..outline });
         };
         Err(Error::misuse("outline", problem))
+    }
+
+    /// The same from a settings file's corners.
+    pub fn through(corners: &[Corner]) -> Result<Self> {
+        Self::new(corners.iter().map(|corner| DVec2::new(corner.x, corner.z)))
     }
 
     /// The least and the greatest x and z.

@@ -18,7 +18,7 @@ pub enum Detail {
     Ripples,
 }
 
-/// The working memory for asking where a [`Sea`]'s surface is. Keep it from frame to frame:
+/// The working memory for asking where the water is. Keep it from frame to frame:
 /// it allocates only when a kind of answer is first wanted.
 ///
 /// ```
@@ -73,7 +73,7 @@ impl Queries {
         Ok(())
     }
 
-    fn holds(&self, sea: &Sea, time: f64) -> bool {
+    pub(super) fn holds(&self, sea: &Sea, time: f64) -> bool {
         self.moment.as_ref().is_some_and(|(revision, held)| Arc::ptr_eq(revision, sea.revision()) && *held == time)
     }
 

@@ -1,13 +1,18 @@
-//! The surface at any point and time, on the CPU alone: the twin of `tw_sea_height`.
+//! All the water at any point and time, on the CPU alone: the twin of `tw_sea_height`, with lakes and rivers.
 
+mod answers;
 mod fourier;
 mod map;
 mod memory;
+mod ray;
 mod surf;
 mod surface;
-
-pub use memory::{Detail, Queries};
-pub use surface::{Surface, SurfacePoint};
-
 #[cfg(test)]
 mod tests;
+mod waters;
+
+pub(crate) use answers::Wanted;
+pub use answers::{SurfacePoint, WaterBody, WaterPoint};
+pub use memory::{Detail, Queries};
+pub use ray::RayHit;
+pub use waters::{Surface, Waters};

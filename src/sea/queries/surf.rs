@@ -42,6 +42,8 @@ glsl_constants! { "include/shore.glsl":
     BACKWASH_START: f32 = TW_BACKWASH_START;
     RUN_DOWN: f32 = TW_RUN_DOWN;
     SURF_SLOPE_STEP: f32 = TW_SURF_SLOPE_STEP;
+    WHITENING_START: f32 = WHITENING_START;
+    WHITE_HEIGHT: f32 = WHITE_HEIGHT;
 }
 glsl_constants! { "include/queries.glsl":
     LEAST_FLOW_DEPTH: f32 = TW_LEAST_FLOW_DEPTH;
@@ -223,6 +225,24 @@ impl Breakers {
         let since_face = fraction(age + BORE_FACE);
         let swash = smoothstep(0.0, UPRUSH_END, since_face) * (1.0 - smoothstep(BACKWASH_START, 1.0, since_face));
         self.height * shape + self.run_up * (swash - RUN_DOWN)
+    }
+
+    /// Of the still water under the first point; negative on land.
+    pub(super) fn depth(&self) -> f32 {
+        self.depth.x
+    }
+
+    /// At the first point: how hard its wave is breaking, and the foam that is left. See `tw_surf_foam`.
+    pub(super) fn white_water(&self) -> [f32; 2] {
+        // In periods, and then as a rate a period and a share: that function's values in an average patch.
+        const SPILL: f32 = 0.07;
+        const DECAY: f32 = 8.5;
+        const RESIDUE: f32 = 0.15;
+        let nearness = self.height / (BREAKING * self.depth.max(Vec4::splat(LEAST_SURF_DEPTH)));
+        let white =
+            (smoothstep(WHITENING_START, 1.0, nearness) * saturate((self.height + self.run_up) / WHITE_HEIGHT)).x;
+        let fresh = (-DECAY * (fraction(self.age + SPILL).x - SPILL).max(0.0)).exp();
+        [white * fresh, white * fresh.max(RESIDUE)]
     }
 
     /// Where all four points are one: the slope there, how fast it rises, and the horizontal flow under it.

@@ -3,14 +3,16 @@ use std::{array, f64::consts::TAU};
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
+    answers::{Sample, Wanted},
     map::{Field, Map},
     memory::{Detail, Queries},
     surf::{Breakers, OPEN_WATER, surf_at},
 };
 use crate::{
-    Result,
     glsl::glsl_constants,
-    sea::{Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, warp::Patches, weather::WaveTrain},
+    sea::{
+        Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, warp::Patches, weather::WaveTrain, zones::Zoned,
+    },
 };
 
 glsl_constants! { "include/waves.glsl":
@@ -21,24 +23,13 @@ glsl_constants! { "include/waves.glsl":
 const BATCH: usize = 16;
 const TILES_A_METRE: [f64; 3] = [TILE_SIZES[0].recip(), TILE_SIZES[1].recip(), TILE_SIZES[2].recip()];
 
-/// The water at one point of the surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SurfacePoint {
-    /// Its y in the world, the sea's level included.
-    pub height: f64,
-    /// The unit normal, which points up.
-    pub normal: Vec3,
-    /// Of the water itself, in m/s.
-    pub velocity: Vec3,
-}
-
-/// A sea's surface at one time, from [`Queries::surface`]. Points are (x, z) in a world with Y up.
-/// The height over a point that is not finite is NaN.
+/// The sea's surface at one time.
 #[derive(Debug)]
-pub struct Surface<'a> {
+pub(super) struct SeaSurface<'a> {
     queries: &'a Queries,
     sea: &'a Sea,
     time: f64,
+    pub level: f64,
     shore: Option<(&'a Shore, SurfMoment)>,
     trains: [Option<WaveTrain>; Sea::MOST_GERSTNER_WAVES],
     /// Whether a rough guess can replace the search's first two steps, for an error of some millimetres.
@@ -60,17 +51,8 @@ struct Site {
     surf_height: f32,
 }
 
-impl Queries {
-    /// The surface at `time`, in seconds. Times may come in any order. Work is done as answers need
-    /// it, and is kept while the sea and the time stay the same.
-    pub fn surface<'a>(&'a mut self, sea: &'a Sea, time: f64) -> Result<Surface<'a>> {
-        self.turn_to(sea, time)?;
-        Ok(Surface::new(self, sea, time))
-    }
-}
-
-impl<'a> Surface<'a> {
-    fn new(queries: &'a Queries, sea: &'a Sea, time: f64) -> Self {
+impl<'a> SeaSurface<'a> {
+    pub fn new(queries: &'a Queries, sea: &'a Sea, time: f64) -> Self {
         let mut trains = sea.wave_trains(DVec2::ZERO, time).fuse();
         let shore = sea.shore().map(|shore| (&**shore, shore.moment(sea, time)));
         let trains: [_; Sea::MOST_GERSTNER_WAVES] = array::from_fn(|_| trains.next());
@@ -79,31 +61,11 @@ impl<'a> Surface<'a> {
         let is_gentle = queries.detail == Detail::Waves
             && trains[0].is_none()
             && height_deviation.length() * choppiness.powi(3) < 0.9;
-        Self { queries, sea, time, shore, trains, is_gentle }
+        Self { queries, sea, time, level: sea.level(time), shore, trains, is_gentle }
     }
 
-    /// The sea that this is the surface of.
-    pub fn sea(&self) -> &'a Sea {
-        self.sea
-    }
-
-    /// The height of the still surface.
-    pub(crate) fn level(&self) -> f64 {
-        self.sea.level(self.time)
-    }
-
-    /// The surface's y over a point. Over land it is a height that the ground hides.
-    pub fn height(&self, point: DVec2) -> f64 {
-        let (site, _) = self.find(point);
-        self.height_of(&site)
-    }
-
-    /// [`Self::height`] for many points, and faster.
-    ///
-    /// # Panics
-    /// If the slices differ in length.
+    /// The surface's y over many points, without zones.
     pub fn heights(&self, points: &[DVec2], heights: &mut [f64]) {
-        assert_eq!(points.len(), heights.len(), "there must be one height for each point");
         let mut sites = [Site::default(); BATCH];
         for (points, heights) in points.chunks(BATCH).zip(heights.chunks_mut(BATCH)) {
             let sites = &mut sites[..points.len()];
@@ -115,26 +77,68 @@ impl<'a> Surface<'a> {
         }
     }
 
-    /// The horizontal displacement, along x and z, of the water that is now over a point.
-    pub fn sway(&self, point: DVec2) -> Vec2 {
-        self.find(point).0.moved.xz()
+    #[inline]
+    pub fn at(&self, point: DVec2, zoned: &Zoned, wanted: Wanted) -> Sample {
+        let mut site = [Site::default()];
+        let breaker = self.place(&mut site, &[point]);
+        let (weights, surf_height) = (zoned.waves * site[0].weights, site[0].surf_height);
+        let mut sum = Sample {
+            level: self.level + f64::from(zoned.level),
+            rise: if point.is_finite() { zoned.waves * surf_height } else { f32::NAN },
+            ..Sample::default()
+        };
+        for turn in zoned.turns.iter().filter(|turn| turn.weight > 0.0) {
+            if site[0].point != turn.point {
+                self.place(&mut site, &[turn.point]);
+            }
+            site[0] = Site { weights: turn.weight * weights, moved: Vec4::ZERO, ..site[0] };
+            self.search(&mut site);
+            let [site] = &site;
+            sum.rise += site.moved.y;
+            sum.sway += turn.rotation.rotate(site.moved.xz());
+            if wanted >= Wanted::Velocity {
+                let velocity = self.velocity(site);
+                sum.orbit += turn.rotation.rotate(velocity.xz()).extend(velocity.y).xzy();
+            }
+            if wanted >= Wanted::Normal || wanted == Wanted::Velocity && breaker.is_some() {
+                sum.slope += turn.rotation.rotate(self.slope(site));
+            }
+            if wanted >= Wanted::Foam {
+                sum.breaking += self.whitecap(site) * site.weights.y * site.weights.y;
+            }
+        }
+        sum.foam = sum.breaking;
+        let Some(breaker) = breaker else { return sum };
+        sum.ground = Some(self.level - f64::from(breaker.depth()));
+        if wanted >= Wanted::Velocity {
+            let (slope, rate, flow) = breaker.motion();
+            let (slope, flow) = (zoned.waves * slope, zoned.waves * flow);
+            sum.slope += slope;
+            // Water on the surface stays on it, so it climbs whatever slope it is carried along.
+            sum.orbit += flow.extend(zoned.waves * rate + sum.orbit.xz().dot(slope) + flow.dot(sum.slope)).xzy();
+        }
+        if wanted >= Wanted::Foam {
+            let [breaking, foam] = breaker.white_water().map(|share| share * zoned.waves.min(1.0));
+            (sum.breaking, sum.foam) = (sum.breaking.max(breaking), sum.foam.max(foam));
+        }
+        sum
     }
 
-    /// The height, normal and velocity over a point.
-    pub fn at(&self, point: DVec2) -> SurfacePoint {
-        let (site, breaker) = self.find(point);
-        let normal = (-self.slope(&site, breaker.as_ref())).extend(1.0).xzy().normalize();
-        SurfacePoint { height: self.height_of(&site), normal, velocity: self.velocity(&site, breaker.as_ref()) }
-    }
-
-    /// [`Self::at`] without the normal, whose maps are then not made.
-    pub fn height_and_velocity(&self, point: DVec2) -> (f64, Vec3) {
-        let (site, breaker) = self.find(point);
-        (self.height_of(&site), self.velocity(&site, breaker.as_ref()))
+    /// How white a crest is as it breaks. The picture's whitecaps are born in the same places.
+    fn whitecap(&self, site: &Site) -> f32 {
+        // The second cascade's waves break only where they ride the first's.
+        const WORTH: Vec2 = Vec2::new(1.0, 0.5);
+        let maps = self.queries.maps(Field::Slope, self.sea, self.time);
+        let compression =
+            [Vec4::X, Vec4::Y].map(|weights| -Site { weights, ..*site }.sum(&maps[..2]).zw().element_sum());
+        let conditions = self.sea.conditions(self.time);
+        let (start, sharpness) = conditions.breaking();
+        let excess = Vec2::from(compression) / conditions.choppiness.max(f32::MIN_POSITIVE) - start.xy();
+        (excess * sharpness.xy()).clamp(Vec2::ZERO, Vec2::ONE).dot(WORTH)
     }
 
     /// The waves' mean wavenumber, weighted by their variance. Their motion dies away with depth at this rate.
-    pub(crate) fn mean_wavenumber(&self) -> f32 {
+    pub fn mean_wavenumber(&self) -> f32 {
         let Conditions { height_deviation, slope_deviation, .. } = self.sea.conditions(self.time);
         let spectral = Vec2::new(height_deviation.dot(slope_deviation), height_deviation.length_squared());
         let authored = self.trains.iter().flatten();
@@ -145,7 +149,7 @@ impl<'a> Surface<'a> {
         (sums.x / sums.y.max(1e-12)).max(1e-3)
     }
 
-    fn slope(&self, site: &Site, breaker: Option<&Breakers>) -> Vec2 {
+    fn slope(&self, site: &Site) -> Vec2 {
         let slopes = site.sum(self.queries.maps(Field::Slope, self.sea, self.time));
         // The Jacobian of the horizontal displacement is held as xx, zz and xz.
         let (mut gradient, mut stretch) = (slopes.xy(), (1.0 + slopes.zw()).extend(site.moved.w));
@@ -155,28 +159,16 @@ impl<'a> Surface<'a> {
             stretch -= phase.x * horizontal.xyx() * vector.xyy();
         }
         let determinant = (stretch.x * stretch.y - stretch.z * stretch.z).max(LEAST_JACOBIAN);
-        let surf = breaker.map_or(Vec2::ZERO, |breaker| breaker.motion().0);
-        (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant + surf
+        (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant
     }
 
-    fn velocity(&self, site: &Site, breaker: Option<&Breakers>) -> Vec3 {
+    fn velocity(&self, site: &Site) -> Vec3 {
         let mut velocity = site.sum(self.queries.maps(Field::Velocity, self.sea, self.time)).xyz();
         for train in self.trains.iter().map_while(Option::as_ref) {
             let (_, horizontal, phase) = site.gerstner(train);
             velocity += train.frequency as f32 * (phase.x * horizontal).extend(train.amplitude * phase.y).xzy();
         }
-        if let Some((surf_slope, rate, flow)) = breaker.map(Breakers::motion) {
-            // Water on the surface stays on it, so it climbs whatever slope it is carried along.
-            velocity += flow.extend(rate + velocity.xz().dot(surf_slope) + flow.dot(self.slope(site, breaker))).xzy();
-        }
         velocity
-    }
-
-    fn find(&self, point: DVec2) -> (Site, Option<Breakers>) {
-        let mut site = [Site::default()];
-        let breaker = self.place(&mut site, &[point]);
-        self.search(&mut site);
-        (site[0], breaker)
     }
 
     /// Starts the sites of up to four points.
@@ -234,7 +226,7 @@ impl<'a> Surface<'a> {
     #[inline]
     fn height_of(&self, site: &Site) -> f64 {
         let rise = if site.point.is_finite() { site.moved.y + site.surf_height } else { f32::NAN };
-        self.sea.level(self.time) + f64::from(rise)
+        self.level + f64::from(rise)
     }
 }
 

@@ -21,6 +21,7 @@ mod paths;
 mod settings;
 mod settings_toml;
 mod water;
+mod zones;
 
 use std::{ffi::CStr, mem::MaybeUninit};
 

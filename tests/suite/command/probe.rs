@@ -140,3 +140,27 @@ fn the_answer_is_the_water_that_is_drawn() {
     let pond = "sine.toml --set lakes.0.outline=[{x=9},{x=-9,z=9},{x=-9,z=-9}]";
     assert_eq!(numbers(&mut probe(&folder, pond, "0 0\n20 0")), [10.0, 4.0]);
 }
+
+#[test]
+fn zones_are_known_with_their_keyframes_and_the_state_names_the_body() {
+    let folder = Folder::new();
+    let mask = image::GrayImage::from_raw(2, 2, vec![255, 255, 51, 51]).unwrap();
+    mask.save(folder.path("mask.png")).unwrap();
+    let zones = [
+        "{ centre = [0, 0], radius = 9, waves = 0, foam = 0.5 }",
+        "{ centre = [80, 0], mask = 'mask.png', size = [20, 20], level = 2 }",
+        "{ outline = [{ x = 150, z = -9 }, { x = 170, z = -9 }, { x = 160, z = 9 }], dry = true }",
+    ];
+    let lake = "[{ level = 9, outline = [{ x = 190, z = -9 }, { x = 210, z = -9 }, { x = 200, z = 9 }] }]";
+    let keyframes = "[{ time = 0, 'zones.0.level' = 1 }, { time = 9, 'zones.0.level' = 3 }]";
+    folder
+        .write("zones.toml", format!("zones = [{}]\nlakes = {lake}\nkeyframes = {keyframes}\n{SINE}", zones.join(",")));
+    let answers =
+        |arguments: &str, points: &str| succeed(&mut probe(&folder, &format!("zones.toml {arguments}"), points)).0;
+    assert_eq!(answers("--time 0", "0 0\n40 0\n80 -5\n80 5"), "6.0000\n6.0000\n8.0000\n6.4000\n");
+    assert_eq!(
+        answers("--time 9 --state", "0 0\n160 0\n200 0"),
+        "8.0000 0.500 0.000 sea\nNaN 0.000 0.000 none\n9.0000 0.000 0.000 lakes.0\n"
+    );
+    fail(&mut probe(&folder, "zones.toml --set zones.2.spline.0.x=1", "0 0"), "one shape");
+}

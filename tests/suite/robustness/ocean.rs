@@ -18,7 +18,7 @@ use tidewater::{
         waves::{WaveOptions, Waves},
     },
     gpu::{Access, HostImage, Image, ImageDesc, ImageKind, Recorder},
-    sea::{Flow, FlowMap, GerstnerWave, Outline, Resolution, Sea, SeaState, Surf},
+    sea::{Flow, FlowMap, GerstnerWave, Outline, Resolution, Sea, SeaState, Surf, Zone, ZoneEdit, Zones},
 };
 
 use super::{
@@ -41,6 +41,8 @@ pub struct Ocean {
     pub height_fog: HeightFog,
     pub shadow_from_world: Mat4,
     pub lake: Lake,
+    pub zone: Zone,
+    zones: Zones,
     pub river: River,
     pub dry: DryVolume,
     /// Whether the next sky is made from a cube, rather than a panorama.
@@ -94,6 +96,8 @@ impl Ocean {
             fog: Fog::default(),
             height_fog: HeightFog { density: 0.01, ..Default::default() },
             shadow_from_world: Mat4::from_scale(Vec3::splat(0.05)) * Mat4::from_rotation_x(1.0),
+            zone: Zone::circle(DVec2::ZERO, 6.0, ZoneEdit { swirl: 1.0, turn: 40.0, foam: 0.3, ..Default::default() }),
+            zones: Zones::default(),
             lake: Lake { level: 2.0, outline: Outline::new(corners).unwrap(), water: Default::default() },
             river: River { map: stream(2.0), water: Default::default() },
             dry: DryVolume {
@@ -162,7 +166,9 @@ fn with_frame(
             height_fog: ocean.height_fog,
             ..Daylight::new(made(&ocean.sky), Some(ocean.sun))
         };
+        ocean.zones.set(std::slice::from_ref(&ocean.zone))?;
         let frame = WaterFrame {
+            zones: Some(&ocean.zones),
             depth_map: ground.bake.as_ref(),
             ripples: ocean.ripples.as_ref(),
             rain: ocean.rain,

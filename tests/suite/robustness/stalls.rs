@@ -2,7 +2,7 @@
 
 use std::{slice, thread};
 
-use glam::{DVec3, UVec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use tidewater::{
     Result,
     effects::{
@@ -18,6 +18,7 @@ use tidewater::{
         waves::{WaveOptions, Waves},
     },
     gpu::{Access, HostImage, Image, ImageDesc, Recorder},
+    sea::{Zone, Zones},
 };
 
 use super::{
@@ -32,6 +33,7 @@ use crate::{
         contract::ALLOCATIONS,
         rig::{Shot, upload},
     },
+    zones::zones_of,
 };
 
 const SIZE: UVec2 = UVec2::new(48, 32);
@@ -45,6 +47,7 @@ struct Level {
     sky: Environment,
     ground: DepthBake,
     lamps: Vec<Light>,
+    zones: Zones,
     /// The scene's two, a shadow map, a mirror, the output, its depth, and the motion.
     images: [Image; 7],
 }
@@ -64,7 +67,7 @@ fn eye_at(height: f64) -> View {
 }
 
 /// Each builds on those before. The first frame has none of it: it is night, with no spray or reflections.
-const CHANGES: [(&str, Change); 17] = [
+const CHANGES: [(&str, Change); 18] = [
     ("dawn", |level, frame, _| frame.light.sun = Some(level.ocean.sun)),
     ("a moving sun", |_, frame, _| frame.light.sun = frame.light.sun.map(|sun| Sun { direction: Vec3::ONE, ..sun })),
     ("the look", |_, _, settings| (settings.spray, settings.screen_reflections, settings.gusts) = (2.0, true, 0.0)),
@@ -75,6 +78,7 @@ const CHANGES: [(&str, Change); 17] = [
         (frame.ripples, frame.dry_volumes) = (Some(&level.ripples), slice::from_ref(&level.ocean.dry))
     }),
     ("a coast", |level, frame, _| frame.depth_map = Some(&level.ground)),
+    ("a thousand zones", |level, frame, _| frame.zones = Some(&level.zones)),
     ("a dive", |_, frame, _| frame.view = eye_at(-2.0)),
     ("a lake", |level, frame, _| (frame.view, frame.lakes) = (eye_at(9.0), slice::from_ref(&level.ocean.lake))),
     ("a river", |level, frame, _| frame.rivers = slice::from_ref(&level.ocean.river)),
@@ -104,10 +108,15 @@ impl Level {
         let [depth, shadow] = [(); 2].map(|()| upload(recorder, SIZE, &vec![0_f32; pixels]));
         let lamp =
             |index: u16| Light { position: Vec3::new(f32::from(index) - 500.0, -4.0, -9.0), range: 2.0, ..ocean.spot };
+        let zone = |index: u16| Zone {
+            centre: DVec2::new(f64::from(index % 40) - 20.0, -f64::from(index)),
+            ..ocean.zone.clone()
+        };
         Ok(Self {
             sky: Environment::from_panorama(recorder, &Panorama::from_fn(UVec2::new(8, 4), |_| Vec3::ONE))?,
             ground: DepthBake::from_map(recorder, &beach(0.0))?,
             lamps: (0..1000).map(lamp).collect(),
+            zones: zones_of(&(0..1000).map(zone).collect::<Vec<_>>()),
             images: [colour?, depth?, shadow?, mirror, output?, output_depth?, motion?],
             ocean,
             waves,

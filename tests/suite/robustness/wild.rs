@@ -61,6 +61,7 @@ fn make_wild(game: &mut Game, random: &mut Rng) {
         &mut ocean.rain,
         &mut ocean.lamp,
         &mut ocean.fog,
+        &mut ocean.zone.edit,
         &mut ocean.lake.water,
         &mut ocean.river.water,
         &mut ground.settings,

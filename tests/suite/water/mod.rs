@@ -19,3 +19,4 @@ pub mod rig;
 mod shore;
 mod triangles;
 mod wakes;
+mod zones;

@@ -1,6 +1,6 @@
 //! Whatever reads the surface follows a wake as the picture does.
 
-use glam::{DVec2, DVec3, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, DVec3, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use tidewater::{
     effects::{
         ripples::{Hull, RippleSettings, Ripples, Sources},
@@ -27,6 +27,7 @@ program! {
         2 => maps: [Sampled; SURFACE_MAPS],
         3 => points: Storage<Vec4>,
         4 => answers: Storage<Vec4>,
+        5 => zone_words: Storage<UVec4>,
     }
 }
 
@@ -94,6 +95,7 @@ fn heights_normals_velocities_and_motion_vectors_follow_a_wake() {
                 maps: surface.maps(),
                 points: recorder.storage(&points)?,
                 answers,
+                zone_words: recorder.storage(&[])?,
             };
             ComputePipeline::new(recorder.gpu(), &ASK, &[])?.dispatch(
                 recorder,

@@ -12,16 +12,13 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
-use glam::Vec3;
 use tidewater::{
     sample::content::Waters,
-    sea::{Detail, Queries, SurfacePoint},
+    sea::{Detail, Queries, SurfacePoint, WaterBody, WaterPoint},
 };
 
 use self::{lines::Lines, numbers::DecimalMark, table::Table};
 use crate::options::Options;
-
-const DRY_LAND: SurfacePoint = SurfacePoint { height: f64::NAN, normal: Vec3::NAN, velocity: Vec3::NAN };
 
 #[derive(Args)]
 pub struct Probe {
@@ -30,6 +27,9 @@ pub struct Probe {
     /// Print "height nx ny nz vx vy vz": the normal and the water's velocity too
     #[arg(long)]
     full: bool,
+    /// Also print "foam breaking body": two shares from 0 to 1, and sea, lakes.N, rivers.N or none
+    #[arg(long)]
+    state: bool,
     /// The decimal mark, for input in which 1,234 or 1.234 could mean either [default: as the numbers show]
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
@@ -39,7 +39,7 @@ impl Probe {
     pub fn run(&self, options: &Options) -> Result<()> {
         let waters = Waters::as_at(&options.scene(&self.scene)?, options.time)?;
         let mut queries = Queries::new(Detail::Ripples);
-        let mut surface = waters.surface(&mut queries, options.time)?;
+        let surface = waters.surface(&mut queries, options.time)?;
 
         let (mut lines, mut out) = (Lines::new(io::stdin()), BufWriter::new(io::stdout().lock()));
         let mut table = Table::new(self.decimal);
@@ -47,15 +47,28 @@ impl Probe {
         while let Some((number, line)) = lines.next(|| out.flush().map_err(Into::into).and(table.require_no_doubt()))? {
             table.add(number, &line)?;
             while let Some(point) = table.take_point() {
-                let SurfacePoint { height, normal: n, velocity: v } = surface(point).unwrap_or(DRY_LAND);
+                let SurfacePoint { height, normal: n, velocity: v } = surface.at(point);
+                write!(out, "{height:.4}")?;
                 if self.full {
-                    writeln!(out, "{height:.4} {:.4} {:.4} {:.4} {:.4} {:.4} {:.4}", n.x, n.y, n.z, v.x, v.y, v.z)?;
-                } else {
-                    writeln!(out, "{height:.4}")?;
+                    write!(out, " {:.4} {:.4} {:.4} {:.4} {:.4} {:.4}", n.x, n.y, n.z, v.x, v.y, v.z)?;
                 }
+                if self.state {
+                    write!(out, " {}", state(surface.water(point)))?;
+                }
+                writeln!(out)?;
             }
         }
         out.flush()?;
         table.finish()
     }
+}
+
+fn state(water: Option<WaterPoint>) -> String {
+    let Some(WaterPoint { foam, breaking, body, .. }) = water else { return "0.000 0.000 none".into() };
+    let body = match body {
+        WaterBody::Sea => "sea".into(),
+        WaterBody::Lake(index) => format!("lakes.{index}"),
+        WaterBody::River(index) => format!("rivers.{index}"),
+    };
+    format!("{foam:.3} {breaking:.3} {body}")
 }

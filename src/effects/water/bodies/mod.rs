@@ -1,16 +1,21 @@
-//! Lakes, rivers and dry volumes: what the host describes, and what one view's shader gets of them.
+//! Lakes, rivers, zones and dry volumes: what the host describes, and what one view's shader gets of them.
 
 mod cells;
 mod dry;
+mod zones;
 
 use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use self::cells::Cells;
 pub use self::dry::{DryPlanes, DryShape, DryVolume};
+pub(super) use self::zones::SeenZones;
 use super::optics::{DyeData, MediumData};
 use crate::{
     Error, Result, bindings,
-    effects::view::{ResolvedView, View, box_meets_frustum},
+    effects::{
+        view::{ResolvedView, View, box_meets_frustum},
+        zones::pack,
+    },
     glsl::glsl_constants,
     gpu::{Recorder, Storage},
     parameters::Parameters,
@@ -25,6 +30,8 @@ glsl_constants! { "include/bindings/rivers.glsl":
     /// The number that shaders know the first lake by.
     pub(super) FIRST_LAKE: u32 = TW_FIRST_LAKE;
 }
+/// A view has room for zones of this many words. More allocate, once.
+const ZONE_WORDS: usize = 1 << 15;
 pub(super) const FIRST_RIVER: u32 = FIRST_LAKE + Lake::MOST as u32;
 
 shader_struct! {
@@ -93,7 +100,7 @@ impl BodyList {
 bindings! {
     /// `shaders/include/bindings/bodies.glsl`.
     pub(super) struct BodyBindings {
-        4 => borders: Storage<Vec4>,
+        4 => borders: Storage<UVec4>,
         5 => flow_cells: Storage<UVec4>,
     }
 }
@@ -103,6 +110,7 @@ pub(super) struct BodyInputs<'a> {
     pub lakes: &'a [Lake],
     pub rivers: &'a [River],
     pub dry_volumes: &'a [DryVolume],
+    pub zones: SeenZones<'a>,
     pub view: View,
     pub resolved: &'a ResolvedView,
     /// Whether to leave out what the view cannot see.
@@ -115,8 +123,8 @@ pub(super) struct BodyInputs<'a> {
 
 #[derive(Default)]
 pub(super) struct Bodies {
-    /// The sides of lakes and the planes of dry volumes.
-    borders: Vec<Vec4>,
+    /// The words of the zones, and then the sides of lakes and the planes of dry volumes.
+    borders: Vec<UVec4>,
     cells: Cells,
 }
 
@@ -132,6 +140,10 @@ pub(super) fn check(lakes: &[Lake], rivers: &[River], dry_volumes: &[DryVolume])
     lakes.iter().try_for_each(Lake::check)?;
     rivers.iter().try_for_each(|river| river.water.validate())?;
     dry_volumes.iter().try_for_each(DryVolume::check)
+}
+
+fn word(floats: Vec4) -> UVec4 {
+    bytemuck::cast(floats)
 }
 
 impl Bodies {
@@ -174,12 +186,13 @@ impl Bodies {
         (list.clock, list.cycles) = inputs.looping.clock(inputs.time, FLOW_PERIOD);
         self.borders.clear();
         // Room for the most that there can be, so that no later frame allocates.
-        self.borders.reserve(Lake::MOST * Outline::MOST_CORNERS + DryVolume::MOST * DryShape::MOST_PLANES);
+        self.borders.reserve(ZONE_WORDS + Lake::MOST * Outline::MOST_CORNERS + DryVolume::MOST * DryShape::MOST_PLANES);
+        pack(inputs.zones.iter(), eye, [inputs.sun_height, inputs.pre_exposure], &mut self.borders);
         for lake in inputs.lakes {
             let Some(body) = seen(&lake.water, lake.outline.bounds(), [lake.level; 2]) else { continue };
             let first = self.borders.len() as u32;
             let sides = lake.outline.edges().map(|ends| ends.map(|end| (end - eye.xz()).as_vec2()));
-            self.borders.extend(sides.map(|[from, to]| Vec4::from((from, to))));
+            self.borders.extend(sides.map(|[from, to]| word(Vec4::from((from, to)))));
             let size = UVec2::new(self.borders.len() as u32 - first, 1);
             list.inland[list.lake_count as usize] = InlandBody { first, size, ..body };
             list.lake_count += 1;
@@ -195,7 +208,7 @@ impl Bodies {
             let (sphere, planes) = volume.seen_from(&inputs.view, eye);
             if in_view(sphere.truncate(), Vec3::splat(sphere.w)) {
                 let first = self.borders.len() as u32;
-                self.borders.extend(planes);
+                self.borders.extend(planes.map(word));
                 let count = self.borders.len() as u32 - first;
                 list.dry[list.dry_count as usize] = DryRegion { sphere, first, count, ..Default::default() };
                 list.dry_count += 1;
@@ -203,6 +216,6 @@ impl Bodies {
         }
         let borders = recorder.storage(&self.borders)?;
         // A binding that is never read must still hold a buffer.
-        Ok(BodyBindings { borders, flow_cells: cells.unwrap_or(Storage::new(borders.0)) })
+        Ok(BodyBindings { borders, flow_cells: cells.unwrap_or(borders) })
     }
 }

@@ -47,12 +47,12 @@ impl ComputePath {
         frame: &WaterFrame<'_>,
     ) -> Result<()> {
         let (targets, loans) = (&frame.targets, frame.targets.loans().chain(frame.light.loans()));
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution)?;
-        let bodies = setup.add_bodies(recorder, &mut resources.bodies, true)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution, true)?;
+        let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);
         let Lit { water, bindings: light, steps: [spray, coarse_depth, light_tiles, caustics] } = resources
             .illumination
-            .prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, Screen::of(targets))?;
+            .prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, Screen::of(targets))?;
         let (clipmap, search) =
             resources.clipmap.prepare(recorder, &self.clipmap, &setup, water, bodies, targets.scene_depth)?;
         let surface = (search, resources.sample_bindings(&setup));

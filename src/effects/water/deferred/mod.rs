@@ -52,8 +52,8 @@ impl DeferredPath {
         gbuffer: &mut GBuffer,
     ) -> Result<()> {
         let (scene_depth, loans, desc) = (frame.targets.scene_depth, frame.targets.loans(), gbuffer.desc);
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution)?;
-        let bodies = setup.add_bodies(recorder, &mut resources.bodies, true)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution, true)?;
+        let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let (water, images) = (recorder.uniform(&setup.data)?, gbuffer.sized(recorder, scene_depth.size)?);
         let (clipmap, search) =
             resources.clipmap.prepare(recorder, &self.clipmap, &setup, water, bodies, scene_depth)?;
@@ -76,14 +76,14 @@ impl DeferredPath {
             return Err(Error::misuse("targets", "the normal, motion and reactive mask are in the G-buffer"));
         }
         let loans = frame.targets.loans().chain(frame.light.loans());
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution, true)?;
         let images = gbuffer.to_light(recorder, targets.scene_depth.size)?;
-        let bodies = setup.add_bodies(recorder, &mut resources.bodies, true)?;
+        let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);
         setup.add(features::TRACED_SHADOWS, sun_visibility.is_some());
         let screen = Screen { traced_reflection: reflection, ..Screen::of(&targets) };
         let Lit { water, bindings: light, mut steps } =
-            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, screen)?;
+            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, screen)?;
         let inputs = LightingInputs {
             water,
             shore_maps: frame.waves.shore_maps().sampled(Sampler::LinearClamp),

@@ -61,12 +61,12 @@ impl MeshPath {
         let MeshTargets { scene, planar_reflection, cull_to, gamma_encoded } = frame.targets;
         let loans = frame.targets.loans().chain(frame.light.loans());
         recorder.require_same_gpu(mesh.vertices.gpu())?;
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), mesh.desc.resolution)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), mesh.desc.resolution, false)?;
         loans.clone().try_for_each(|loan| loan.require_sampled_on_exit())?;
         if cull_to.len() > WaterMesh::MOST_VIEWS {
             return Err(Error::misuse("cull_to", format!("there may be {} views at most", WaterMesh::MOST_VIEWS)));
         }
-        let bodies = setup.add_bodies(recorder, &mut resources.bodies, false)?;
+        let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         mesh.reserve(recorder, resources.bodies.most_river_tiles(frame.rivers))?;
         mesh.frusta.clear();
         for view in cull_to {
@@ -81,7 +81,7 @@ impl MeshPath {
         let size = scene.map(|scene| scene.colour.size).unwrap_or_default();
         let screen = Screen { scene, planar_reflection, traced_reflection: None, gamma_encoded, size };
         let Lit { water, bindings: light, steps: [spray, coarse_depth, light_tiles, caustics] } =
-            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, screen)?;
+            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, screen)?;
         let vertices = self.vertices.prepare(recorder, &setup, (water, bodies), &sea, mesh)?;
 
         let scene_depth = resources.blanks.or_flat(scene.map(|scene| scene.depth));

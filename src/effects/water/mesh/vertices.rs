@@ -1,6 +1,6 @@
 //! Lists a view's patches and lakes, and writes their vertices.
 
-use glam::{UVec3, UVec4, Vec3Swizzles, Vec4};
+use glam::{UVec3, Vec3Swizzles, Vec4};
 
 use super::{
     super::{
@@ -32,11 +32,11 @@ program! {
     struct VertexBindings {
         0 => water: Frame,
         1 => surface_maps: SurfaceMaps,
-        5 => flow_cells: Storage<UVec4>,
         16 => counts: Uniform<Counts>,
         17 => patches: Storage<Patch>,
         18 => lake_corners: Storage<Vec4>,
         19 => vertices: Storage<MeshVertex>,
+        ..bodies: BodyBindings,
     }
 }
 
@@ -82,7 +82,7 @@ impl VertexPass {
         let bindings = VertexBindings {
             water,
             surface_maps: frame.surface().maps(),
-            flow_cells: bodies.flow_cells,
+            bodies,
             counts: recorder.uniform(&counts)?,
             patches: recorder.storage(patches)?,
             lake_corners: recorder.storage(lake_corners)?,

@@ -1,23 +1,21 @@
 //! Changing an ocean as it runs.
 
-use glam::{DVec3, Vec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::Ocean;
 use crate::{
     effects::ripples::Splash,
     gpu::Gpu,
     sample::{
-        content::{Inland, coast::mean_level},
+        content::coast::mean_level,
         renderer::{rainfall::Rainfall, wakes::Wakes},
     },
-    scene::{Frame, Result, Scene, SceneRipples},
-    sea::Sea,
+    scene::{Result, Scene, SceneRipples},
+    sea::{RayHit, Sea},
 };
 
 /// Seconds that a change of weather takes.
 const EASE: f64 = 1.5;
-/// A click further off than this, in metres, is at the horizon.
-const LONGEST_THROW: f64 = 2000.0;
 
 impl Ocean {
     /// Takes up the scene's weather and rain, before a frame at `time`.
@@ -56,28 +54,14 @@ impl Ocean {
     }
 
     /// Drops something where a pixel's ray meets the water, and starts the ripples if the scene had none.
-    pub fn splash(&mut self, gpu: &Gpu, scene: &Scene, inland: &Inland, frame: &Frame, pixel: Vec2) -> Result<()> {
-        let (eye, ray) = (scene.camera.position, scene.camera.ray(frame, pixel));
-        let Some(distance) = distance_to_water(scene, inland, eye, ray) else { return Ok(()) };
+    pub fn splash(&mut self, gpu: &Gpu, scene: &Scene, hit: RayHit, time: f64) -> Result<()> {
         if self.wakes.is_none() {
             self.wakes = Wakes::new(gpu, &SceneRipples { enabled: true, ..scene.ripples.clone() })?;
         }
         // Larger from afar, so that it always shows.
-        let radius = (0.03 * distance as f32).clamp(0.6, 5.0);
-        let splash = Splash { position: (eye + distance * ray).xz(), radius, depth: 0.35 * radius, foam: 1.0 };
-        self.wakes.iter_mut().for_each(|wakes| wakes.splash(scene, splash, frame.time));
+        let radius = (0.03 * hit.distance as f32).clamp(0.6, 5.0);
+        let splash = Splash { position: hit.position.xz(), radius, depth: 0.35 * radius, foam: 1.0 };
+        self.wakes.iter_mut().for_each(|wakes| wakes.splash(scene, splash, time));
         Ok(())
     }
-}
-
-/// To the nearest still surface, from above or below.
-fn distance_to_water(scene: &Scene, inland: &Inland, eye: DVec3, ray: DVec3) -> Option<f64> {
-    // Lakes and rivers lie at many heights, so the ray is walked in steps of 1%.
-    let steps = std::iter::successors(Some(0.5), |distance| Some(1.01 * distance));
-    let to_inland = steps.take_while(|&distance| distance < LONGEST_THROW).find(|&distance| {
-        let [near, far] = [distance, 1.01 * distance].map(|distance| eye + distance * ray);
-        inland.flow(near.xz()).is_some_and(|flow| (flow.height - far.y) * (flow.height - eye.y) <= 0.0)
-    });
-    let to_sea = scene.sea_level().map(|level| (level - eye.y) / ray.y);
-    to_inland.into_iter().chain(to_sea).filter(|distance| (0.0..LONGEST_THROW).contains(distance)).reduce(f64::min)
 }
