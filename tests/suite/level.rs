@@ -74,6 +74,23 @@ fn a_mesh_keeps_its_units_and_origin_until_it_is_placed() {
     let surveyed = block([5e6, -4.0, 4e5], [5e6 + 8.0, 3.0, 4e5 + 8.0]);
     let brought_near = ground(&surveyed, "position = [-5e6, 0, -4e5]");
     assert_eq!([-0.01, 0.01].map(|x| height(&brought_near, x, 4.0)), [None, Some(3.0)]);
+    let lost = with_level(&surveyed, "scale = 1000", |scene| Set::of_scene(scene).err().unwrap().to_string());
+    assert!(lost.starts_with("meshes.0: it reaches over 2e7 m"), "{lost}");
+}
+
+#[test]
+fn a_mesh_takes_foam_only_from_a_map_that_can_show_its_shape() {
+    for (extent, is_shown) in [(400, true), (100_000, false)] {
+        let terrain = format!("[terrain]\nmound.enabled = true\nresolution = 16\nscatter = 0\nextent = {extent}");
+        let rest = format!("{terrain}\n[depth_map]\nresolution = 256");
+        let map = with_level(
+            &block([-150.0, -9.0, 100.0], [150.0, 3.0, 200.0]),
+            &format!("position = [0, 0, {}]\n{rest}", extent / 4),
+            |scene| scene.depth_map.map(Some(&Set::of_scene(scene).unwrap().ground), 0.0).unwrap().unwrap(),
+        );
+        let top = map.height(DVec2::new(0.0, 150.0 + f64::from(extent / 4)));
+        assert!((top - if is_shown { 3.0 } else { -6.0 }).abs() < 0.01, "{extent}: {top}");
+    }
 }
 
 #[test]

@@ -80,7 +80,7 @@ float nearby_openness(ivec2 pixel, vec3 local, vec3 normal, float footprint) {
 
 float sunshine(vec3 point, vec3 normal) {
     // Light reaches the seabed steeply, bent by the surface, and scattering fills its shadows.
-    float depth = max(-point.y, 0.0) * float(HAS_LAND);
+    float depth = max(shading.sea_level - point.y, 0.0) * float(HAS_LAND);
     vec3 bent = -refract(-shading.sky.sun_direction, vec3(0.0, 1.0, 0.0), 0.75);
     vec3 local = point + bent * depth / bent.y - shading.eye;
     // Off the surface on the sun's side, clear of its own texels.

@@ -17,7 +17,7 @@ impl GroundMap {
         let loaded = self.file.as_deref().map(load_depth_map).transpose()?;
         // A sea that lies below all the ground meets none of it.
         let loaded = loaded.filter(|map| map.low < level);
-        Ok(loaded.or_else(|| depth_map_of(ground?, self.resolution, level)))
+        Ok(loaded.or_else(|| depth_map_of(&ground?.for_foam(self.resolution), self.resolution, level)))
     }
 
     /// Uploads that map.

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
 use crate::{
     assets::{Mesh, load_glb, load_mesh_with_origin},
-    scene::{Result, StaticMesh, file::embedded_mesh},
+    scene::{Error, Result, StaticMesh, file::embedded_mesh},
 };
+
+/// Twice as many metres as a camera can go.
+const FURTHEST: f32 = 2e7;
 
 /// The meshes that stand still.
 #[derive(Default)]
@@ -22,7 +25,10 @@ pub struct Level {
 impl Level {
     /// An entry that names no file is passed over.
     pub fn read(entries: &[StaticMesh]) -> Result<Self> {
-        let named = || entries.iter().filter_map(|entry| Some((entry.file.as_deref()?, entry)));
+        if let Some(index) = entries.iter().position(|entry| entry.file.is_none()) {
+            log::warn!("meshes.{index} has no effect: it needs a file");
+        }
+        let named = || entries.iter().enumerate().filter_map(|(number, entry)| Some((entry.file.as_deref()?, number)));
         let mut files: Vec<&Path> = named().map(|(file, _)| file).collect();
         files.sort_unstable();
         files.dedup();
@@ -31,12 +37,18 @@ impl Level {
             None => load_mesh_with_origin(file),
         };
         let loaded: Vec<_> = files.par_iter().map(load).collect();
-        let (meshes, origins): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
-        let instances = named().map(|(file, entry)| {
+        let (meshes, origins): (Vec<Mesh>, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
+        let instances = named().map(|(file, number)| {
             let index = files.partition_point(|&earlier| earlier < file);
-            (index, entry.world_from_mesh(origins[index]))
+            let world_from_mesh = entries[number].world_from_mesh(origins[index]);
+            let is_near = |point| world_from_mesh.transform_point3(point).abs().cmplt(Vec3::splat(FURTHEST)).all();
+            if meshes[index].vertices.iter().all(|vertex| is_near(vertex.position)) {
+                return Ok((index, world_from_mesh));
+            }
+            let problem = format!("it reaches over {FURTHEST:e} m from the origin; give it a scale or a position");
+            Err(Error::Key { key: format!("meshes.{number}"), problem })
         });
-        Ok(Self { meshes, instances: instances.collect() })
+        Ok(Self { instances: instances.collect::<Result<_>>()?, meshes })
     }
 
     /// Each instance's mesh and place.

@@ -20,6 +20,8 @@ const LOWEST_LAND: f32 = 1.0 - ABYSS;
 /// The water round a mesh that its lee and its surf need: this share of its size, and at least this many metres.
 const LEE_SHARE: f32 = 0.5;
 const LEAST_LEE: f32 = 40.0;
+/// The widest texel, in metres, that puts foam round a mesh.
+const COARSEST_FOAM: f64 = 8.0;
 
 /// A scene's ground. A clone is cheap, and any number of threads may ask it at once.
 ///
@@ -39,6 +41,14 @@ impl Ground {
     /// Adds meshes, each with its place in the world. Those of one call may be parts of one solid.
     pub fn add<'a>(&mut self, meshes: impl IntoIterator<Item = (&'a Mesh, Mat4)>) {
         self.solids.extend(Solids::new(meshes).map(Arc::new));
+    }
+
+    /// What a map of this many texels a side can show foam round. In coarser ones a pile would foam as an island does,
+    /// so the meshes are left to the scene's depth buffer.
+    pub(super) fn for_foam(&self, side: u32) -> Self {
+        let is_fine =
+            self.bounds().is_some_and(|[min, max]| (max - min).max_element() < COARSEST_FOAM * f64::from(side));
+        Self { land: self.land.clone(), solids: if is_fine { self.solids.clone() } else { Vec::new() } }
     }
 
     /// Whether any of it is a mesh.
