@@ -187,3 +187,12 @@ fn a_scene_with_no_sea_has_only_its_lakes() {
     let surface = waters.surface(&mut queries, 0.0).unwrap();
     assert_eq!([1.0, -1.0].map(|x| surface.water(DVec2::new(x, 1.0)).map(|point| point.height)), [Some(-2.0), None]);
 }
+
+#[test]
+fn a_stone_quay_is_ground_and_a_timber_one_is_not() {
+    let text = "quays = [{ from = [0, 0], to = [30, 0] }, { build = 'timber', from = [0, 20], to = [30, 20] }]";
+    let ground = Set::of_scene(&file::parse(text, "a.toml".as_ref()).unwrap()).unwrap().ground;
+    // Its coping is 0.2 m thick.
+    assert!(height(&ground, 10.0, 0.5).is_some_and(|top| (1.8..=2.0).contains(&top)));
+    assert_eq!([height(&ground, 10.0, 4.0), height(&ground, 10.0, 20.0)], [None; 2]);
+}
