@@ -14,7 +14,7 @@ use super::{
     props::{Buoy, Crate, Quay, SceneRipples},
     renderer::RendererSettings,
     sky::Sky,
-    terrain::{GroundMap, Terrain},
+    terrain::{GroundMap, Island, Terrain},
     vessel::Model,
 };
 use crate::{
@@ -137,6 +137,8 @@ scene! {
         SCENERY,
         For(&["position", "radius", "metal"], &[Needs(|scene| scene.buoy.enabled, "buoy.enabled")]),
     ];
+    /// Further copies of the terrain.
+    islands: Vec<Island>, 0.0..=63.0 => [OCEAN, SCENERY, NOT_IN_A_VALLEY, WITH_TERRAIN];
     /// Wooden crates adrift.
     crates: Vec<Crate>, 0.0..=1000.0 => [SEAS, SCENERY];
     /// Quays and jetties, with their lamps.

@@ -42,5 +42,5 @@ pub use props::{Build, Buoy, Crate, Quay, SceneRipples};
 pub use renderer::RendererSettings;
 pub use route::{Course, Route};
 pub use sky::Sky;
-pub use terrain::{GroundMap, Mound, Terrain};
+pub use terrain::{GroundMap, Island, Mound, Terrain};
 pub use vessel::{Model, UpAxis, Vessel};

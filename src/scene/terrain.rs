@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use glam::Vec2;
+
 use crate::parameters;
 
 parameters! {
@@ -52,6 +54,14 @@ impl Terrain {
     /// Samples along each side of the ground.
     pub(crate) fn side(&self) -> usize {
         self.resolution.next_power_of_two() as usize + 1
+    }
+}
+
+parameters! {
+    /// A further copy of the terrain, with all that grows on it.
+    pub struct Island {
+        /// The x and z of its middle. Its square of seabed may not overlap another's.
+        position: Vec2 = Vec2::new(1000.0, 0.0), "m", -1e5..=1e5;
     }
 }
 

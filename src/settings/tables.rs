@@ -61,7 +61,7 @@ outline! {
         water: WaterSettings, spot_light: SpotLight, shimmer: Shimmer, wobble: Wobble, wave_line: WaveLine,
         splash: Springs, lakes: Vec<LakeOutline> = 0.0..=16.0, rivers: Vec<RiverOutline> = 0.0..=8.0,
         classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline;
-        kind, camera, sky, terrain, meshes, model, crates, quays, lights, sprite, school, shimmer_noise, foam_texture, depth_map,
+        kind, camera, sky, terrain, meshes, model, islands, crates, quays, lights, sprite, school, shimmer_noise, foam_texture, depth_map,
         sea_textures, renderer, display, keyframes
     }
     BuoyOutline { metal: Metal; enabled, position, radius }

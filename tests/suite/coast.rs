@@ -247,6 +247,18 @@ fn the_tide_walks_the_surf_up_the_beach() {
 }
 
 #[test]
+fn a_tile_s_memory_is_freed_once_it_has_gone() {
+    let (mut sea, tile) = (streamed(&swell(9.0, 0.0), &[]), TILES[0].clone());
+    for step in 0..50_u8 {
+        let time = 4.0 * f64::from(step);
+        sea.add_shore_tile(TILES[usize::from(step % 4)].clone(), time).unwrap();
+        sea.drop_shore_tile(TILES[usize::from(step % 4)].index(), time + 1.0).unwrap();
+    }
+    sea.add_shore_tile(tile, 300.0).unwrap();
+    assert_eq!(format!("{sea:?}").matches("ShoreTile").count(), 1);
+}
+
+#[test]
 fn misuse_of_a_streamed_shore_is_refused() {
     let mut sea = Sea::new(&swell(9.0, 0.0)).unwrap();
     let refused = |result: tidewater::Result<()>, cause| assert!(result.unwrap_err().to_string().contains(cause));

@@ -1,6 +1,7 @@
 //! The integration tests: one program, so that it links once. Every device runs under
 //! synchronization validation, and any message fails the test.
 
+mod archipelago;
 mod assets;
 #[cfg(feature = "capi")]
 mod capi;

@@ -24,6 +24,8 @@ struct Object {
     mat4 local_from_mesh;
     TwMetal metal;
     uint finish;
+    // Whether each island has a copy of it.
+    uint is_on_land;
 };
 
 layout(binding = 0) uniform Shading {
@@ -54,6 +56,8 @@ layout(binding = 10) uniform sampler2D moving_shadow;
 layout(binding = 11) uniform samplerCube environment;
 layout(binding = 12) uniform sampler2D backdrop;
 layout(binding = 13, rgba16f) uniform writeonly image2D colour;
+// Where the land stands. The first is at the origin.
+layout(binding = 16) readonly buffer Islands { vec2 islands[]; };
 
 // The reflectance of clear water over sand.
 const vec3 SHALLOWS = vec3(0.02, 0.12, 0.14);
@@ -78,7 +82,18 @@ float nearby_openness(ivec2 pixel, vec3 local, vec3 normal, float footprint) {
     return max(1.0 - 1.8 * hidden / float(TAPS), 0.15);
 }
 
-float sunshine(vec3 point, vec3 normal) {
+// Every island is shaded as the first, so this is how far a point's lies from that.
+vec3 island_at(vec3 point) {
+    // In metres, for rounding at its edge.
+    const float SLACK = 1.0;
+    for (int i = 1; HAS_LAND && i < islands.length(); i++) {
+        if (all(lessThan(abs(point.xz - islands[i]), vec2(shading.ground_reach + SLACK)))) return vec3(islands[i].x, 0.0, islands[i].y);
+    }
+    return vec3(0.0);
+}
+
+// `point` is measured from its `island`.
+float sunshine(vec3 point, vec3 island, vec3 normal) {
     // Light reaches the seabed steeply, bent by the surface, and scattering fills its shadows.
     float depth = max(shading.sea_level - point.y, 0.0) * float(HAS_LAND);
     vec3 bent = -refract(-shading.sky.sun_direction, vec3(0.0, 1.0, 0.0), 0.75);
@@ -86,7 +101,7 @@ float sunshine(vec3 point, vec3 normal) {
     // Off the surface on the sun's side, clear of its own texels.
     vec3 lift = 1.6 * normal * sign(dot(normal, shading.sky.sun_direction)) + shading.sky.sun_direction;
     float lit = sunlit(still_shadow, (shading.shadow_from_local[0] * vec4(local + lift * shading.still_texel, 1.0)).xyz)
-        * sunlit(moving_shadow, (shading.shadow_from_local[1] * vec4(local + lift * shading.moving_texel, 1.0)).xyz);
+        * sunlit(moving_shadow, (shading.shadow_from_local[1] * vec4(local + island + lift * shading.moving_texel, 1.0)).xyz);
     return mix(1.0, lit, exp(-depth / 6.0));
 }
 
@@ -144,6 +159,8 @@ vec3 fogged(vec3 radiance, vec3 local, float even_density, float share) {
 
 vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     vec3 point = local + shading.eye, to_eye = -normalize(local);
+    vec3 island = island_at(point);
+    point -= island;
     float footprint = length(local) * distance(normalize(rays[1]), -to_eye);
     uint id = texelFetch(ids, pixel, 0).r, owner = id >> shading.vertex_bits;
     uint start = id - (owner << shading.vertex_bits);
@@ -152,7 +169,9 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     Surface surface = matt(vec3(0.0), vec3(0.0, 1.0, 0.0), 1.0);
     float cover = -1.0, curl = 0.0;
     if (HAS_OBJECTS && owner >= FIRST_OBJECT_ID) {
-        surface = mesh_surface(start, objects[object].local_from_mesh, rays, curl);
+        mat4 local_from_mesh = objects[object].local_from_mesh;
+        local_from_mesh[3].xyz += float(objects[object].is_on_land) * island;
+        surface = mesh_surface(start, local_from_mesh, rays, curl);
         finish = objects[object].finish;
     } else if (HAS_LAND && owner == LEAVES_ID) {
         surface = leaves_surface(start, point, shading.right, shading.up, to_eye, footprint);
@@ -177,7 +196,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     bool open_sand = owner == GROUND_ID && cover == 0.0;
     if (!open_sand) surface.openness *= nearby_openness(pixel, local, smooth_normal, footprint);
 
-    vec3 sun = shading.sun_irradiance * sunshine(point, smooth_normal * float(owner != LEAVES_ID));
+    vec3 sun = shading.sun_irradiance * sunshine(point, island, smooth_normal * float(owner != LEAVES_ID));
     vec3 radiance;
     if (HAS_OBJECTS && finish == FINISH_METAL) {
         TwMetal metal = objects[object].metal;

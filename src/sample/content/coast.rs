@@ -8,7 +8,7 @@ use crate::{
     effects::depth_bake::DepthBake,
     gpu::Recorder,
     scene::{GroundMap, Result, Scene},
-    sea::{DepthMap, Sea},
+    sea::{DepthMap, Sea, Surf},
 };
 
 impl GroundMap {
@@ -44,9 +44,22 @@ pub(crate) fn mean_level(scene: &Scene) -> f64 {
     scene.surf.mean_level_of(scene.sea.level)
 }
 
-/// A scene's sea, with the shore that its ground makes.
+/// The ground, if it meets a sea and is too large for one map of the shore.
+pub(crate) fn streamed_coast<'a>(scene: &Scene, ground: Option<&'a Ground>) -> Option<&'a Ground> {
+    /// One map does while its texels are within this many times a streamed shore's.
+    const COARSEST: f64 = 2.0;
+    let widest =
+        COARSEST * f64::from(scene.surf.spacing) * f64::from(scene.surf.resolution.max(Surf::default().resolution));
+    coast(scene, ground).filter(|ground| ground.bounds().is_some_and(|[min, max]| (max - min).max_element() > widest))
+}
+
+/// A scene's sea, with the shore that its ground makes. One that is streamed starts empty.
 pub fn sea_of(scene: &Scene, ground: Option<&Ground>) -> Result<Sea> {
     let mut sea = Sea::new(&scene.sea)?;
+    if streamed_coast(scene, ground).is_some() {
+        sea.stream_shore(&Surf { mean_level: mean_level(scene), ..scene.surf })?;
+        return Ok(sea);
+    }
     let map = coast(scene, ground).and_then(|ground| depth_map_of(ground, scene.surf.resolution, mean_level(scene)));
     // A sea far from the mean level that a scene states meets no part of the map.
     let map = map.filter(|map| map.low < scene.sea.level && scene.sea.level <= map.high);

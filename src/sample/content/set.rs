@@ -137,7 +137,11 @@ impl Set {
         let (land, quay_meshes) = rayon::join(land, || scene.quays.iter().map(|quay| quay.mesh()).collect::<Vec<_>>());
         set.land = land?;
         set.zones.follow(scene)?;
-        set.ground = Ground::new(set.land.as_ref());
+        let islands = scene.islands.iter().map(|island| island.position).filter(|_| scene.ignores("islands").is_none());
+        set.ground = Ground::new(set.land.as_ref()).with_islands(islands.collect()).map_err(|index| Error::Key {
+            key: format!("islands.{index}.position"),
+            problem: "its seabed overlaps another island's; move it further off along x or z".into(),
+        })?;
         set.ground.add(set.level.placed());
         set.inland = Inland::new(scene, &set.ground)?;
         let first_quay = set.objects.len();

@@ -1,6 +1,8 @@
 //! All the water of a scene as the CPU sees it, with no device.
 
-use super::{coast::sea_of, inland::Inland, set::Set, zones::SceneZones};
+use glam::DVec2;
+
+use super::{coast::sea_of, inland::Inland, set::Set, shore_stream::Survey, zones::SceneZones};
 use crate::{
     scene::{Error, Kind, Result, Scene},
     sea::{Queries, Sea, SeaState, Surface},
@@ -13,6 +15,8 @@ pub struct Waters {
     scene: Scene,
     inland: Inland,
     zones: SceneZones,
+    /// If its shore is streamed.
+    survey: Option<Survey>,
 }
 
 impl Waters {
@@ -32,7 +36,13 @@ impl Waters {
             Some(_) if scene.kind == Kind::Seascape => sea_of(&scene, Some(&ground))?,
             level => Sea::new(&SeaState { wind_speed: 0.0, level: level.unwrap_or_default(), ..Default::default() })?,
         };
-        Ok(Self { sea, scene, inland, zones })
+        let survey = Survey::of(&scene, Some(&ground)).filter(|_| scene.kind == Kind::Seascape);
+        Ok(Self { sea, scene, inland, zones, survey })
+    }
+
+    /// Makes any of the shore that is still missing between two corners. Call it for each place that you ask about.
+    pub fn cover(&mut self, corners: [DVec2; 2]) -> Result<()> {
+        Ok(self.survey.as_mut().map_or(Ok(()), |survey| survey.cover(&mut self.sea, corners))?)
     }
 
     /// The same with the weather and the zones that the scene's keyframes give it at a time.

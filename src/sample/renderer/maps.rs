@@ -68,11 +68,11 @@ impl MapRequest {
     /// For a `Renderer` whose light is this map.
     pub fn prepare(self, scene: &Scene) -> Result<Preparation> {
         let sea = match self.area {
-            MapArea::Between { .. } => {
-                Some(Waters::of(scene)?)
-                    .filter(Waters::has_waves)
-                    .ok_or_else(|| Error::misuse("map", "the scene has no waves"))?
-                    .sea
+            MapArea::Between { min, max } => {
+                let waters = Some(Waters::of(scene)?).filter(Waters::has_waves);
+                let mut waters = waters.ok_or_else(|| Error::misuse("map", "the scene has no waves"))?;
+                waters.cover([min, max])?;
+                waters.sea
             }
             MapArea::Tile(cascade) if cascade < TILE_SIZES.len() => Sea::new(&without_authored_waves(scene).sea)?,
             MapArea::Tile(cascade) => {

@@ -21,6 +21,7 @@ use crate::{
         Ground, Inland, SceneZones,
         coast::{coast, mean_level, sea_of},
         floater::Floater,
+        shore_stream::ShoreStream,
     },
     scene::{Frame, Result, Scene},
     sea::{DepthMap, Sea},
@@ -43,6 +44,9 @@ pub struct Ocean {
     eased_from: Option<f64>,
     /// What the shore and the depth map were made for.
     mean_level: f64,
+    stream: Option<ShoreStream>,
+    /// Whether it is edited as it runs, and so must not wait for tiles.
+    is_live: bool,
     waves: Waves,
     water: Water,
     depth_map: Option<DepthBake>,
@@ -73,6 +77,7 @@ fn foam_of(scene: &Scene) -> Result<FoamPattern> {
 /// The part of an [`Ocean`] that needs no device.
 pub struct PreparedOcean {
     sea: Sea,
+    stream: Option<ShoreStream>,
     foam: FoamPattern,
     depth_map: Option<DepthMap>,
 }
@@ -80,9 +85,12 @@ pub struct PreparedOcean {
 impl PreparedOcean {
     /// For a scene's sea, round its ground if it has any.
     pub fn new(scene: &Scene, ground: Option<&Ground>) -> Result<Self> {
-        let depth_map = || scene.depth_map.map(coast(scene, ground), mean_level(scene));
+        let stream = ShoreStream::of(scene, ground);
+        // One map of so much ground would be too coarse for foam, which then goes by the depth prepass alone.
+        let baked = coast(scene, ground).filter(|_| stream.is_none());
+        let depth_map = || scene.depth_map.map(baked, mean_level(scene));
         let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(|| foam_of(scene), depth_map));
-        Ok(Self { sea: sea?, foam: foam?, depth_map: depth_map? })
+        Ok(Self { sea: sea?, stream, foam: foam?, depth_map: depth_map? })
     }
 }
 
@@ -128,10 +136,12 @@ impl Ocean {
         prepared: PreparedOcean,
         waves: WaveOptions,
     ) -> Result<Self> {
-        let PreparedOcean { sea, foam, depth_map } = prepared;
+        let PreparedOcean { sea, stream, foam, depth_map } = prepared;
         Ok(Self {
             mean_level: mean_level(scene),
             sea,
+            stream,
+            is_live: false,
             eased_from: None,
             waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
             water: Water::with_foam(recorder, &foam)?,
@@ -156,6 +166,9 @@ impl Ocean {
 
     /// Brings the waves to a time. The samples of one instant share one simulation.
     pub fn simulate(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        if let Some(stream) = &mut self.stream {
+            stream.follow(&mut self.sea, scene.camera.position, time, !self.is_live)?;
+        }
         recorder.clocked("waves", |recorder| bring_waves_to(recorder, (&mut self.sea, &mut self.waves), scene, time))
     }
 

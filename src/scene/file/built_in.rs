@@ -25,6 +25,7 @@ impl BuiltIn {
         "metal",
         "storm",
         "surf",
+        "archipelago",
         "underwater",
         "whirlpool",
         "reef",

@@ -37,9 +37,8 @@ pub struct Probe {
 
 impl Probe {
     pub fn run(&self, options: &Options) -> Result<()> {
-        let waters = Waters::as_at(&options.scene(&self.scene)?, options.time)?;
+        let mut waters = Waters::as_at(&options.scene(&self.scene)?, options.time)?;
         let mut queries = Queries::new(Detail::Ripples);
-        let surface = waters.surface(&mut queries, options.time)?;
 
         let (mut lines, mut out) = (Lines::new(io::stdin()), BufWriter::new(io::stdout().lock()));
         let mut table = Table::new(self.decimal);
@@ -47,6 +46,8 @@ impl Probe {
         while let Some((number, line)) = lines.next(|| out.flush().map_err(Into::into).and(table.require_no_doubt()))? {
             table.add(number, &line)?;
             while let Some(point) = table.take_point() {
+                waters.cover([point; 2])?;
+                let surface = waters.surface(&mut queries, options.time)?;
                 let SurfacePoint { height, normal: n, velocity: v } = surface.at(point);
                 write!(out, "{height:.4}")?;
                 if self.full {

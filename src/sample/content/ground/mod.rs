@@ -13,8 +13,8 @@ use super::land::{Detail, Grid, Land, grid::ABYSS, height};
 use crate::{assets::Mesh, sea::DepthMap};
 
 /// A depth map reaches this many metres above the water, and this many below.
-const FREEBOARD: f64 = 5.0;
-const SOUNDING: f64 = 40.0;
+pub(super) const FREEBOARD: f64 = 5.0;
+pub(super) const SOUNDING: f64 = 40.0;
 /// The floor of the abyss is not drawn, so land is no ground below this height.
 const LOWEST_LAND: f32 = 1.0 - ABYSS;
 /// The water round a mesh that its lee and its surf need: this share of its size, and at least this many metres.
@@ -29,13 +29,38 @@ const COARSEST_FOAM: f64 = 8.0;
 #[derive(Clone, Default)]
 pub struct Ground {
     land: Option<(Arc<Grid>, Option<Detail>)>,
+    /// Where further copies of the land stand.
+    islands: Arc<[Vec2]>,
     solids: Vec<Arc<Solids>>,
 }
 
 impl Ground {
     /// That of the land alone.
     pub fn new(land: Option<&Land>) -> Self {
-        Self { land: land.map(|land| (Arc::new(land.ground.clone()), land.detail.clone())), solids: Vec::new() }
+        Self { land: land.map(|land| (Arc::new(land.ground.clone()), land.detail.clone())), ..Self::default() }
+    }
+
+    /// With copies of its land at these places too. It refuses, by its index, one that overlaps another.
+    pub fn with_islands(self, islands: Arc<[Vec2]>) -> Result<Self, usize> {
+        let width = self.land.as_ref().map_or(0.0, |(grid, _)| 2.0 * grid.reach);
+        let overlaps = |&index: &usize| {
+            islands[..index]
+                .iter()
+                .chain([&Vec2::ZERO])
+                .any(|other| (islands[index] - *other).abs().max_element() < width)
+        };
+        (0..islands.len()).find(overlaps).map_or(Ok(()), Err)?;
+        Ok(Self { islands, ..self })
+    }
+
+    /// Where the land stands: at the origin, and then at each further island.
+    pub fn land_places(&self) -> impl Iterator<Item = Vec2> {
+        self.land.iter().flat_map(|_| std::iter::once(Vec2::ZERO).chain(self.islands.iter().copied()))
+    }
+
+    /// Half the side of the square that each copy of the land fills.
+    fn land_reach(&self) -> f32 {
+        self.land.as_ref().map_or(0.0, |(grid, _)| grid.reach)
     }
 
     /// Adds meshes, each with its place in the world. Those of one call may be parts of one solid.
@@ -58,7 +83,7 @@ impl Ground {
 
     /// The least and greatest (x, z) of all the ground, with some water round it. `None` if there is no ground.
     pub fn bounds(&self) -> Option<[DVec2; 2]> {
-        let land = self.land.iter().map(|(grid, _)| [Vec2::splat(-grid.reach), Vec2::splat(grid.reach)]);
+        let land = self.land_places().map(|place| [place - self.land_reach(), place + self.land_reach()]);
         let solids = self.solids.iter().map(|solids| {
             let [min, max] = solids.bounds().map(|corner| corner.xz());
             let lee = (LEE_SHARE * (max - min).max_element()).max(LEAST_LEE);
@@ -78,8 +103,10 @@ impl Ground {
     /// where the water is bottomless.
     pub fn height(&self, place: DVec2, level: f64) -> Option<f64> {
         let place = place.as_vec2();
-        let land = self.land.as_ref().filter(|(grid, _)| place.abs().max_element() <= grid.reach);
-        let land = land.map(|(grid, detail)| height(grid, detail.as_ref(), place)).filter(|&it| it > LOWEST_LAND);
+        let on_land =
+            self.land_places().map(|middle| place - middle).find(|it| it.abs().max_element() <= self.land_reach());
+        let land = self.land.as_ref().zip(on_land).map(|((grid, detail), place)| height(grid, detail.as_ref(), place));
+        let land = land.filter(|&it| it > LOWEST_LAND);
         let solids = self.solids.iter().filter_map(|solids| solids.height(place, level as f32, land.is_some()));
         solids.chain(land).reduce(f32::max).map(f64::from)
     }

@@ -6,7 +6,7 @@ use crate::{
     Error,
     gpu::{Loading, Recorder},
     sample::{
-        content::{Ground, coast::sea_of, sky::Sight},
+        content::{Ground, ShoreStream, coast::sea_of, sky::Sight},
         device::{Host, lane::Lane},
         renderer::{
             drawer::Parts,
@@ -23,7 +23,7 @@ use crate::{
 /// The outcome of each kind of [`Work`].
 pub(super) enum Made {
     Sky(Box<Lighting>),
-    Shore(Box<Sea>),
+    Shore(Box<(Sea, Option<ShoreStream>)>),
     Water(Box<Ocean>),
     /// With a stand-in for the sky.
     Scenery(Renderer),
@@ -90,7 +90,7 @@ fn make(
             lighting.reveal(recorder, Sight::ALL)?;
             Made::Sky(Box::new(lighting))
         }
-        Work::Shore => Made::Shore(Box::new(sea_of(scene, ground)?)),
+        Work::Shore => Made::Shore(Box::new((sea_of(scene, ground)?, ShoreStream::of(scene, ground)))),
         Work::Water => {
             Made::Water(Box::new(Ocean::new(recorder, scene, PreparedOcean::new(scene, ground)?, Default::default())?))
         }

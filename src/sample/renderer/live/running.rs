@@ -39,7 +39,7 @@ impl Running {
         let mut running = before?;
         match (made, running.parts()) {
             (Made::Sky(new), Parts { lighting: Some(lighting), .. }) => *lighting = *new,
-            (Made::Shore(sea), Parts { ocean: Some(ocean), .. }) => ocean.take_shore(*sea),
+            (Made::Shore(new), Parts { ocean: Some(ocean), .. }) => ocean.take_shore(new.0, new.1),
             (Made::Water(new), Parts { ocean: Some(ocean), .. }) => ocean.give_way_to(*new),
             (Made::Scenery(mut new), Parts { lighting: Some(lighting), .. }) => {
                 std::mem::swap(lighting, new.drawer.parts().lighting?);
@@ -85,7 +85,8 @@ impl Running {
                 let scene = &as_seen(scene);
                 recorder.pass(WHOLE_FRAME, |recorder| Ok(self.renderer.record(recorder, scene, &possible).map(drop)))?
             });
-            self.drawn = Some((frame.size, frame.time, frame.show));
+            let is_streaming = self.renderer.drawer.parts().ocean.is_some_and(|ocean| ocean.is_streaming());
+            self.drawn = (!is_streaming).then_some((frame.size, frame.time, frame.show));
             match drawn {
                 Ok(()) => self.good.clone_from(scene),
                 Err(error) if is_fatal(&error) => return Err(error),

@@ -7,7 +7,7 @@ use crate::{
     effects::ripples::Splash,
     gpu::Gpu,
     sample::{
-        content::coast::mean_level,
+        content::{ShoreStream, coast::mean_level},
         renderer::{rainfall::Rainfall, wakes::Wakes},
     },
     scene::{Result, Scene, SceneRipples},
@@ -20,6 +20,7 @@ const EASE: f64 = 1.5;
 impl Ocean {
     /// Takes up the scene's weather and rain, before a frame at `time`.
     pub fn follow(&mut self, gpu: &Gpu, scene: &Scene, time: f64) -> Result<()> {
+        self.is_live = true;
         if (scene.rain.rate > 0.0 || scene.is_keyed("rain")) && self.rainfall.is_none() {
             self.rainfall = Some(Rainfall::new(gpu)?);
         }
@@ -43,8 +44,13 @@ impl Ocean {
     }
 
     /// Takes a sea that was made for the same ground.
-    pub fn take_shore(&mut self, sea: Sea) {
-        (self.sea, self.eased_from) = (sea, None);
+    pub fn take_shore(&mut self, sea: Sea, stream: Option<ShoreStream>) {
+        (self.sea, self.stream, self.eased_from) = (sea, stream, None);
+    }
+
+    /// Whether tiles of its shore are on their way.
+    pub fn is_streaming(&self) -> bool {
+        self.stream.as_ref().is_some_and(ShoreStream::is_busy)
     }
 
     /// Becomes another ocean, but keeps the pipelines that have been compiled.

@@ -25,7 +25,12 @@ use super::lighting::Lighting;
 use crate::{
     Error, Result,
     gpu::{Access, Gpu, Image, ImageDesc, Recorder},
-    sample::content::{Finish, Ground, Level, Object, Set, land::forest, shapes::bounds, sky::Sight},
+    sample::content::{
+        Finish, Ground, Level, Object, Set,
+        land::{forest, grid::ABYSS},
+        shapes::bounds,
+        sky::Sight,
+    },
     scene::{Camera, Frame},
 };
 
@@ -55,6 +60,8 @@ struct Scenery {
     ground: Range<u32>,
     /// First the land's, and then the level's.
     objects: Vec<Object>,
+    /// How many of them are the land's, and the bounds of all of it.
+    land: (usize, (Vec3, Vec3)),
     /// Those of the land, if it casts shadows, and the bounds of all of it that stands above the sea.
     land_casters: Option<(Range<usize>, (Vec3, Vec3))>,
     /// Those of the level that share the land's shadow map. The rest would be lost in it, and share the objects'.
@@ -122,6 +129,8 @@ impl Stage {
             let solid = [&land.surface, &land.palms, &land.boulders].into_iter().flat_map(|mesh| &mesh.vertices);
             let leafy = land.clumps.iter().map(|clump| clump.centre + clump.radius * Vec3::Y);
             let above = bounds(solid.map(|vertex| vertex.position).chain(leafy).filter(|point| point.y > -1.0));
+            let seabed = Vec3::new(land.ground.reach, ABYSS, land.ground.reach);
+            scenery.land = (scenery.objects.len(), (above.0.min(-seabed), above.1.max(seabed)));
             scenery.land_casters = land.casts_shadows.then_some((0..scenery.objects.len(), above));
         }
         let first_mesh = meshes.len();
@@ -141,7 +150,7 @@ impl Stage {
             ground_pipeline: GroundPipeline::new(gpu)?,
             id_pipelines: Pipelines::ids(gpu)?,
             depth_pipelines: Pipelines::depth(gpu)?,
-            shader: Shader::new(recorder, set.land.as_ref(), has_objects)?,
+            shader: Shader::new(recorder, set.land.as_ref(), &set.ground, has_objects)?,
             shadows: [
                 shadow(scenery.land_casters.is_some() || !scenery.large.is_empty(), 2048)?,
                 shadow(!set.objects.is_empty() || !scenery.small().is_empty(), 1024)?,
@@ -187,6 +196,7 @@ impl Stage {
         }
         lighting.reveal(recorder, Sight::of(camera, frame.size))?;
         self.shader.place(self.objects.iter().chain(&self.scenery.objects), resolved.eye, self.sea_level)?;
+        self.shader.repeat_on_islands(self.objects.len()..self.objects.len() + self.scenery.land.0);
         recorder.pass(c"scene/shadows", |recorder| self.cast_shadows(recorder, lighting.sun.direction))?;
 
         let targets @ Targets { colour, depth, ids } = self.targets.as_ref().expect("they were made above");
@@ -244,16 +254,25 @@ impl Stage {
             depth.transition(Access::COMPUTE_READ.discarded(), Access::DEPTH_ATTACHMENT),
             ids.transition(Access::COMPUTE_READ.discarded(), Access::COLOUR_ATTACHMENT),
         ]);
+        let (land_objects, bounds) = self.scenery.land;
+        let further = self.ground.land_places().skip(1);
+        let islands: Vec<_> = further.filter_map(|at| painter.moved_by(Vec3::new(at.x, 0.0, at.y), bounds)).collect();
         let mut depth_attachment = cleared(depth);
         if !self.scenery.ground.is_empty() {
             recorder.render(depth.size(), None, Some(depth_attachment), |recorder| {
-                painter.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone())
+                let mut painters = [painter].into_iter().chain(&islands);
+                painters.try_for_each(|it| it.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone()))
             })?;
             recorder.barrier([depth.transition(Access::DEPTH_ATTACHMENT, Access::DEPTH_ATTACHMENT)]);
             depth_attachment.clear = None;
         }
         recorder.render(depth.size(), Some(cleared(ids)), Some(depth_attachment), |recorder| {
             painter.objects(recorder, &self.id_pipelines, self.objects.iter().chain(&self.scenery.objects), true)?;
+            for island in &islands {
+                let objects = (self.objects.len()..).zip(&self.scenery.objects[..land_objects]);
+                island.numbered_objects(recorder, &self.id_pipelines, objects, true)?;
+                island.leaves(recorder, &self.id_pipelines)?;
+            }
             painter.leaves(recorder, &self.id_pipelines)
         })
     }

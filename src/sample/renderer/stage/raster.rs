@@ -105,6 +105,17 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    /// One that draws everything this far from where it is, unless a box round that is then out of sight.
+    pub fn moved_by(&self, offset: Vec3, (low, high): (Vec3, Vec3)) -> Option<Self> {
+        let clip_from_world = self.clip_from_world * DMat4::from_translation(offset.as_dvec3());
+        // Only the left and right planes, which a planet's curve does not take the box across.
+        let is_outside = |side: f64| {
+            let plane = (clip_from_world.row(3) + side * clip_from_world.row(0)).as_vec4();
+            (plane.truncate() * low).max(plane.truncate() * high).element_sum() + plane.w < 0.0
+        };
+        (!is_outside(1.0) && !is_outside(-1.0)).then_some(Self { clip_from_world, ..*self })
+    }
+
     pub fn ground(&self, recorder: &mut Recorder<'_>, pipeline: &GroundPipeline, indices: Range<u32>) -> Result<()> {
         let bindings = self.bindings(recorder, Mat4::IDENTITY, 0)?;
         self.triangles(recorder, &pipeline.0, &bindings, indices)
@@ -118,8 +129,19 @@ impl Painter<'_> {
         objects: impl Iterator<Item = &'a Object>,
         fine: bool,
     ) -> Result<()> {
-        for (id, object) in (FIRST_OBJECT..).zip(objects) {
-            let bindings = self.bindings(recorder, object.world_from_mesh, id)?;
+        self.numbered_objects(recorder, pipelines, objects.enumerate(), fine)
+    }
+
+    /// The same for objects that come with their numbers.
+    pub fn numbered_objects<'a>(
+        &self,
+        recorder: &mut Recorder<'_>,
+        pipelines: &Pipelines,
+        objects: impl Iterator<Item = (usize, &'a Object)>,
+        fine: bool,
+    ) -> Result<()> {
+        for (number, object) in objects {
+            let bindings = self.bindings(recorder, object.world_from_mesh, FIRST_OBJECT + number as u32)?;
             for batch in self.meshes[object.mesh].batches.iter().filter(|batch| fine || !batch.fine) {
                 let pipeline = if batch.masked { &pipelines.masked } else { &pipelines.opaque };
                 self.triangles(recorder, pipeline, &bindings, batch.indices.clone())?;

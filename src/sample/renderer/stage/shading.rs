@@ -1,7 +1,9 @@
 //! The compute pass that turns depth and ids into light.
 
+use std::ops::Range;
+
 use ash::vk;
-use glam::{DMat4, DVec3, Mat4, UVec2, UVec3, Vec3, Vec4};
+use glam::{DMat4, DVec3, Mat4, UVec2, UVec3, Vec2, Vec3, Vec4};
 use half::f16;
 
 use super::{
@@ -20,7 +22,7 @@ use crate::{
     program,
     sample::{
         content::{
-            Finish, Object,
+            Finish, Ground, Object,
             land::{Land, forest::Clump},
         },
         renderer::lighting::{Lighting, SkyData},
@@ -33,7 +35,8 @@ shader_struct! {
         local_from_mesh: Mat4,
         metal: MetalData,
         finish: u32,
-        _padding: Vec3,
+        is_on_land: u32,
+        _padding: UVec2,
     }
 }
 
@@ -77,6 +80,7 @@ program! {
         13 => colour: StorageImage,
         14 => data_textures: Sampled,
         15 => lights: Storage<LightData>,
+        16 => islands: Storage<Vec2>,
     }
 }
 
@@ -84,12 +88,13 @@ pub(super) struct Shader {
     pipeline: ComputePipeline<ShadeBindings>,
     ground_map: Image,
     ground_reach: f32,
+    islands: Vec<Vec2>,
     sea_level: f32,
     objects: Vec<ObjectData>,
 }
 
 impl Shader {
-    pub fn new(recorder: &mut Recorder<'_>, land: Option<&Land>, has_objects: bool) -> Result<Self> {
+    pub fn new(recorder: &mut Recorder<'_>, land: Option<&Land>, ground: &Ground, has_objects: bool) -> Result<Self> {
         let (side, map) = land.map_or((1, &[[f16::ZERO; 4]][..]), |land| (land.ground.side as u32, &land.map));
         let desc =
             ImageDesc { usage: vk::ImageUsageFlags::SAMPLED, ..ImageDesc::computed("ground", UVec2::splat(side)) };
@@ -97,6 +102,7 @@ impl Shader {
             pipeline: ComputePipeline::new(recorder.gpu(), &SHADE, &[land.is_some().into(), has_objects.into()])?,
             ground_map: Image::with_data(recorder, desc, map, Access::COMPUTE_READ)?,
             ground_reach: land.map_or(1.0, |land| land.ground.reach),
+            islands: std::iter::once(Vec2::ZERO).chain(ground.land_places().skip(1)).collect(),
             sea_level: 0.0,
             objects: Vec::new(),
         })
@@ -116,6 +122,11 @@ impl Shader {
             self.objects.push(ObjectData { local_from_mesh, metal, finish, ..Default::default() });
         }
         Ok(())
+    }
+
+    /// Marks those of this frame's objects that each island has a copy of.
+    pub fn repeat_on_islands(&mut self, objects: Range<usize>) {
+        self.objects[objects].iter_mut().for_each(|object| object.is_on_land = 1);
     }
 
     /// Writes `drawn.colour`, in [`Access::COMPUTE_WRITE`], from the other images.
@@ -158,6 +169,7 @@ impl Shader {
             data_textures: textures.data.sampled(Sampler::LinearRepeat),
             objects: recorder.storage(&self.objects)?,
             lights: recorder.storage(&lights)?,
+            islands: recorder.storage(&self.islands)?,
             depth: drawn.depth.sampled(Sampler::NearestClamp),
             ids: ids.sampled(Sampler::NearestClamp),
             ground_map: self.ground_map.sampled(Sampler::LinearClamp),
