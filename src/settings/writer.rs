@@ -52,6 +52,11 @@ pub(crate) fn each<T, E>(
 
 /// One value as TOML.
 pub(crate) fn value<E>(slot: Slot<'_>, namer: Namer<'_, E>) -> Result<String, E> {
+    indented(slot, namer, "")
+}
+
+/// The indent is handed down, and not added afterwards, since a file's name may hold a line break.
+fn indented<E>(slot: Slot<'_>, namer: Namer<'_, E>, indent: &str) -> Result<String, E> {
     Ok(match slot {
         Slot::Floats(floats) => numbers(floats),
         Slot::Doubles(doubles) => numbers(doubles),
@@ -60,7 +65,8 @@ pub(crate) fn value<E>(slot: Slot<'_>, namer: Namer<'_, E>) -> Result<String, E>
         Slot::Path(path) => toml::Value::from(path.as_deref().map_or(Ok(String::new()), namer)?).to_string(),
         Slot::Choice(choice) => toml::Value::from(choice.name()).to_string(),
         Slot::Table(table) => {
-            let pair = |it: &Description, slot: Slot<'_>| Ok(format!("{} = {}", it.name, value(slot, namer)?));
+            let pair =
+                |it: &Description, slot: Slot<'_>| Ok(format!("{} = {}", it.name, indented(slot, namer, indent)?));
             let mut pairs = each(table, pair)?;
             let keyed = table.keyed_numbers().into_iter().flatten();
             pairs.extend(keyed.map(|(key, values)| format!("{key} = {}", numbers(values))));
@@ -68,9 +74,11 @@ pub(crate) fn value<E>(slot: Slot<'_>, namer: Namer<'_, E>) -> Result<String, E>
         }
         Slot::List(list) if list.count() == 0 => "[]".into(),
         Slot::List(list) => {
-            let items = (0..list.count()).filter_map(|index| Some(value(Slot::Table(list.item(index)?), namer)));
-            let items = items.map(|item| Ok(item?.replace('\n', "\n    ")));
-            format!("[\n    {},\n]", items.collect::<Result<Vec<_>, E>>()?.join(",\n    "))
+            let inner = format!("{indent}    ");
+            let items =
+                (0..list.count()).filter_map(|index| Some(indented(Slot::Table(list.item(index)?), namer, &inner)));
+            let lines: Result<String, E> = items.map(|item| Ok(format!("{inner}{},\n", item?))).collect();
+            format!("[\n{}{indent}]", lines?)
         }
     })
 }

@@ -12,12 +12,12 @@ vec3 bumped(vec3 normal, vec3 gradient) {
     return normalize(normal - gradient + normal * dot(normal, gradient));
 }
 
-// Dry at the top of the beach, wet by the sea, and rippled and overgrown on the seabed.
-Surface sand(vec3 point, vec3 normal, float footprint) {
+// Dry at the top of the beach, wet by the sea, and rippled and overgrown on the seabed. `tide` is the sea's level.
+Surface sand(vec3 point, vec3 normal, float tide, float footprint) {
     vec3 broad = fractal(point.xz, 21.0, 5, footprint), fine = fractal(point.xz, 1.1, 5, footprint);
     vec3 colour = vec3(0.66, 0.57, 0.42) * (1.0 + 0.05 * broad.z + 0.045 * fine.z);
     float height = point.y + 0.07 * broad.z;
-    float wet = ramp(0.62, 0.38, height) * ramp(-0.5, -0.05, point.y);
+    float wet = ramp(0.62, 0.38, height - max(tide, 0.0)) * ramp(-0.5, -0.05, point.y - tide);
     float wrack = ramp(0.1, 0.0, abs(height - 0.95)) * ramp(0.0, 0.7, fine.z + 0.4 * broad.x);
     colour *= mix(vec3(1.0), vec3(0.6, 0.56, 0.5), wet) * (1.0 - 0.5 * wrack);
     vec2 slope = 0.1 * fine.xy * (1.0 - wet);
@@ -80,12 +80,12 @@ Surface blend(Surface from, Surface to, float share) {
 }
 
 // `cover` runs from −1 for bare rock, through 0 for sand, to 1 for forest. Below −1 lies shingle.
-Surface ground(vec3 point, vec3 normal, float cover, float footprint) {
+Surface ground(vec3 point, vec3 normal, float cover, float tide, float footprint) {
     if (cover < -1.2) return shingle(point, normal, tw_sat(-2.0 - cover), footprint);
     // Above the beach, rock meets green with no sand between.
     float upland = ramp(3.3, 4.0, point.y);
     Surface surface = matt(vec3(0.0), normal, 1.0);
-    if (upland < 1.0 && cover > -0.99) surface = sand(point, normal, footprint);
+    if (upland < 1.0 && cover > -0.99) surface = sand(point, normal, tide, footprint);
     if (cover == 0.0 && upland == 0.0) return surface;
 
     vec3 tufts = fractal(point.xz + 0.6 * point.y, 3.0, 3, footprint);

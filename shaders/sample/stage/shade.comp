@@ -182,12 +182,14 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
         cover = map.w;
     }
     vec3 smooth_normal = surface.normal;
+    // With no sea, its level is far below everything.
+    float tide = shading.sea_level > -1e30 ? shading.sea_level : 0.0;
     // Water gives the seabed no highlights, and leaves hide most of one another's.
-    float shine = owner == LEAVES_ID ? 0.25 : owner == GROUND_ID ? ramp(-0.3, 0.0, point.y) : 1.0;
+    float shine = owner == LEAVES_ID ? 0.25 : owner == GROUND_ID ? ramp(-0.3, 0.0, point.y - tide) : 1.0;
     if (HAS_LAND && (owner == GROUND_ID || finish == FINISH_ROCK)) {
         float openness = surface.openness, stretch = pow(max(abs(dot(smooth_normal, to_eye)), 0.01), -0.4);
         bool worn = finish == FINISH_ROCK && point.y > 4.0 && ground_at(point).w < -1.0;
-        surface = worn ? worn_rock(point, smooth_normal, footprint) : ground(point, smooth_normal, cover, footprint * stretch);
+        surface = worn ? worn_rock(point, smooth_normal, footprint) : ground(point, smooth_normal, cover, tide, footprint * stretch);
         surface.openness *= openness;
         // Straight rays graze the lagoon's rim, which bent ones would see over. Fade it, so that it shows no edge.
         float facing = dot(smooth_normal, to_eye) / max(to_eye.y, 1e-3);

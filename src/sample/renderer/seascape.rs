@@ -77,7 +77,9 @@ impl Seascape {
 
     /// Puts what floats on its water, and places what goes with it.
     fn arrange(&mut self, scene: &Scene, time: f64) -> Result<()> {
-        self.stage.sea_level = scene.sea_level().map_or(f32::MIN, |level| level as f32);
+        // An edit to the level eases in.
+        let level = scene.sea_level().map(|wanted| self.ocean.as_ref().map_or(wanted, |ocean| ocean.sea().level(time)));
+        self.stage.sea_level = level.map_or(f32::MIN, |level| level as f32);
         self.lighting.height_fog = scene.height_fog;
         self.lighting.altitude = (scene.camera.position.y - scene.sea_level().unwrap_or_default()) as f32;
         // The camera is its view's origin.
@@ -95,8 +97,8 @@ impl Seascape {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
             let ground = self.stage.ground();
-            let at_sea = || ground.bear(afloat(&surface, calm, bounds), bounds, scene.sea.level);
-            let placed = inland.resting(calm, bounds, scene.sea_level(), ground).unwrap_or_else(at_sea);
+            let at_sea = || ground.bear(afloat(&surface, calm, bounds), bounds, level.unwrap_or(scene.sea.level));
+            let placed = inland.resting(calm, bounds, level, ground).unwrap_or_else(at_sea);
             self.stage.objects()[index].world_from_mesh = placed;
         }
         dry_volumes.clear();

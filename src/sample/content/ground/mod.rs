@@ -73,7 +73,7 @@ impl Ground {
     pub(super) fn for_foam(&self, side: u32) -> Self {
         let is_fine =
             self.bounds().is_some_and(|[min, max]| (max - min).max_element() < COARSEST_FOAM * f64::from(side));
-        Self { land: self.land.clone(), solids: if is_fine { self.solids.clone() } else { Vec::new() } }
+        Self { solids: if is_fine { self.solids.clone() } else { Vec::new() }, ..self.clone() }
     }
 
     /// Whether any of it is a mesh.
