@@ -436,6 +436,16 @@ typedef struct {
     const float *values;
 } TwDepthMap;
 
+// How a sea curves, for one eye. The world stays flat, and is bent only as it is drawn.
+typedef struct {
+    // 1 / "planet_radius", or 0 for a flat sea. planet.glsl takes it.
+    double curvature;
+    // The level distance to the horizon. A flat sea's is infinite.
+    double horizon;
+    // The sine of the angle by which the horizon lies under the level.
+    double dip;
+} TwPlanet;
+
 // A sea's statistics at one moment, as a change of weather has them then.
 typedef struct {
     // Each cascade's standard deviation of height.
@@ -1277,6 +1287,15 @@ TwResult tw_sea_set_shore(TwSea *sea, const TwDepthMap *ground, const TwSettings
 
 // Gives how far from its still level the surface is drawn at most, for bounds and culling.
 TwResult tw_sea_reach(const TwSea *sea, double time, float *reach);
+
+// Gives it for an eye this high over the still water.
+TwResult tw_sea_planet(const TwSea *sea, double height, TwPlanet *planet);
+
+// Gives how far to lower a point that lies this far from the eye along the two level axes, as tw_planet_drop does in GLSL.
+TwResult tw_sea_drop(const TwSea *sea,
+                     double x,
+                     double z,
+                     double *drop);
 
 // Gives them for a time.
 TwResult tw_sea_conditions(const TwSea *sea, double time, TwConditions *conditions);

@@ -5,6 +5,9 @@
 #include "surface.glsl"
 #include "view.glsl"
 
+// The corners of the waves lie within this many of their extents.
+const float TW_LOD_CORNERS = 1.5;
+
 struct TwLod {
     // Under the eye, but for parallel rays.
     vec2 centre;

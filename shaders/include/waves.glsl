@@ -7,6 +7,7 @@
 #define TW_WAVES_GLSL
 #extension GL_EXT_control_flow_attributes : require
 #include "layer.glsl"
+#include "planet.glsl"
 #include "warp.glsl"
 
 // Define these as false, or as specialization constants, to compile authored waves or the shore out.
@@ -51,6 +52,9 @@ struct TwSea {
     // Where the displacement starts in the maps: 0, or 8 for the last frame's.
     float first_layer;
     TwPatches patches;
+    // For planet.glsl, with the eye at the origin. Every height here is that of the flat world.
+    float curvature;
+    float horizon_dip;
 };
 
 TwWarp tw_sea_warp(TwSea sea, vec2 point) {

@@ -3,6 +3,7 @@
 #define SCENE_SKY_GLSL
 
 #include "../include/panorama.glsl"
+#include "../include/planet.glsl"
 
 struct SkyData {
     vec3 sun_direction;
@@ -10,6 +11,7 @@ struct SkyData {
     vec3 disc_radiance;
     float horizon;
     float horizon_bias;
+    float horizon_dip;
 };
 
 // The sum of two opposite outer taps, whose weights are negative. A tap may stand above the middle by only so much as a
@@ -44,7 +46,7 @@ vec4 sky_magnify(sampler2D backdrop, vec2 uv) {
 
 // The radiance along a unit `direction`, with the sun. It fits a half float.
 vec3 sky_backdrop(SkyData sky, sampler2D backdrop, vec3 direction) {
-    vec2 uv = tw_panorama_uv(direction);
+    vec2 uv = tw_panorama_uv(tw_planet_sky(sky.horizon_dip, direction));
     float elevation = 1.0 - 2.0 * uv.y;
     float height = elevation * (1.0 + sky.horizon_bias) / (1.0 + sky.horizon_bias * abs(elevation));
     uv.y = sky.horizon - height * (height > 0.0 ? sky.horizon : 1.0 - sky.horizon);

@@ -13,6 +13,6 @@ layout(binding = 18) readonly buffer Tiles { uint tiles[]; };
 void main() {
     uvec3 tile = (uvec3(tiles[gl_WorkGroupID.x]) >> uvec3(0, 8, 16)) & 255u;
     ivec2 texel = ivec2(tile.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
-    vec3 displacement = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, clipmap_point(texel, int(tile.z)));
+    vec3 displacement = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, clipmap_point(grid.clipmap, texel, int(tile.z)));
     imageStore(levels, ivec3(texel, tile.z), vec4(displacement, 0.0));
 }

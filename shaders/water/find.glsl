@@ -10,7 +10,9 @@ bool may_meet(TwHit hit, uint body) {
 
 void meet_lakes(TwRay ray, float near, inout TwHit hit) {
     TW_EACH_LAKE(lake) {
-        float gap = tw_along(ray, near).y - TW_INLAND(lake).high, eye_depth = near - gap / never_level(ray.direction.y);
+        float gap = tw_along(ray, near).y - TW_INLAND(lake).high;
+        vec2 under = under_level(ray, TW_INLAND(lake).high);
+        float eye_depth = gap >= 0.0 ? under.x : under.y;
         if (!may_meet(hit, lake) || eye_depth < near || eye_depth >= hit.eye_depth) continue;
         if (hit.from_below || gap >= 0.0 && tw_in_lake(lake, tw_along(ray, eye_depth).xz)) {
             hit = TwHit(true, hit.from_below, eye_depth, hit.clearance, vec3(0.0), lake, 0u, 0.0);
@@ -22,7 +24,8 @@ void meet_rivers(TwRay ray, float near, float far, inout TwHit hit) {
     vec3 rate = 1.0 / vec3(never_level(ray.direction.x), never_level(ray.direction.y), never_level(ray.direction.z));
     TW_EACH_RIVER(river) {
         if (!may_meet(hit, river)) continue;
-        vec3 low = (vec3(TW_INLAND(river).bounds.xy, TW_INLAND(river).low - HEIGHT_MARGIN).xzy - ray.origin) * rate;
+        float most_drop = tw_planet_drop(tw_water.surface.sea.curvature, max(-TW_INLAND(river).bounds.xy, TW_INLAND(river).bounds.zw));
+        vec3 low = (vec3(TW_INLAND(river).bounds.xy, TW_INLAND(river).low - most_drop - HEIGHT_MARGIN).xzy - ray.origin) * rate;
         vec3 high = (vec3(TW_INLAND(river).bounds.zw, TW_INLAND(river).high + HEIGHT_MARGIN).xzy - ray.origin) * rate;
         vec3 entries = min(low, high), exits = max(low, high);
         float from = max(max(entries.x, entries.y), max(entries.z, near));

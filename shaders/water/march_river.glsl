@@ -16,7 +16,7 @@ struct RiverBlock {
 
 // How far a ray is above a river's surface, and from its edge, at an eye depth in a tile.
 vec2 gap_and_dryness(uint river, TwRay ray, RiverBlock tile, float t) {
-    vec3 point = tw_along(ray, t);
+    vec3 point = tw_unbent(tw_along(ray, t));
     vec2 place = tw_river_place(river, point.xz);
     TwRiverPoint there = tw_river_in_tile(river, tile.first, tw_river_cell(place, tile.least, tile.most), place);
     return vec2(point.y - there.height, there.dryness);
@@ -86,7 +86,8 @@ float march_river(uint river, TwRay ray, float t, float end, float side) {
         // At the node's own edge, rounding can leave the exit behind the ray.
         exits = mix(exits, node_ends.yy, lessThanEqual(exits, vec2(t)));
         float leaves = min(min(exits.x, exits.y), node_ends.y);
-        vec2 slab = (TW_INLAND(river).low - ray.origin.y + uintBitsToFloat(entry.yz) + vec2(-HEIGHT_MARGIN, HEIGHT_MARGIN)) * slowness.z;
+        vec2 drops = tw_planet_drop(tw_water.surface.sea.curvature, ray.direction.xz) * vec2(leaves * leaves, t * t);
+        vec2 slab = (TW_INLAND(river).low - ray.origin.y + uintBitsToFloat(entry.yz) - drops + vec2(-HEIGHT_MARGIN, HEIGHT_MARGIN)) * slowness.z;
         // From over the ceiling, the ray is clear of all water until it could meet a slope that rises from there.
         float headroom = tw_along(ray, t).y - TW_INLAND(river).low - uintBitsToFloat(entry.w) - HEIGHT_MARGIN;
         float clear = t + max(headroom, 0.0) * pace_of_closing;

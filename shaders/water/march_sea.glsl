@@ -17,37 +17,38 @@ float secant(float before, float gap_before, float after, float gap_after) {
     return mix(before, after, gap_before / max(gap_before - gap_after, 1e-12));
 }
 
+// The eye depths between which a ray is under a level. Only rays that start at the eye see a planet's curve.
+vec2 under_level(TwRay ray, float level) {
+    return tw_planet_under(tw_water.surface.sea.curvature, vec3(ray.direction.x, never_level(ray.direction.y), ray.direction.z), level - ray.origin.y);
+}
+
 // The ray's height over the water; negative beneath it.
-float height_over_sea(TwRay ray, float eye_depth, out vec3 displacement) {
+float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 displacement) {
     vec3 point = tw_along(ray, eye_depth);
-    displacement = clipmap_displacement(levels, point.xz);
-    return point.y - tw_water.surface.sea.level - displacement.y;
+    displacement = clipmap_displacement(levels, clipmap, point.xz);
+    return tw_unbent(point).y - tw_water.surface.sea.level - displacement.y;
 }
 
 TwHit march_sea(TwRay ray, float near, float far) {
-    const float MOST_STEPS = 96.0;
     const int MOST_SECANTS = 3;
-    // The least step is a texel or two, and grows by this with each, so that the bound on steps reaches the horizon.
-    const float STEP_GROWTH = 0.2, LEAST_SPEED = 0.3;
-    // Within this angle of the surface, one more secant needs no fetch to check it.
-    const float CLOSE_ENOUGH = 3e-4;
-    // The corners of the clipmap lie this many of its extents away.
-    const float CORNERS = 1.5;
+    const float LEAST_SPEED = 0.3;
     const bool MAY_DIVE = TW_COMPILED(TW_WITH_SUBMERSION);
     TwLod lod = tw_water.lod;
+    Clipmap clipmap = grid.clipmap;
 
-    float height = ray.origin.y - tw_water.surface.sea.level, rise = never_level(ray.direction.y);
-    vec2 planes = (vec2(-lod.reach, lod.reach) - height) / rise;
+    float level = tw_water.surface.sea.level, height = ray.origin.y - level, rise = ray.direction.y;
     float speed = length(ray.direction.xz);
-    float flat_from = (CORNERS * lod.extent + tw_lod_radius(lod, ray.origin.xz)) / max(speed, 1e-9);
-    float t = max(near, min(planes.x, planes.y));
-    float end = min(far, max(planes.x, planes.y));
+    float flat_from = (TW_LOD_CORNERS * lod.extent + tw_lod_radius(lod, ray.origin.xz)) / max(speed, 1e-9);
+    vec2 under_crests = under_level(ray, level + lod.reach), under_troughs = under_level(ray, level - lod.reach);
+    float t = max(near, under_crests.x), end = min(far, under_crests.y);
+    if (under_troughs.x >= t) end = min(end, under_troughs.x);
+    else t = max(t, under_troughs.y);
 
     TwHit hit = tw_no_hit(far);
     hit.from_below = height + near * rise < 0.0;
     hit.clearance = abs(height + near * rise);
     if (t > end) return hit;
-    float gap = height_over_sea(ray, t, hit.displacement);
+    float gap = height_over_sea(clipmap, ray, t, hit.displacement);
     if (MAY_DIVE && t == near) {
         hit.from_below = gap < 0.0;
         hit.clearance = abs(gap);
@@ -57,19 +58,19 @@ TwHit march_sea(TwRay ray, float near, float far) {
 
     float closing = max(USUAL_SLOPE * speed - side * rise, 1e-6);
     float last_t = t, last_gap = gap, slowness = 1.0 / max(speed, LEAST_SPEED);
-    for (float i = 0.0; i < MOST_STEPS && gap > 0.0 && t < min(end, flat_from); i++) {
+    for (float i = 0.0; i < clipmap.most_steps && gap > 0.0 && t < min(end, flat_from); i++) {
         last_t = t;
         last_gap = gap;
-        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + STEP_GROWTH * i) * slowness;
+        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + clipmap.step_growth * i) * slowness;
         t = min(t + max(gap / closing, least), end);
-        gap = side * height_over_sea(ray, t, hit.displacement);
+        gap = side * height_over_sea(clipmap, ray, t, hit.displacement);
     }
 
     if (gap <= 0.0) {
-        float close = CLOSE_ENOUGH * max(tw_lod_radius(lod, tw_along(ray, t).xz), lod.clearance);
+        float close = clipmap.close_enough * max(tw_lod_radius(lod, tw_along(ray, t).xz), lod.clearance);
         hit.eye_depth = secant(last_t, last_gap, t, gap);
         [[dont_unroll]] for (int i = 0; i < MOST_SECANTS; i++) {
-            float between = side * height_over_sea(ray, hit.eye_depth, hit.displacement);
+            float between = side * height_over_sea(clipmap, ray, hit.eye_depth, hit.displacement);
             if (between > 0.0) {
                 last_t = hit.eye_depth;
                 last_gap = between;
@@ -81,8 +82,9 @@ TwHit march_sea(TwRay ray, float near, float far) {
             if (abs(between) < close) break;
         }
         hit.found = true;
-    } else if (t < end && side * rise < 0.0) {
-        float on_still_water = max(-height / rise, t);
+    } else {
+        vec2 under = under_level(ray, level);
+        float on_still_water = side < 0.0 ? max(under.y, t) : t < under.y ? max(under.x, t) : far;
         hit.found = on_still_water < far;
         hit.eye_depth = min(on_still_water, far);
         hit.displacement = vec3(0.0);

@@ -5,8 +5,6 @@
 
 // Along a patch's side.
 const uint CELLS = 8;
-// The outermost vertices are moved out this many times as far, to the horizon.
-const float SKIRT = 32.0;
 layout(local_size_x = CELLS + 1, local_size_y = CELLS + 1) in;
 
 struct Patch {
@@ -25,6 +23,8 @@ layout(binding = 16) uniform Counts {
     uint lake_corners;
     // The lakes' vertices end where the patches' start.
     uint first_patch_vertex;
+    // The outermost vertices are moved out this many times as far, to the horizon.
+    float skirt;
 } counts;
 layout(binding = 17) readonly buffer Patches { Patch patches[]; };
 // x, z and the lake's number.
@@ -32,6 +32,7 @@ layout(binding = 18) readonly buffer LakeCorners { vec4 lake_corners[]; };
 layout(binding = 19) writeonly buffer Vertices { TwMeshVertex vertices[]; };
 
 TwMeshVertex vertex_at(vec3 position, vec2 displacement, uint body) {
+    position = tw_bent(position);
     return TwMeshVertex(float[3](position.x, position.y, position.z), packHalf2x16(displacement), body);
 }
 
@@ -41,7 +42,7 @@ TwMeshVertex sea_vertex(Patch piece, uvec2 place) {
     uint sides = on_side.x | on_side.y << 1 | on_side.z << 2 | on_side.w << 3;
     // A coarser neighbour has only every other vertex.
     if ((piece.sides & sides) != 0) place &= ~1u;
-    vec2 cells = vec2(piece.corner + ivec2(place << piece.level_or_river)) * ((piece.sides >> 4 & sides) != 0 ? SKIRT : 1.0);
+    vec2 cells = vec2(piece.corner + ivec2(place << piece.level_or_river)) * ((piece.sides >> 4 & sides) != 0 ? counts.skirt : 1.0);
     vec2 point = tw_water.mesh_lattice.xy + cells * tw_water.mesh_lattice.z;
     vec3 moved = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, point);
     return vertex_at(vec3(point.x, tw_water.surface.sea.level + moved.y, point.y), moved.xz, 0);

@@ -85,7 +85,7 @@ bool is_hidden(vec3 projected, float eye_depth) {
     TwRay ray = tw_ray(tw_water.view, vec2(pixel) + 0.5);
     for (float back = 0.0; back < STEPS; back++) {
         vec3 point = tw_along(ray, eye_depth * (1.0 - FIRST_STEP * back * back));
-        float height = point.y - tw_water.surface.sea.level + SLACK;
+        float height = tw_unbent(point).y - tw_water.surface.sea.level + SLACK;
         if (height >= tw_water.lod.reach) continue;
         TwLayers layers = long_layers(point.xz);
         if (height < displacement(layers, point.xz - displacement(layers, point.xz).xz).y) return true;
@@ -164,5 +164,5 @@ void main() {
     // It left the surf as that was then.
     if (surf.height + surf.run_up > 0.0) centre.y += tw_surf_height(surf, surf.age - puff.age / period, 0.0) - tw_surf_height(surf, surf.age, 0.0);
     centre += puff.age * (puff.velocity - vec3(0.0, 0.5 * FALL * puff.age, 0.0));
-    draw_drops(puff, centre, puffs.cover * share * puff.strength * cell_size * cell_size, cell_size, hash);
+    draw_drops(puff, tw_bent(centre), puffs.cover * share * puff.strength * cell_size * cell_size, cell_size, hash);
 }

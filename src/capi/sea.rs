@@ -56,6 +56,44 @@ pub unsafe extern "C" fn tw_sea_reach(
     guard(|| put(reach, || Ok(given("sea", sea)?.0.reach(time))))
 }
 
+/// How a sea curves, for one eye. The world stays flat, and is bent only as it is drawn.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TwPlanet {
+    /// 1 / "planet_radius", or 0 for a flat sea. planet.glsl takes it.
+    pub curvature: f64,
+    /// The level distance to the horizon. A flat sea's is infinite.
+    pub horizon: f64,
+    /// The sine of the angle by which the horizon lies under the level.
+    pub dip: f64,
+}
+
+/// Gives it for an eye this high over the still water.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_sea_planet(
+    sea: Option<&TwSea>,
+    height: f64,
+    planet: Option<&mut MaybeUninit<TwPlanet>>,
+) -> TwResult {
+    guard(|| {
+        let curve = given("sea", sea)?.0.state().planet();
+        put(planet, || {
+            Ok(TwPlanet { curvature: curve.curvature, horizon: curve.horizon(height), dip: curve.dip(height) })
+        })
+    })
+}
+
+/// Gives how far to lower a point that lies this far from the eye along the two level axes, as tw_planet_drop does in GLSL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_sea_drop(
+    sea: Option<&TwSea>,
+    x: f64,
+    z: f64,
+    drop: Option<&mut MaybeUninit<f64>>,
+) -> TwResult {
+    guard(|| put(drop, || Ok(given("sea", sea)?.0.state().planet().drop([x, z].into()))))
+}
+
 /// A sea's statistics at one moment, as a change of weather has them then.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

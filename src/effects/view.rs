@@ -163,6 +163,11 @@ impl ViewData {
         (at(self.ray_origin), at(self.ray_direction))
     }
 
+    /// The longer side of a perspective picture, at an eye depth of a metre.
+    pub(crate) fn span(&self) -> f32 {
+        self.size.max_element() as f32 * self.pixel_width.y
+    }
+
     /// The height over the eye of the near plane's lowest corner.
     pub(crate) fn lowest_ray_start(&self) -> f32 {
         self.near_corners().iter().fold(f32::MAX, |lowest, corner| lowest.min(corner.y))

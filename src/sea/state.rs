@@ -96,6 +96,8 @@ parameters! {
         level: f64 = 0.0, "m", -1e7..=1e7;
         /// The depth of the open water, which sets the speed of long waves.
         depth: f32 = 1000.0, "m", 0.5..=11_000.0;
+        /// Curves the sea as it is drawn; 0 is flat, and the Earth's is 6,371,000.
+        planet_radius: f64 = 0.0, "m", 0.0..=1e8;
         /// Picks one of the many seas that fit this description.
         seed: u32 = 1, "", 0.0..=4_294_967_295.0;
         /// The waves repeat exactly after this long. Short loops round their speeds more coarsely.

@@ -7,7 +7,7 @@
 
 // A river's surface slopes, so the depth of a point goes by the water over it.
 float tw_depth_under(TwHit hit, TwSurfaceSample here, vec3 point) {
-    return (tw_is_river(hit.body) ? tw_river_at(hit.body, point.xz).height : here.position.y) - point.y;
+    return (tw_is_river(hit.body) ? tw_river_at(hit.body, point.xz).height : tw_unbent(here.position).y) - tw_unbent(point).y;
 }
 
 TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
@@ -23,7 +23,9 @@ TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
     if (bed.depth < 0.0 || straight.eye_depth == TW_NOTHING && bed.pixel == pixel.place) {
         bed.depth = distance(straight.position, here.position);
     }
-    bed.depth = min(bed.depth, TW_DEEP);
+    // Nor does the planet's bulge show what lies beyond the horizon.
+    float beyond = tw_planet_drop(tw_water.surface.sea.curvature, bed.position.xz) - abs(tw_unbent(here.position).y);
+    bed.depth = beyond > tw_water.lod.reach ? TW_DEEP : min(bed.depth, TW_DEEP);
     return bed;
 }
 

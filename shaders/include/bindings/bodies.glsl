@@ -44,7 +44,8 @@ float tw_leave_dry_volumes(TwRay ray, float eye_depth, float far) {
         }
         eye_depth += ahead;
     }
-    return tw_leave_dry_zones(tw_water.surface.zones, ray.origin, ray.direction, eye_depth, far);
+    vec3 drop = vec3(0.0, tw_planet_drop(tw_water.surface.sea.curvature, tw_along(ray, eye_depth).xz), 0.0);
+    return tw_leave_dry_zones(tw_water.surface.zones, ray.origin + drop, ray.direction, eye_depth, far);
 }
 
 // A ray that starts in a dry volume starts again where it leaves.
@@ -112,7 +113,7 @@ void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
 void tw_add_zones(TwPixel pixel, TwHit hit, inout TwBody body) {
     if (!tw_has_zones(tw_water.surface.zones) || !hit.from_below && hit.eye_depth == TW_NOTHING) return;
     TwBody own = body;
-    tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth), body);
+    tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_unbent(tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth)), body);
     if (!hit.from_below) return;
     float lift = tw_zoned(tw_water.surface.zones, tw_along(pixel.ray, pixel.near), own.medium, own.dye).level;
     body.level = own.level + (body.inland ? 0.0 : lift);

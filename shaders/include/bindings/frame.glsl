@@ -32,6 +32,7 @@ const uint TW_WITH_COMPOSITE = 1048576u;
 const uint TW_WITH_SUNKEN_LIGHTS = 2097152u;
 const uint TW_WITH_GAMMA = 4194304u;
 const uint TW_WITH_ZONES = 1073741824u;
+const uint TW_WITH_ZOOM = 8388608u;
 
 // The features that a shader is compiled with. Leaving out those that its frames never have saves registers.
 #ifndef TW_KERNEL
@@ -124,5 +125,14 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
     uint light_count;
     TwBodies bodies;
 } tw_water;
+
+// Local space is bent as it is drawn. Levels, maps and shadows are those of the flat world.
+vec3 tw_bent(vec3 point) {
+    return tw_planet_bend(tw_water.surface.sea.curvature, point);
+}
+
+vec3 tw_unbent(vec3 point) {
+    return tw_planet_unbend(tw_water.surface.sea.curvature, point);
+}
 
 #endif

@@ -47,7 +47,7 @@ vec3 tw_colour_at(TwPixel pixel, ivec2 place) {
 
 // From the host's shadow maps.
 float tw_sunlit(vec3 point) {
-    return tw_sun_visibility(tw_shadow_maps, tw_water.shadows, point, true);
+    return tw_sun_visibility(tw_shadow_maps, tw_water.shadows, tw_unbent(point), true);
 }
 
 // What the caustics multiply the host's colour by at a point under the surface.
@@ -55,7 +55,7 @@ float tw_caustics_at(TwBody body, vec3 point, float depth, float footprint, vec2
     if (!TW_HAS(TW_WITH_CAUSTICS) || !tw_shows_caustics(depth, footprint)) return 1.0;
     vec3 entry = tw_sunbeam_entry(tw_water.day, point, depth);
     // Unfiltered, as it only fades them out.
-    float sunlit = tw_sun_visibility(tw_shadow_maps, tw_water.shadows, entry, false);
+    float sunlit = tw_sun_visibility(tw_shadow_maps, tw_water.shadows, tw_unbent(entry), false);
     return tw_caustic_gain(tw_caustics_map, tw_water.surface.sea, tw_water.day, body, entry.xz, depth, footprint, ripple_weights, sunlit, ambient);
 }
 
@@ -88,9 +88,9 @@ vec3 tw_reflection(TwPixel pixel, TwSurfaceSample here) {
 }
 
 vec3 tw_through_air(vec3 colour, TwPixel pixel, TwSurfaceSample here) {
-    vec4 horizon = tw_fog_horizon(-here.eye);
+    vec4 horizon = tw_fog_horizon(vec3(0.0, tw_water.surface.sea.horizon_dip, 0.0) - here.eye);
     float distance = (here.eye_depth - pixel.near) * length(pixel.ray.direction);
-    float left = tw_fog_transmittance(tw_water.fog, tw_along(pixel.ray, pixel.near).y, here.position.y, distance);
+    float left = tw_fog_transmittance(tw_water.fog, tw_along(pixel.ray, pixel.near).y, tw_unbent(here.position).y, distance);
     colour = mix(tw_water.fog.colour + tw_water.fog.from_sky * tw_sky(horizon.xyz, horizon.w), colour, left);
     vec4 volume = tw_fog_volume_at(vec2(pixel.place) + 0.5, here.eye_depth);
     return colour * volume.a + volume.rgb;

@@ -110,18 +110,21 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     if (hit.from_below ? hit.body != point.body : point.body != 0 && is_underside) return hit;
     // A sliver at the horizon may seem to face either way, so the face counts only where the lens is in doubt.
     bool from_below = hit.clearance < IN_DOUBT ? is_underside : hit.from_below;
+    vec3 unbent = tw_unbent(point.position);
     if (tw_is_river(point.body)) {
         TwRiverPoint river = tw_river_at(point.body, point.position.xz);
         if (!hit.from_below && river.dryness > 0.0) return hit;
         // The flow map is finer than its triangles, so one step of Newton's method brings the point nearer to it.
         float closing = ray.y - dot(river.slope, ray.xz), most = TW_INLAND(point.body).spacing / length(ray);
-        if (abs(closing) > 1e-6) eye_depth += clamp((river.height - point.position.y) / closing, -most, most);
+        if (abs(closing) > 1e-6) eye_depth += clamp((river.height - unbent.y) / closing, -most, most);
     }
     if (eye_depth < pixel.near || eye_depth >= pixel.behind.eye_depth || tw_leave_dry_volumes(pixel.ray, eye_depth, eye_depth) > eye_depth) return hit;
 
-    float height = point.body == 0 ? point.position.y - tw_water.surface.sea.level : 0.0;
+    // Far triangles have no waves, and are so large that they sag under the planet's curve.
+    bool has_waves = point.body == 0 && tw_lod_radius(tw_water.lod, unbent.xz) < tw_water.lod.extent;
+    float height = has_waves ? unbent.y - tw_water.surface.sea.level : 0.0;
     hit = TwHit(true, from_below, eye_depth, hit.clearance, vec3(point.displacement, height).xzy, point.body, 0u, 0.0);
-    if (!from_below) tw_join_waters(point.position, hit);
+    if (!from_below) tw_join_waters(unbent, hit);
     return hit;
 }
 

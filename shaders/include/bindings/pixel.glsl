@@ -25,7 +25,7 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     const float HIGHEST_SWASH = 2.2, DEEPEST = 1.0;
     if (body.dry) return colour;
     float strength = tw_water.material.wet_ground;
-    vec3 ground = pixel.behind.position;
+    vec3 ground = tw_unbent(pixel.behind.position);
     colour *= 1.0 - min(SPLASH_DARKENING * strength, 1.0) * tw_splashed(ground);
     float height = ground.y - tw_water.surface.sea.level - body.lift;
     if (!TW_HAS(TW_WITH_SHORE) || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
@@ -85,7 +85,7 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
 vec4 tw_shown(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
     if (tw_water.show != TW_SHOW_INPUTS) return hit.found ? tw_shown_sample(tw_water.show, here, pixel.behind) : vec4(0.0);
     vec3 colour = texelFetch(tw_scene_colour, pixel.place, pixel.subsample.index).rgb;
-    return tw_shown_inputs(tw_water.view, colour, tw_host_depth(pixel), pixel.behind.position, tw_water.eye_in_cubes, tw_water.surface.sea.level);
+    return tw_shown_inputs(tw_water.view, colour, tw_host_depth(pixel), tw_unbent(pixel.behind.position), tw_water.eye_in_cubes, tw_water.surface.sea.level);
 }
 
 #endif

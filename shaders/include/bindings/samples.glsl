@@ -20,7 +20,7 @@ TwSurfaceSample tw_sample(TwPixel pixel, TwHit hit, TwBody body) {
         shore_depth = TW_ON_SCREEN ? tw_shore_depth(tw_scene_depth, tw_water.view, pixel, here, tw_water.material.shore_foam.range) : here.water_depth;
         if (TW_HAS(TW_WITH_DEPTH_MAP)) {
             float value = tw_depth_map_value(tw_water.depth_map, tw_depth_values, here.position.xz);
-            shore_depth = min(shore_depth, tw_depth_map_shore(tw_water.depth_map, value, here.position.y));
+            shore_depth = min(shore_depth, tw_depth_map_shore(tw_water.depth_map, value, tw_unbent(here.position).y));
         }
     }
     here.foam = tw_foam(tw_foam_texture, tw_water.material, body, sources, here.footprint, shore_depth);

@@ -12,6 +12,6 @@ void main() {
     Clump clump = clumps[index];
     uv = clump_uv(corner);
     vec3 offset = clump_axes(clump, draw.right, draw.up) * corner;
-    gl_Position = draw.clip_from_mesh * vec4(clump.centre + clump.radius * offset, 1.0);
+    gl_Position = bent_into_clip(clump.centre + clump.radius * offset);
     id_layer_and_cutoff = uvec3(draw.id | index, floatBitsToUint(vec2(LEAVES_LAYER, 0.5)));
 }

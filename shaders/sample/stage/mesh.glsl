@@ -1,5 +1,6 @@
 // From a pixel's id back to the surface that it shows.
 #include "../../include/brdf.glsl"
+#include "../../include/planet.glsl"
 #include "geometry.glsl"
 #include "surface.glsl"
 
@@ -23,10 +24,11 @@ vec4 sample_layer(sampler2DArray textures, int layer, vec2 uv, float uv_level) {
 
 // `rays` go through the pixel and its neighbours to the right and below. `curl` is how far the normal turns
 // between them.
-Surface mesh_surface(uint start, mat4 local_from_mesh, mat3 rays, out float curl) {
+Surface mesh_surface(uint start, mat4 local_from_mesh, float curvature, mat3 rays, out float curl) {
     Corner a = corners[start], b = corners[a.others.x], c = corners[a.others.y];
     Material material = materials[a.material];
     mat3 triangle = mat3(local_from_mesh * mat3x4(vec4(a.position, 1.0), vec4(b.position, 1.0), vec4(c.position, 1.0)));
+    for (int i = 0; i < 3; i++) triangle[i] = tw_planet_bend(curvature, triangle[i]);
     vec3 weights = weights_along(triangle, rays[0]);
     mat2x3 changes = mat2x3(weights_along(triangle, rays[1]) - weights,
                             weights_along(triangle, rays[2]) - weights);

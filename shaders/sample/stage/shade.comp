@@ -44,6 +44,7 @@ layout(binding = 0) uniform Shading {
     float fog_density;
     float sea_level;
     uint light_count;
+    float curvature;
     // Its density, height over the eye and falloff.
     vec4 height_fog;
 } shading;
@@ -149,16 +150,16 @@ vec4 ground_at(vec3 point) {
     return textureLod(ground_map, 0.5 + 0.5 * point.xz / shading.ground_reach * (side - 1.0) / side, 0.0);
 }
 
-// What the water's own fog makes of `share` of the light from a point.
-vec3 fogged(vec3 radiance, vec3 local, float even_density, float share) {
+// What the water's own fog makes of `share` of the light from a point, which is `height` over the eye in the flat world.
+vec3 fogged(vec3 radiance, vec3 local, float height, float even_density, float share) {
     TwFog fog = TwFog(vec3(0.0), 1.0, even_density, shading.height_fog.x, shading.height_fog.y, shading.height_fog.z, 0.0, 0.0, 0.0);
-    vec4 horizon = tw_fog_horizon(normalize(local));
-    float haze = share * (1.0 - tw_fog_transmittance(fog, 0.0, local.y, length(local)));
+    vec4 horizon = tw_fog_horizon(normalize(local) + vec3(0.0, shading.sky.horizon_dip, 0.0));
+    float haze = share * (1.0 - tw_fog_transmittance(fog, 0.0, height, length(local)));
     return mix(radiance, tw_environment(environment, horizon.xyz, horizon.w), haze);
 }
 
 vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
-    vec3 point = local + shading.eye, to_eye = -normalize(local);
+    vec3 unbent = tw_planet_unbend(shading.curvature, local), point = unbent + shading.eye, to_eye = -normalize(local);
     vec3 island = island_at(point);
     point -= island;
     float footprint = length(local) * distance(normalize(rays[1]), -to_eye);
@@ -171,7 +172,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     if (HAS_OBJECTS && owner >= FIRST_OBJECT_ID) {
         mat4 local_from_mesh = objects[object].local_from_mesh;
         local_from_mesh[3].xyz += float(objects[object].is_on_land) * island;
-        surface = mesh_surface(start, local_from_mesh, rays, curl);
+        surface = mesh_surface(start, local_from_mesh, shading.curvature, rays, curl);
         finish = objects[object].finish;
     } else if (HAS_LAND && owner == LEAVES_ID) {
         surface = leaves_surface(start, point, shading.right, shading.up, to_eye, footprint);
@@ -212,7 +213,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
 
     // The seabed's fog is left to the water.
     float in_air = smoothstep(-1.0, 0.0, point.y - shading.sea_level);
-    return min(fogged(radiance, local, shading.fog_density, in_air), 0.5 * TW_HALF_MAX);
+    return min(fogged(radiance, local, unbent.y, shading.fog_density, in_air), 0.5 * TW_HALF_MAX);
 }
 
 void main() {
@@ -227,7 +228,8 @@ void main() {
         radiance = sky_backdrop(shading.sky, backdrop, normalize(ray));
         // The sky has its haze already.
         const float SKY_DISTANCE = 1e5;
-        if (shading.height_fog.x > 0.0) radiance = fogged(radiance, SKY_DISTANCE * normalize(vec3(ray.x, abs(ray.y), ray.z)), 0.0, 1.0);
+        vec3 far = SKY_DISTANCE * normalize(ray);
+        if (shading.height_fog.x > 0.0) radiance = fogged(radiance, far, abs(far.y), 0.0, 1.0);
     }
     imageStore(colour, pixel, vec4(radiance, 1.0));
 }

@@ -1,10 +1,11 @@
 //! The clipmap: nested grids of the surface's displacement about the eye, which rays are marched through.
 
-use glam::{DVec2, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
 
 use super::{
     bindings::{Frame, SurfaceMaps},
     bodies::BodyBindings,
+    fan::{FanData, TILE},
     lod::{LEVELS, Lod},
     phases::Step,
     setup::Setup,
@@ -12,7 +13,6 @@ use super::{
 use crate::{
     Result, bindings,
     effects::view::ViewData,
-    glsl::glsl_constants,
     gpu::{
         ComputePipeline, Gpu, HostImage, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage,
         StorageImage, Uniform,
@@ -20,15 +20,10 @@ use crate::{
     program, shader_struct,
 };
 
-glsl_constants! { "water/clipmap.comp":
-    TILE_WIDTH: u32 = TILE_WIDTH;
-    TILE_HEIGHT: u32 = TILE_HEIGHT;
-}
-const TILE: UVec2 = UVec2::new(TILE_WIDTH, TILE_HEIGHT);
-
 shader_struct! {
     /// See `shaders/water/clipmap.glsl`.
     pub(super) struct ClipmapData {
+        fan: FanData,
         snap: Vec2,
         finest_texel: f32,
         side: f32,
@@ -37,7 +32,9 @@ shader_struct! {
         rings_a_metre: f32,
         uv_a_metre: f32,
         middle_uv: f32,
-        _padding: Vec3,
+        step_growth: f32,
+        most_steps: f32,
+        close_enough: f32,
     }
 }
 
@@ -97,7 +94,10 @@ impl Clipmap {
         // Room for any view, so that a turning camera never allocates.
         self.tiles.reserve((LEVELS * (image.size() / TILE).element_product()) as usize);
         if setup.frame.has_sea() {
-            list_tiles(&setup.lod, &setup.view.data, setup.data.surface.sea.level, &mut self.tiles);
+            match setup.lod.fan {
+                Some(fan) => self.tiles.extend(fan.tiles().map(|(tile, layer)| packed(tile, layer))),
+                None => list_tiles(&setup.lod, &setup.view.data, &mut self.tiles),
+            }
         }
         let clipmap = recorder.uniform(&ClipmapData::new(&setup.lod, setup.view.eye.xz(), image.size().x as f32))?;
         let (surface_maps, tiles) = (setup.frame.surface().maps(), recorder.storage(&self.tiles)?);
@@ -111,8 +111,15 @@ impl Clipmap {
 
 impl ClipmapData {
     fn new(lod: &Lod, eye: DVec2, image_side: f32) -> Self {
+        // For rings. A fan that is finer takes more steps, which grow more slowly and reach as far.
+        const STEP_GROWTH: f32 = 0.2;
+        const STEPS: [f32; 2] = [96.0, 512.0];
+        const CLOSE_ENOUGH: f32 = 3e-4;
+        let finer = lod.fan.map_or(1.0, |fan| fan.ring_side() / lod.side as f32);
+        let most_steps = (STEPS[0] * finer.powf(0.75)).min(STEPS[1]);
         let in_texels = (eye + lod.data.centre.as_dvec2()) / f64::from(lod.finest_spacing);
         Self {
+            fan: lod.fan.map(|fan| fan.data()).unwrap_or_default(),
             snap: in_texels.rem_euclid(DVec2::splat(f64::from(1 << LEVELS))).as_vec2(),
             finest_texel: lod.finest_spacing,
             side: lod.side as f32,
@@ -121,24 +128,33 @@ impl ClipmapData {
             rings_a_metre: 2.0 / lod.finest_radius(),
             uv_a_metre: 1.0 / (lod.finest_spacing * image_side),
             middle_uv: 0.5 * (lod.side + 1) as f32 / image_side,
-            _padding: Vec3::ZERO,
+            step_growth: STEP_GROWTH * finer * (STEPS[0] / most_steps).powi(2),
+            most_steps,
+            close_enough: CLOSE_ENOUGH / finer,
         }
     }
 }
 
-/// Adds the tiles that some ray of the view may read, as `clipmap.comp` packs them.
-fn list_tiles(lod: &Lod, view: &ViewData, level: f32, tiles: &mut Vec<u32>) {
+/// As `clipmap.comp` reads it.
+fn packed(tile: UVec2, layer: u32) -> u32 {
+    tile.x | tile.y << 8 | layer << 16
+}
+
+/// Adds the rings' tiles that some ray of the view may read.
+fn list_tiles(lod: &Lod, view: &ViewData, tiles: &mut Vec<u32>) {
     // A ray reads texels up to two away, counting the snapping and the filter.
     const MARGIN: f32 = 2.5;
     let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
         Mat4::from_cols_array_2d(&view.side_planes().map(Vec4::into)).transpose();
-    let slack = w + x * lod.data.centre.x + z * lod.data.centre.y + y * level + y.abs() * lod.data.reach;
+    let at_centre = w + x * lod.data.centre.x + z * lod.data.centre.y;
     // A plane along x is given a slant too small to matter, so that it bounds every row somewhere.
     let x = Vec4::select(x.abs().cmplt(Vec4::splat(1e-9)), Vec4::splat(1e-9), x);
     let (across, is_left) = (x.recip(), x.cmpgt(Vec4::ZERO));
     let (half, count) = (0.5 * lod.side as f32, lod.side / TILE);
     for layer in 0..=lod.last_level {
         let texel = lod.finest_spacing * (1 << layer) as f32;
+        let [low, high] = lod.slab.over([-half, half].map(|texels| Vec2::splat(texels * texel)));
+        let slack = at_centre + (y * low).max(y * high);
         // In texels from the centre. The next finer level serves this square.
         let hole = if layer == 0 { 0.0 } else { 0.5 * half - 1.0 - MARGIN };
         // One plane a lane. Each bounds a row's texels on one side, at `at_middle + a_row * z`.
@@ -164,7 +180,7 @@ fn list_tiles(lod: &Lod, view: &ViewData, level: f32, tiles: &mut Vec<u32>) {
             let has_hole = hole_rows.contains(&row) && !hole_columns.is_empty();
             let skipped = if has_hole { hole_columns.clone() } else { 0..0 };
             for columns in [start..end.min(skipped.start), start.max(skipped.end)..end] {
-                tiles.extend(columns.map(|column| column | row << 8 | layer << 16));
+                tiles.extend(columns.map(|column| packed(UVec2::new(column, row), layer)));
             }
         }
     }

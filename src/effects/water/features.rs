@@ -27,12 +27,13 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) SUNKEN_LIGHTS: u32 = TW_WITH_SUNKEN_LIGHTS;
     pub(super) GAMMA: u32 = TW_WITH_GAMMA;
     pub(super) ZONES: u32 = TW_WITH_ZONES;
+    pub(super) ZOOM: u32 = TW_WITH_ZOOM;
 }
 
 const EVERYTHING: u32 = u32::MAX;
 /// The features that cost registers, in groups that tend to come together. Every kernel has all the others.
 const COAST: u32 = SHORE | DRY_VOLUMES | DEPTH_MAP;
-const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA;
+const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA | ZOOM;
 const INLAND: u32 = LAKES | RIVERS;
 const PLAIN: u32 = EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
 

@@ -45,8 +45,9 @@ pub(super) fn list_lights(setup: &Setup<'_>, listed: &mut Vec<LightData>) {
     let (light, view) = (&setup.frame.light, &setup.frame.view);
     // From under the surface, a lamp shows wherever it is.
     let ceiling = if setup.has(features::SUBMERSION) { f32::MAX } else { setup.highest_water() };
+    let from_eye = |position: glam::DVec3| view.up.level_from_world() * (view.origin + position) - setup.view.eye;
     let local = |lamp: Light| Light {
-        position: (view.up.level_from_world() * (view.origin + lamp.position.as_dvec3()) - setup.view.eye).as_vec3(),
+        position: setup.lod.slab.planet.bend(from_eye(lamp.position.as_dvec3())).as_vec3(),
         direction: view.up.level(lamp.direction),
         intensity: light.pre_exposure * lamp.intensity,
         ..lamp

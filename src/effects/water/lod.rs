@@ -2,12 +2,15 @@
 
 use glam::{Vec2, Vec3Swizzles, Vec4Swizzles};
 
-use crate::{effects::view::ResolvedView, shader_struct};
+use super::fan::{Fan, Slab};
+use crate::{effects::view::ResolvedView, glsl::glsl_constant, sea::Planet, shader_struct};
 
 /// From 2 m to 4 km for an eye on the water, and further for a higher one.
 pub(super) const LEVELS: u32 = 12;
 /// A level's side is a multiple of this many cells.
 const SIDE_STEP: u32 = 32;
+/// That makes a cell 4 to 8 pixels wide.
+const CELLS_A_PIXEL: f32 = 0.5;
 
 shader_struct! {
     /// `TwLod` in `shaders/include/lod.glsl`.
@@ -21,6 +24,15 @@ shader_struct! {
     }
 }
 
+impl LodData {
+    /// Leaves out the waves that levels of this side cannot hold.
+    pub fn filter_as(&mut self, side: f32) {
+        // At a level's rim, the filter is this many of its cells wide.
+        const FILTER_CELLS: f32 = 1.4;
+        self.filter_a_metre = 2.0 * FILTER_CELLS / side;
+    }
+}
+
 /// Nested square levels about a centre, each with twice the last one's spacing.
 #[derive(Clone, Copy)]
 pub(super) struct Lod {
@@ -30,6 +42,9 @@ pub(super) struct Lod {
     pub finest_spacing: f32,
     /// Beyond it the sea is flat.
     pub last_level: u32,
+    pub slab: Slab,
+    /// For a view so narrow that those cells would be large on the screen. The filter then goes by it.
+    pub fan: Option<Fan>,
 }
 
 impl Lod {
@@ -39,39 +54,68 @@ impl Lod {
     }
 
     /// `level` is the still surface's height over the eye, and `reach` bounds the waves.
-    pub fn new(view: &ResolvedView, level: f32, reach: f32, resolution: u32) -> Self {
-        // That makes a cell 4 to 8 pixels wide.
-        const CELLS_A_PIXEL: f32 = 0.5;
-        const LEAST_SIDE: u32 = 64;
-        // Where the tallest wave spans this share of a pixel, the sea may as well be flat.
-        const UNSEEN: f32 = 1.0 / 3.0;
-        // At a level's rim, the filter is this many of its cells wide.
-        const FILTER_CELLS: f32 = 1.4;
+    pub fn new(view: &ResolvedView, planet: Planet, level: f32, reach: f32, resolution: u32) -> Self {
         const LEAST_CLEARANCE: f32 = 1.0;
-
-        let data = &view.data;
-        let (centre, clearance, pixels, flat_from);
+        let (data, slab) = (&view.data, Slab { heights: [level - reach, level + reach], planet });
         if view.orthographic {
             let (origin, direction) = data.ray(data.corner.as_vec2() + 0.5 * data.size.as_vec2());
-            pixels = data.size.max_element() as f32;
-            clearance = 0.5 * pixels * data.ray_origin[0].xyz().length();
+            let pixels = data.size.max_element() as f32;
+            let clearance = 0.5 * pixels * data.ray_origin[0].xyz().length();
             let to_water = if direction.y.abs() > 0.01 { (level - origin.y) / direction.y } else { 0.0 };
-            centre = (origin + to_water * direction).xz();
-            flat_from = 2.0 * (clearance + reach) / direction.y.abs().max(1e-3);
-        } else {
-            // Those of one radian.
-            pixels = data.pixel_width.y.recip();
-            (centre, clearance) = (Vec2::ZERO, (level.abs() - 0.5 * reach).max(LEAST_CLEARANCE));
-            flat_from = reach * pixels / UNSEEN;
+            let centre = (origin + to_water * direction).xz();
+            let extent = 2.0 * (clearance + reach) / direction.y.abs().max(1e-3);
+            return Self::rings(
+                LodData { centre, clearance, extent, reach, ..Default::default() },
+                slab,
+                pixels,
+                resolution,
+            );
         }
+        // Where the tallest wave spans this share of a pixel, the sea may as well be flat.
+        const UNSEEN: f32 = 1.0 / 3.0;
+        // Those of one radian.
+        let pixels = data.pixel_width.y.recip();
+        let rings = |least_clearance: f32| {
+            let clearance = (level.abs() - 0.5 * reach).max(LEAST_CLEARANCE).max(least_clearance);
+            let wanted = LodData { clearance, extent: reach * pixels / UNSEEN, reach, ..Default::default() };
+            Self::rings(wanted, slab, pixels, resolution)
+        };
+        Self::zoomed(view, rings, resolution).unwrap_or_else(|| rings(0.0))
+    }
+
+    /// Keeps as many cells across a narrow picture as a wide one has. `rings` takes a least clearance.
+    fn zoomed(view: &ResolvedView, rings: impl Fn(f32) -> Self, resolution: u32) -> Option<Self> {
+        // The span of the narrowest picture that counts as wide: 62°.
+        const WIDE: f32 = 1.2;
+        // A fan is not fixed in the world, so it must be this much finer than the rings.
+        const WORTHWHILE: f32 = 1.25;
+        const MOST_SIDE: f32 = 32_768.0;
+        // Rows are not spent on cells under a centimetre, within so many metres of the eye.
+        const LEAST_CELL: f32 = 0.01;
+        const NEAR: f32 = 20.0;
+        const CORNERS: f32 = glsl_constant!("include/lod.glsl", TW_LOD_CORNERS) as f32;
+
+        let (view, most) = (&view.data, Self::most_side(resolution));
+        let wanted = (CELLS_A_PIXEL / view.pixel_width.y).min(most as f32 * WIDE / view.span()).min(MOST_SIDE);
+        let cell = Some(2.0 / wanted).filter(|_| wanted > WORTHWHILE * most as f32)?;
+        let mut lod = rings((LEAST_CELL / cell).min(NEAR));
+        let fan = Fan::new(view, &lod.slab, [lod.data.clearance, CORNERS * lod.data.extent], cell, [most, LEVELS])?;
+        lod.fan = Some(fan);
+        lod.data.filter_as(fan.ring_side());
+        (fan.ring_side() > WORTHWHILE * most as f32).then_some(lod)
+    }
+
+    /// Levels that reach at least the wanted extent, if they can.
+    fn rings(wanted: LodData, slab: Slab, pixels: f32, resolution: u32) -> Self {
+        const LEAST_SIDE: u32 = 64;
         let side = Self::most_side(((CELLS_A_PIXEL * pixels) as u32).clamp(LEAST_SIDE, resolution));
         // A power of two keeps cells at the same places in the world as the eye climbs.
-        let finest_spacing = (4.0 * clearance / side as f32).log2().floor().exp2();
-        let mut lod = Self { data: LodData::default(), side, finest_spacing, last_level: 0 };
-        lod.last_level = ((flat_from / lod.finest_radius()).log2().ceil() as u32).clamp(1, LEVELS - 1);
-        let (extent, filter_a_metre) =
-            (lod.finest_radius() * (1 << lod.last_level) as f32, 2.0 * FILTER_CELLS / side as f32);
-        Self { data: LodData { centre, clearance, extent, filter_a_metre, reach, _padding: Vec2::ZERO }, ..lod }
+        let finest_spacing = (4.0 * wanted.clearance / side as f32).log2().floor().exp2();
+        let mut lod = Self { data: wanted, side, finest_spacing, last_level: 0, slab, fan: None };
+        lod.last_level = ((wanted.extent / lod.finest_radius()).log2().ceil() as u32).clamp(1, LEVELS - 1);
+        lod.data.extent = lod.finest_radius() * (1 << lod.last_level) as f32;
+        lod.data.filter_as(side as f32);
+        lod
     }
 
     /// Two cells at the rim are spare, for the snapping and the filter.

@@ -10,6 +10,7 @@ mod composite;
 mod compute;
 mod daylight;
 mod deferred;
+mod fan;
 mod features;
 mod fog;
 mod frame;

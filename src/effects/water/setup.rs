@@ -24,6 +24,7 @@ use crate::{
     },
     gpu::Recorder,
     parameters::Parameters,
+    sea::Planet,
     shader_struct,
 };
 
@@ -31,7 +32,7 @@ shader_struct! {
     /// `TwWater` in `shaders/include/bindings/frame.glsl`.
     pub(super) struct WaterData {
         pub(super) surface: SurfaceData,
-        lod: LodData,
+        pub(super) lod: LodData,
         view: ViewData,
         material: MaterialData,
         day: DaylightData,
@@ -87,9 +88,12 @@ impl<'a> Setup<'a> {
 
         let (time, unzoned) = (surface.time(), Surface { zones: None, ..surface }.data(view.eye)?);
         let zones = SeenZones::new(&frame.waters(), time, &view, cull);
-        let surface_data = unzoned.with_zones(ZonesData::new(zones.iter(), frame.sea.state().looping(), time));
+        let mut surface_data = unzoned.with_zones(ZonesData::new(zones.iter(), frame.sea.state().looping(), time));
+        // Parallel rays have no horizon.
+        let planet = if view.orthographic { Planet::default() } else { frame.sea.state().planet() };
+        surface_data.sea.curve(planet);
         let (sea, day) = (&surface_data.sea, DaylightData::new(light, settings, frame.view.up));
-        let lod = Lod::new(&view, sea.level, surface.reach(zones.reach()), resolution);
+        let lod = Lod::new(&view, planet, sea.level, surface.reach(zones.reach()), resolution);
         let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
         let world_from_local =
             DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
@@ -114,6 +118,7 @@ impl<'a> Setup<'a> {
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
         setup.add(features::ZONES, surface_data.zones.words_a_slab > 0);
+        setup.add(features::ZOOM, frame.has_sea() && lod.fan.is_some());
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
         setup.add(features::DEPTH_MAP, frame.depth_map.is_some());
         Ok(setup)
@@ -145,6 +150,7 @@ impl<'a> Setup<'a> {
             resolved: &self.view,
             zones: self.zones,
             cull: self.cull,
+            planet: self.lod.slab.planet,
             sun_height,
             pre_exposure: self.frame.light.pre_exposure,
             looping,

@@ -3,7 +3,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4};
 use super::shore::{ShoreData, ShorePool};
 use crate::{
     glsl::glsl_constant,
-    sea::{CASCADES, Sea, TILE_SIZES, Warp},
+    sea::{CASCADES, Planet, Sea, TILE_SIZES, Warp},
     shader_struct,
 };
 
@@ -40,6 +40,9 @@ shader_struct! {
         pub(crate) level: f32,
         pub(super) first_layer: f32,
         patches: PatchData,
+        pub(crate) curvature: f32,
+        pub(crate) horizon_dip: f32,
+        _padding: Vec2,
     }
 }
 
@@ -64,6 +67,7 @@ impl SeaData {
             level: (sea.level(time) - origin.y) as f32,
             ..Default::default()
         };
+        data.curve(sea.state().planet());
         for (index, train) in sea.wave_trains(origin.xz(), time).enumerate() {
             let vector = train.vector.as_vec2();
             data.gerstner[index] = vector.extend(train.phase as f32).extend(train.amplitude);
@@ -72,6 +76,11 @@ impl SeaData {
             data.gerstner_count += 1;
         }
         data
+    }
+
+    /// For an eye at the origin.
+    pub(crate) fn curve(&mut self, planet: Planet) {
+        (self.curvature, self.horizon_dip) = (planet.curvature as f32, planet.dip(-f64::from(self.level)) as f32);
     }
 }
 

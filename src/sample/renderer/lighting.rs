@@ -1,6 +1,6 @@
 use std::f32::consts::PI;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::{
     assets::load_environment,
@@ -16,6 +16,7 @@ use crate::{
         tiles::Tiles,
     },
     scene::{Result, Sky},
+    sea::Planet,
     shader_struct,
 };
 
@@ -29,7 +30,8 @@ shader_struct! {
         disc_radiance: Vec3,
         horizon: f32,
         horizon_bias: f32,
-        _padding: Vec3,
+        horizon_dip: f32,
+        _padding: Vec2,
     }
 }
 
@@ -43,12 +45,13 @@ pub struct Lighting {
     pub data: SkyData,
     /// The share of the light that a metre of air scatters at sea level, over land and sea alike.
     pub fog_density: f32,
-    /// The eye's height over that level.
-    pub altitude: f32,
     /// More of it, low down.
     pub height_fog: HeightFog,
     /// Every lamp and light, on land and sea alike, placed from the eye.
     pub lights: Vec<Light>,
+    /// The eye's height over the sea.
+    altitude: f32,
+    planet: Planet,
     backdrop: Image,
     tiles: Option<Box<Tiles>>,
 }
@@ -85,11 +88,22 @@ impl Lighting {
             data,
             fog_density,
             altitude: 0.0,
+            planet: Planet::default(),
             height_fog: HeightFog::default(),
             lights: Vec::new(),
             backdrop,
             tiles,
         })
+    }
+
+    /// Thins the haze and lowers the horizon, for an eye this high over the sea.
+    pub fn climb_to(&mut self, altitude: f64, planet: Planet) {
+        (self.altitude, self.planet, self.data.horizon_dip) = (altitude as f32, planet, planet.dip(altitude) as f32);
+    }
+
+    /// As last given to [`Self::climb_to`]. It bends all that the camera sees, but shadows are cast in the flat world.
+    pub fn planet(&self) -> Planet {
+        self.planet
     }
 
     /// The mean of [`Self::fog_density`] from the eye down to the sea, as the air thins with height.
@@ -104,13 +118,15 @@ impl Lighting {
     pub fn reveal(&mut self, recorder: &mut Recorder<'_>, sight: Sight) -> crate::Result<()> {
         let Some(tiles) = &mut self.tiles else { return Ok(()) };
         recorder.require_same_gpu(self.backdrop.gpu())?;
-        tiles.trace(sight);
+        // `tw_planet_sky` raises directions by up to this.
+        tiles.trace(Sight { angle: sight.angle + 2.0 * self.data.horizon_dip.asin(), ..sight });
         tiles.send(recorder, &self.backdrop, READ)
     }
 
     /// Those of [`Self::lights`] that give any light, for `shaders/include/lights.glsl`.
     pub(super) fn light_data(&self) -> Vec<LightData> {
-        self.lights.iter().take(Light::MOST).filter_map(|light| light.data(f32::MAX)).collect()
+        let bent = |&light: &Light| Light { position: self.planet.bend(light.position.as_dvec3()).as_vec3(), ..light };
+        self.lights.iter().take(Light::MOST).filter_map(|light| bent(light).data(f32::MAX)).collect()
     }
 
     /// For `sky_backdrop` in `shaders/sample/sky.glsl`, in a compute or fragment shader, along revealed directions.

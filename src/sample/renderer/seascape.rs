@@ -81,7 +81,6 @@ impl Seascape {
         let level = scene.sea_level().map(|wanted| self.ocean.as_ref().map_or(wanted, |ocean| ocean.sea().level(time)));
         self.stage.sea_level = level.map_or(f32::MIN, |level| level as f32);
         self.lighting.height_fog = scene.height_fog;
-        self.lighting.altitude = (scene.camera.position.y - scene.sea_level().unwrap_or_default()) as f32;
         // The camera is its view's origin.
         let eye = scene.camera.position;
         let from_eye = |light: Light| Light { position: (light.position.as_dvec3() - eye).as_vec3(), ..light };
@@ -89,6 +88,7 @@ impl Seascape {
         self.lighting.lights.clear();
         self.lighting.lights.extend(scene.lights.iter().copied().chain(lamps).map(from_eye));
         let Some(ocean) = &self.ocean else { return Ok(()) };
+        self.lighting.climb_to(scene.camera.position.y - scene.sea_level().unwrap_or_default(), scene.sea.planet());
         let Surroundings { inland, zones, dry_volumes } = &mut self.surroundings;
         // What is on the sea rides it even where it overhangs a lake.
         let sea = Waters { zones: zones.get(), ..Waters::new(ocean.sea()) };

@@ -183,3 +183,18 @@ fn a_streamed_shore_a_tide_and_a_snapshot_are_as_in_rust() {
     }
     assert!((height - Queries::default().surface(&twin, 5.0).unwrap().height(point)).abs() < 1e-4);
 }
+
+#[test]
+fn the_earth_s_curve_reaches_c() {
+    let (flat, state) = (sea(0.0), wind(0.0));
+    unsafe {
+        ok(tw_set(state.write(), c"planet_radius".as_ptr(), 6_371_000.0));
+        let round = made(|out| tw_sea_create(state.read(), out));
+        assert!((got(|out| tw_sea_drop(round.read(), 6000.0, -8000.0, out)) - 7.85).abs() < 0.005);
+        let TwPlanet { curvature, horizon, dip } = got(|out| tw_sea_planet(round.read(), 100.0, out));
+        assert!((curvature * 6_371_000.0 - 1.0).abs() < 1e-9 && (horizon - 35_700.0).abs() < 10.0);
+        // Navigators' tables give 1.93′ for each root of a metre, without refraction.
+        assert!((dip.asin().to_degrees() * 60.0 - 19.3).abs() < 0.1, "{dip}");
+        assert_eq!(got(|out| tw_sea_planet(flat.read(), 100.0, out)).horizon, f64::INFINITY);
+    }
+}

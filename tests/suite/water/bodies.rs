@@ -11,7 +11,7 @@ use tidewater::{
     },
     sample::device::Host,
     scene,
-    sea::{Bend, Course, Current, Flow, FlowMap, Outline},
+    sea::{Bend, Course, Current, Flow, FlowMap, Outline, SeaState},
 };
 
 use super::rig::{EMPTY, Rig, Scenery, Shot, assert_near, difference, floor, mean, wind};
@@ -304,5 +304,27 @@ fn bad_bodies_are_refused_by_name() {
         assert_eq!(refusal(Waters { rivers: &rivers, ..Default::default() }), "ripples");
         let flat = DryVolume { shape: DryShape::Box, world_from_shape: Mat4::from_scale(Vec3::new(1.0, 0.0, 1.0)) };
         assert_eq!(refusal(Waters { dry: &[flat], ..Default::default() }), "world_from_shape");
+    });
+}
+
+#[test]
+fn lakes_rivers_and_dry_volumes_drop_with_the_planet() {
+    const RADIUS: f64 = 5000.0;
+    with_host(|host| {
+        let mut rig = Rig::new(host, &SeaState { planet_radius: RADIUS, ..wind(0.0) });
+        // 200 m off, the drop is 4 m.
+        let eye = FAR + DVec3::new(-4.0, 46.0, 196.0);
+        let shot = Shot::perspective([9, 9], eye, Vec3::new(0.0, -50.0, -200.0), 0.3);
+        let (lakes, rivers) = ([notched_lake(FAR)], [river(FAR, |_| Some(Flow::default()))]);
+        for waters in [Waters { lakes: &lakes, ..Default::default() }, Waters { rivers: &rivers, ..Default::default() }]
+        {
+            for point in waters.surface(host, &mut rig, &shot).into_iter().map(Option::unwrap) {
+                let drop = point.xz().distance_squared(eye.xz()) / (2.0 * RADIUS);
+                assert!((point.y + drop - FAR.y).abs() < 0.01, "{point}");
+            }
+            let world_from_shape = Mat4::from_translation(Vec3::new(0.0, -46.0, -200.0));
+            let dry = [DryVolume { shape: DryShape::Box, world_from_shape }];
+            assert!(Waters { dry: &dry, ..waters }.surface(host, &mut rig, &shot)[40].is_none());
+        }
     });
 }

@@ -1,15 +1,40 @@
 //! The three ways of drawing give one picture.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, path::Path};
 
 use tidewater::{
     effects::water::WaterPath,
-    sample::renderer::Renderer,
-    scene::{Frame, Kind, Show, file},
+    sample::{device::Host, renderer::Renderer},
+    scene::{Frame, Kind, Scene, Show, file},
 };
 
 use super::rig::mean;
 use crate::{command::CHEAP, harness::with_host};
+
+pub const PATHS: [WaterPath; 3] = [WaterPath::Compute, WaterPath::Deferred, WaterPath::Mesh];
+
+/// A scene file in the sample engine. Its camera may be moved between pictures.
+pub struct Studio {
+    pub scene: Scene,
+    renderer: Renderer,
+}
+
+impl Studio {
+    pub fn new(host: &mut Host, text: &str) -> Self {
+        let mut scene = file::parse(text, Path::new("scene.toml")).unwrap();
+        for assignment in CHEAP.iter().filter(|assignment| !assignment.contains("grid_resolution")) {
+            file::set(&mut scene, assignment).unwrap();
+        }
+        scene.water.grid_resolution = 128;
+        Self { renderer: Renderer::new(host, &scene).unwrap(), scene }
+    }
+
+    pub fn picture(&mut self, host: &mut Host, path: WaterPath, size: [u32; 2], show: Show) -> Vec<[u8; 4]> {
+        self.scene.renderer.path = path;
+        let frame = Frame { size: size.into(), time: 0.0, jitter: Default::default(), show };
+        self.renderer.picture(host, &self.scene, &frame, NonZeroU32::MIN).unwrap()
+    }
+}
 
 #[test]
 fn every_seascape_is_the_same_in_each_path() {
@@ -21,7 +46,7 @@ fn every_seascape_is_the_same_in_each_path() {
         let frame = Frame { size: [112, 63].into(), time: 3.0, jitter: Default::default(), show: Show::Final };
         let [compute, deferred, mesh] = with_host(|host| {
             let mut renderer = Renderer::new(host, &scene).unwrap();
-            [WaterPath::Compute, WaterPath::Deferred, WaterPath::Mesh].map(|path| {
+            PATHS.map(|path| {
                 scene.renderer.path = path;
                 renderer.picture(host, &scene, &frame, NonZeroU32::MIN).unwrap()
             })

@@ -60,9 +60,13 @@ fn the_sea_is_one_sheet_whose_only_edge_is_at_the_horizon() {
     with_host(|host| {
         let mut rig = Rig::new(host, &wind(14.0));
         let mut random = fastrand::Rng::with_seed(3);
-        for height in [0.3, 2.0, 11.0, 700.0] {
+        // The narrow views have finer patches where they look.
+        for (height, degrees) in
+            [(0.3, 60.0), (2.0, 60.0), (11.0, 60.0), (700.0, 60.0), (2.0, 1.0), (40.0, 0.1), (700.0, 8.0)]
+        {
             let eye = DVec3::new(2e6 * random.f64() - 1e6, height, -9e3 * random.f64());
-            let all = triangles(host, &mut rig, &Shot::perspective([640, 360], eye, Vec3::X, 60.0), &[]);
+            let forward = Vec3::new(1.0, -0.001 * height as f32, random.f32());
+            let all = triangles(host, &mut rig, &Shot::perspective([640, 360], eye, forward, degrees), &[]);
             // An edge between two triangles is run once each way, with the very same ends.
             let mut unmatched = HashMap::new();
             for &triangle in all.iter().filter(|[a, b, c]| a != b && b != c && c != a) {

@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
 
-use crate::{Error, Result, effects::view::View, glsl::glsl_constant};
+use crate::{Error, Result, effects::view::View, glsl::glsl_constant, sea::Planet};
 
 /// A convex shape that reaches from −1 to 1 along each axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,10 +107,11 @@ impl DryVolume {
     }
 
     /// Its bounding sphere and its planes, in a view's local space.
-    pub(super) fn seen_from(&self, view: &View, eye: DVec3) -> (Vec4, impl Iterator<Item = Vec4>) {
+    pub(super) fn seen_from(&self, view: &View, eye: DVec3, planet: Planet) -> (Vec4, impl Iterator<Item = Vec4>) {
         let level = view.up.level_from_world();
-        let local_from_shape =
+        let mut local_from_shape =
             DMat4::from_mat3_translation(level, level * view.origin - eye) * self.world_from_shape.as_dmat4();
+        local_from_shape.w_axis = planet.bend(local_from_shape.w_axis.truncate()).extend(1.0);
         let corners = [DVec3::ONE, DVec3::ONE.with_x(-1.0), DVec3::ONE.with_y(-1.0), DVec3::ONE.with_z(-1.0)];
         let radius =
             corners.map(|corner| local_from_shape.transform_vector3(corner).length()).into_iter().fold(0.0, f64::max);

@@ -19,7 +19,7 @@ use crate::{
     glsl::glsl_constants,
     gpu::{Recorder, Storage},
     parameters::Parameters,
-    sea::{Freshwater, Lake, Loop, Outline, River},
+    sea::{Freshwater, Lake, Loop, Outline, Planet, River},
     shader_struct,
 };
 
@@ -113,6 +113,7 @@ pub(super) struct BodyInputs<'a> {
     pub zones: SeenZones<'a>,
     pub view: View,
     pub resolved: &'a ResolvedView,
+    pub planet: Planet,
     /// Whether to leave out what the view cannot see.
     pub cull: bool,
     pub sun_height: f32,
@@ -169,7 +170,8 @@ impl Bodies {
         let seen = |water: &Freshwater, [min, max]: [DVec2; 2], [low, high]: [f64; 2]| {
             let local = |corner: DVec2, height| (DVec3::new(corner.x, height, corner.y) - eye).as_vec3();
             let (min, max) = (local(min, low), local(max, high));
-            let bottom = min - Vec3::Y * water.depth;
+            let [_, most_drop] = inputs.planet.drops([min, max].map(|corner| corner.xz().as_dvec2()));
+            let bottom = min - Vec3::Y * (water.depth + most_drop as f32);
             in_view(bottom.midpoint(max), 0.5 * (max - bottom)).then(|| InlandBody {
                 medium: water.medium.data(inputs.sun_height),
                 dye: water.medium.dye(inputs.pre_exposure),
@@ -205,7 +207,7 @@ impl Bodies {
             list.river_count += 1;
         }
         for volume in inputs.dry_volumes {
-            let (sphere, planes) = volume.seen_from(&inputs.view, eye);
+            let (sphere, planes) = volume.seen_from(&inputs.view, eye, inputs.planet);
             if in_view(sphere.truncate(), Vec3::splat(sphere.w)) {
                 let first = self.borders.len() as u32;
                 self.borders.extend(planes.map(word));

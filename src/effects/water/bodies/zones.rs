@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
 use crate::{
     effects::view::{ResolvedView, box_meets_frustum},
     sea::{
-        Waters,
+        Planet, Waters,
         zones::{Placed, Reach},
     },
 };
@@ -19,6 +19,7 @@ pub(crate) struct SeenZones<'a> {
     frustum: Option<[Vec4; 4]>,
     /// Over the eye. They hold it and all the water.
     heights: [f32; 2],
+    planet: Planet,
 }
 
 impl<'a> SeenZones<'a> {
@@ -35,16 +36,18 @@ impl<'a> SeenZones<'a> {
             eye,
             frustum: cull.then(|| view.data.side_planes()),
             heights,
+            planet: sea.state().planet(),
         }
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'a Placed> + Clone {
         // Spray flies in from this many metres outside the view, and the clipmap is read this share of the way further.
         const MARGIN: [f32; 2] = [15.0, 0.05];
-        let [low, high] = self.heights;
         self.all.iter().filter(move |zone| {
             let middle = (zone.pivot - self.eye.xz()).as_vec2();
             let half = zone.half_size + MARGIN[0] + MARGIN[1] * middle.abs().max_element();
+            let [_, most_drop] = self.planet.drops([middle - half, middle + half].map(|corner| corner.as_dvec2()));
+            let [low, high] = [self.heights[0] - most_drop as f32, self.heights[1]];
             let (middle, half) =
                 (middle.extend(low.midpoint(high)).xzy(), Vec3::new(half.x, 0.5 * (high - low), half.y));
             self.frustum.as_ref().is_none_or(|planes| box_meets_frustum(planes, middle, half))

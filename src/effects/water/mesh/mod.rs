@@ -6,11 +6,9 @@ mod patches;
 mod set;
 mod vertices;
 
-use glam::Vec3Swizzles;
-
 use self::{
     buffers::{LAKE_VERTICES, PATCH_INDICES, PATCH_VERTICES},
-    patches::Quadtree,
+    patches::{Frusta, Quadtree},
     set::Groups,
     vertices::VertexPass,
 };
@@ -76,7 +74,8 @@ impl MeshPath {
             // Parallel rays that are not the frame's own draw a shadow map.
             setup.add(features::SUBMERSION, !view.orthographic && setup.may_start_under_water(&view));
         }
-        let sea = Quadtree::new(&setup.lod, setup.view.eye.xz(), setup.data.surface.sea.level);
+        let sea =
+            Quadtree::lay_out(&setup.lod, &setup.view, Frusta(&mesh.frusta), &mut setup.data.lod, &mut mesh.patches);
         setup.data.mesh_lattice = sea.lattice;
         let size = scene.map(|scene| scene.colour.size).unwrap_or_default();
         let screen = Screen { scene, planar_reflection, traced_reflection: None, gamma_encoded, size };

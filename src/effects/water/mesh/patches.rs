@@ -2,12 +2,15 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::super::lod::{LEVELS, Lod};
+use super::super::{
+    fan::Slab,
+    lod::{LEVELS, Lod, LodData},
+};
 use crate::{
-    effects::view::box_meets_frustum,
+    effects::view::{ResolvedView, box_meets_frustum},
     glsl::glsl_constants,
     sea::{
-        FlowMap,
+        FlowMap, Planet,
         inland::tiles::{TILE, places},
     },
     shader_struct,
@@ -28,7 +31,6 @@ shader_struct! {
 
 /// In the order of a patch's bits.
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
-const TOP_LEVEL: u32 = LEVELS - 1;
 
 /// The side planes of the views that the mesh is culled to, in its local space. With none, nothing is culled.
 #[derive(Clone, Copy)]
@@ -46,10 +48,23 @@ pub(super) struct Quadtree {
     pub lattice: Vec3,
     /// The first corner of the top patch that holds it. Patches are fixed in the world.
     top_corner: IVec2,
+    top_level: u32,
+    /// The top patches from that one to the rim.
+    radius: i32,
     /// A patch is split if it is within this many of its own widths of the centre.
     split_within: i32,
-    /// Of the water, in local space.
-    heights: [f32; 2],
+    zoom: Option<Zoom>,
+    slab: Slab,
+}
+
+/// Finer patches where a narrow view looks.
+#[derive(Clone, Copy)]
+struct Zoom {
+    planes: [Vec4; 4],
+    /// As for the quadtree, but for patches near that frustum.
+    split_within: i32,
+    /// The finest levels, which only they have.
+    levels: u32,
 }
 
 /// That keeps cells as fine as those of a clipmap with this side.
@@ -66,55 +81,118 @@ impl Quadtree {
     /// No view has more patches at a LOD of this side.
     pub fn most_patches(side: u32) -> usize {
         let within = split_within(side) as usize;
-        (4 * within + 1).pow(2) + 3 * TOP_LEVEL as usize * (2 * within + 1).pow(2)
+        (4 * within + 1).pow(2) + 3 * (LEVELS - 1) as usize * (2 * within + 1).pow(2)
     }
 
-    /// `eye` is in the world, and `level` is the still surface's height over it.
-    pub fn new(lod: &Lod, eye: DVec2, level: f32) -> Self {
-        let spacing = f64::from(lod.finest_spacing);
+    /// Replaces `patches` with the sea's. A narrow view's are as fine as there is room for, and `filter` is set to suit.
+    pub fn lay_out(
+        lod: &Lod,
+        view: &ResolvedView,
+        frusta: Frusta<'_>,
+        filter: &mut LodData,
+        patches: &mut Vec<Patch>,
+    ) -> Self {
+        const COARSER: f32 = 0.75;
+        let mut side = lod.fan.map_or(0.0, |fan| fan.ring_side());
+        loop {
+            let zoom = (side > lod.side as f32).then(|| Zoom {
+                planes: view.data.side_planes(),
+                split_within: split_within(side as u32) as i32,
+                levels: (side / lod.side as f32).log2().round() as u32,
+            });
+            let tree = Self::new(lod, view.eye.xz(), zoom);
+            patches.clear();
+            if tree.list(frusta, &mut Listing { patches, room: Self::most_patches(lod.side) }).is_some()
+                || zoom.is_none()
+            {
+                filter.filter_as(side.max(lod.side as f32));
+                return tree;
+            }
+            side *= COARSER;
+        }
+    }
+
+    /// `eye` is in the world.
+    fn new(lod: &Lod, eye: DVec2, zoom: Option<Zoom>) -> Self {
+        let (finer, within) = (zoom.map_or(0, |zoom| zoom.levels), split_within(lod.side) as i32);
+        let (spacing, top_level) = (f64::from(lod.finest_spacing) / f64::from(1 << finer), LEVELS - 1 + finer);
         let vertex = ((eye + lod.data.centre.as_dvec2()) / spacing).floor();
         Self {
-            lattice: (vertex * spacing - eye).as_vec2().extend(lod.finest_spacing),
-            top_corner: -vertex.rem_euclid(DVec2::splat(width(TOP_LEVEL).into())).as_ivec2(),
-            split_within: split_within(lod.side) as i32,
-            heights: [level - lod.data.reach, level + lod.data.reach],
+            lattice: (vertex * spacing - eye).extend(spacing).as_vec3(),
+            top_corner: -vertex.rem_euclid(DVec2::splat(width(top_level).into())).as_ivec2(),
+            top_level,
+            radius: 2 * within,
+            // What is out of a narrow view makes room for what is in it.
+            split_within: if zoom.is_some() { within / 2 } else { within },
+            zoom,
+            slab: lod.slab,
         }
     }
 
-    pub fn list(&self, frusta: Frusta<'_>, patches: &mut Vec<Patch>) {
-        let radius = 2 * self.split_within;
-        for place in places(IVec2::splat(-radius), IVec2::splat(radius)) {
-            let corner = self.top_corner + place * width(TOP_LEVEL);
-            match bits(|side| place.dot(side) == radius) {
-                0 => self.add(corner, TOP_LEVEL, frusta, patches),
+    /// How many times as far the rim's vertices are moved out, to reach the horizon.
+    pub fn skirt(&self) -> f32 {
+        const OF_A_FLAT_SEA: f32 = 32.0;
+        let horizon = self.slab.planet.horizon(self.slab.heights[0].abs().into()) as f32;
+        (horizon / ((self.radius * width(self.top_level)) as f32 * self.lattice.z)).clamp(1.0, OF_A_FLAT_SEA)
+    }
+
+    /// Stops if there is no more room.
+    fn list(&self, frusta: Frusta<'_>, listing: &mut Listing<'_>) -> Option<()> {
+        places(IVec2::splat(-self.radius), IVec2::splat(self.radius)).try_for_each(|place| {
+            let corner = self.top_corner + place * width(self.top_level);
+            match bits(|side| place.dot(side) == self.radius) {
+                0 => self.add(corner, self.top_level, frusta, listing),
                 // These stretch to the horizon, so their squares do not bound them.
-                rim => patches.push(Patch { corner, level_or_river: TOP_LEVEL, sides: rim << SIDES.len() }),
+                rim => listing.push(Patch { corner, level_or_river: self.top_level, sides: rim << SIDES.len() }),
             }
-        }
+        })
     }
 
-    fn add(&self, corner: IVec2, level: u32, frusta: Frusta<'_>, patches: &mut Vec<Patch>) {
-        let [min, max] =
-            [corner, corner + width(level)].map(|place| self.lattice.xy() + place.as_vec2() * self.lattice.z);
-        if !frusta.see(at_height(min, self.heights[0]), at_height(max, self.heights[1])) {
-            return;
+    fn add(&self, corner: IVec2, level: u32, frusta: Frusta<'_>, listing: &mut Listing<'_>) -> Option<()> {
+        if !self.is_seen([corner, corner + width(level)], frusta) {
+            return Some(());
         }
         if self.is_split(corner, level) {
-            for child in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-                self.add(corner + child * width(level - 1), level - 1, frusta, patches);
-            }
-            return;
+            let children = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|child| corner + child * width(level - 1));
+            return children.into_iter().try_for_each(|child| self.add(child, level - 1, frusta, listing));
         }
         let parent = |place: IVec2| self.top_corner + ((place - self.top_corner) & -width(level + 1));
-        let coarser = bits(|side| level < TOP_LEVEL && !self.is_split(parent(corner + side * width(level)), level + 1));
-        patches.push(Patch { corner, level_or_river: level, sides: coarser });
+        let is_coarser =
+            |side| level < self.top_level && !self.is_split(parent(corner + side * width(level)), level + 1);
+        listing.push(Patch { corner, level_or_river: level, sides: bits(is_coarser) })
     }
 
-    /// By this rule neighbours differ by one level at most.
+    fn is_seen(&self, square: [IVec2; 2], frusta: Frusta<'_>) -> bool {
+        let [min, max] = square.map(|place| self.lattice.xy() + place.as_vec2() * self.lattice.z);
+        let [low, high] = self.slab.over([min, max]);
+        frusta.see(at_height(min, low), at_height(max, high))
+    }
+
+    /// Whatever splits a patch also splits its neighbours' parents, so neighbours differ by one level at most.
     fn is_split(&self, corner: IVec2, level: u32) -> bool {
         // From the centre's own cell.
-        let distance = corner.max(-corner - width(level) + 1).max_element() - 1;
-        level > 0 && distance < self.split_within * width(level)
+        let (distance, size) = (corner.max(-corner - width(level) + 1).max_element() - 1, width(level));
+        let is_looked_at = |zoom: Zoom| {
+            // The rim is never split. A margin of one width is the least that holds the neighbours, and more is safe
+            // from rounding.
+            let (short_of_rim, margin) = ((self.radius - 3) * width(self.top_level) + size, size + size / CELLS as i32);
+            distance < zoom.split_within.saturating_mul(size).min(short_of_rim)
+                && self.is_seen([corner - margin, corner + size + margin], Frusta(&[zoom.planes]))
+        };
+        level > self.zoom.map_or(0, |zoom| zoom.levels) && distance < self.split_within * size
+            || level > 0 && self.zoom.is_some_and(is_looked_at)
+    }
+}
+
+/// A list that must not grow past the mesh's buffers.
+struct Listing<'a> {
+    patches: &'a mut Vec<Patch>,
+    room: usize,
+}
+
+impl Listing<'_> {
+    fn push(&mut self, patch: Patch) -> Option<()> {
+        (self.patches.len() < self.room).then(|| self.patches.push(patch))
     }
 }
 
@@ -131,12 +209,14 @@ pub(super) fn list_river(
     map: &FlowMap,
     number: u32,
     [min, max]: [Vec3; 2],
+    planet: Planet,
     frusta: Frusta<'_>,
     patches: &mut Vec<Patch>,
 ) {
     for corner in map.tiles_with_cells().map(|tile| tile * TILE) {
         let [from, to] = [corner, corner + TILE].map(|cell| min.xz() + cell.as_vec2() * map.spacing as f32);
-        if frusta.see(at_height(from, min.y), at_height(to, max.y)) {
+        let [low, high] = Slab { heights: [min.y, max.y], planet }.over([from, to]);
+        if frusta.see(at_height(from, low), at_height(to, high)) {
             patches.push(Patch { corner, level_or_river: number, sides: 0 });
         }
     }

@@ -24,6 +24,8 @@ shader_struct! {
         all_patches: u32,
         lake_corners: u32,
         first_patch_vertex: u32,
+        skirt: f32,
+        _padding: UVec3,
     }
 }
 
@@ -47,7 +49,7 @@ impl VertexPass {
         ComputePipeline::new(gpu, &MESH, &[]).map(Self)
     }
 
-    /// Leaves the lists in `mesh`.
+    /// `mesh` holds the sea's patches, and is left with all the lists.
     pub fn prepare(
         &self,
         recorder: &mut Recorder<'_>,
@@ -61,13 +63,19 @@ impl VertexPass {
         let (frame, eye) = (&setup.frame, setup.view.eye);
         let WaterMesh { patches, lake_corners, frusta, vertices, .. } = mesh;
         let frusta = Frusta(frusta);
-        patches.clear();
-        if frame.has_sea() {
-            sea.list(frusta, patches);
+        if !frame.has_sea() {
+            patches.clear();
         }
         let sea_patches = patches.len() as u32;
         for (number, river) in (FIRST_RIVER..).zip(frame.rivers) {
-            patches::list_river(&river.map, number, setup.data.bodies.surface_box(number), frusta, patches);
+            patches::list_river(
+                &river.map,
+                number,
+                setup.data.bodies.surface_box(number),
+                setup.lod.slab.planet,
+                frusta,
+                patches,
+            );
         }
         lake_corners.clear();
         for (number, lake) in (FIRST_LAKE..).zip(frame.lakes) {
@@ -76,7 +84,14 @@ impl VertexPass {
         }
 
         let (all_patches, corners) = (patches.len() as u32, lake_corners.len() as u32);
-        let counts = Counts { sea_patches, all_patches, lake_corners: corners, first_patch_vertex: LAKE_VERTICES };
+        let counts = Counts {
+            sea_patches,
+            all_patches,
+            lake_corners: corners,
+            first_patch_vertex: LAKE_VERTICES,
+            skirt: sea.skirt(),
+            _padding: UVec3::ZERO,
+        };
         // The finest mesh's buffer is larger than some devices can bind, but the part that a view sees is not.
         let range = u64::from(LAKE_VERTICES + all_patches * PATCH_VERTICES) * size_of::<MeshVertex>() as u64;
         let bindings = VertexBindings {

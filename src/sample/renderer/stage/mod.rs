@@ -13,7 +13,7 @@ mod textures;
 use std::ops::Range;
 
 use ash::vk;
-use glam::{DMat4, Mat4, UVec2, Vec3};
+use glam::{DMat4, DVec3, Mat4, UVec2, Vec3};
 
 use self::{
     geometry::{Geometry, Packer, Placed},
@@ -32,6 +32,7 @@ use crate::{
         sky::Sight,
     },
     scene::{Camera, Frame},
+    sea::Planet,
 };
 
 pub use drawn::Drawn;
@@ -202,7 +203,13 @@ impl Stage {
         let targets @ Targets { colour, depth, ids } = self.targets.as_ref().expect("they were made above");
         let clip_from_world =
             (view.clip_from_view * view.view_from_world).as_dmat4() * DMat4::from_translation(-view.origin);
-        let painter = Painter { geometry: &self.geometry, meshes: &self.meshes, clip_from_world };
+        let painter = Painter {
+            geometry: &self.geometry,
+            meshes: &self.meshes,
+            clip_from_world,
+            planet: lighting.planet(),
+            eye: resolved.eye,
+        };
         recorder.pass(c"scene/prepass", |recorder| self.prepass(recorder, &painter, targets))?;
         let drawn = Drawn { colour, depth, shadows: &self.shadows };
         recorder.pass(c"scene/shade", |recorder| {
@@ -220,8 +227,13 @@ impl Stage {
     fn cast_shadows(&mut self, recorder: &mut Recorder<'_>, to_sun: Vec3) -> Result<()> {
         let Self { scenery, objects, meshes, geometry, depth_pipelines: pipelines, shadows: [still, moving], .. } =
             self;
-        let seen_from =
-            |shadow: &ShadowMap| Painter { geometry, meshes, clip_from_world: shadow.clip_from_world.as_dmat4() };
+        let seen_from = |shadow: &ShadowMap| Painter {
+            geometry,
+            meshes,
+            clip_from_world: shadow.clip_from_world.as_dmat4(),
+            planet: Planet::default(),
+            eye: DVec3::ZERO,
+        };
         let sun_moved = scenery.shadowed_from.replace(to_sun) != Some(to_sun);
         let boxed = |object: &Object| (object.world_from_mesh, meshes[object.mesh].bounds);
         if sun_moved {

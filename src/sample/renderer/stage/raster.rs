@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ash::vk;
-use glam::{DMat4, Mat4, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
 
 use super::geometry::{Corner, Geometry, MaterialData, Placed};
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     },
     program,
     sample::content::{Object, land::forest::Clump},
+    sea::Planet,
     shader_struct,
 };
 
@@ -28,10 +29,12 @@ pub(super) fn most_objects(geometry: &Geometry) -> usize {
 shader_struct! {
     struct Draw {
         clip_from_mesh: Mat4,
+        local_from_mesh: Mat4,
+        up_in_clip: Vec4,
         right: Vec3,
         id: u32,
         up: Vec3,
-        _padding: u32,
+        curvature: f32,
     }
 }
 
@@ -102,6 +105,9 @@ pub(super) struct Painter<'a> {
     pub geometry: &'a Geometry,
     pub meshes: &'a [Placed],
     pub clip_from_world: DMat4,
+    /// It falls away from the eye.
+    pub planet: Planet,
+    pub eye: DVec3,
 }
 
 impl Painter<'_> {
@@ -113,7 +119,11 @@ impl Painter<'_> {
             let plane = (clip_from_world.row(3) + side * clip_from_world.row(0)).as_vec4();
             (plane.truncate() * low).max(plane.truncate() * high).element_sum() + plane.w < 0.0
         };
-        (!is_outside(1.0) && !is_outside(-1.0)).then_some(Self { clip_from_world, ..*self })
+        (!is_outside(1.0) && !is_outside(-1.0)).then_some(Self {
+            clip_from_world,
+            eye: self.eye - offset.as_dvec3(),
+            ..*self
+        })
     }
 
     pub fn ground(&self, recorder: &mut Recorder<'_>, pipeline: &GroundPipeline, indices: Range<u32>) -> Result<()> {
@@ -164,9 +174,11 @@ impl Painter<'_> {
     fn bindings(&self, recorder: &mut Recorder<'_>, world_from_mesh: Mat4, id: u32) -> Result<RasterBindings> {
         let [right, up] = self.billboard_axes();
         let clip_from_mesh = (self.clip_from_world * world_from_mesh.as_dmat4()).as_mat4();
+        let local_from_mesh = (DMat4::from_translation(-self.eye) * world_from_mesh.as_dmat4()).as_mat4();
+        let (up_in_clip, curvature) = (self.clip_from_world.y_axis.as_vec4(), self.planet.curvature as f32);
         let id = id << self.geometry.vertex_bits;
         Ok(RasterBindings {
-            draw: recorder.uniform(&Draw { clip_from_mesh, right, id, up, ..Default::default() })?,
+            draw: recorder.uniform(&Draw { clip_from_mesh, local_from_mesh, up_in_clip, right, id, up, curvature })?,
             corners: self.geometry.corners.storage(),
             materials: self.geometry.materials.storage(),
             clumps: self.geometry.clumps.storage(),

@@ -56,7 +56,7 @@ shader_struct! {
         fog_density: f32,
         sea_level: f32,
         light_count: u32,
-        _padding: u32,
+        curvature: f32,
         height_fog: Vec4,
     }
 }
@@ -157,7 +157,7 @@ impl Shader {
             fog_density: lighting.haze(),
             sea_level: self.sea_level,
             light_count: lights.len() as u32,
-            _padding: 0,
+            curvature: painter.planet.curvature as f32,
             height_fog: Vec4::new(mist.density, (mist.height - view.eye.y) as f32, mist.thickness.recip(), 0.0),
         };
         let bindings = ShadeBindings {
