@@ -64,7 +64,7 @@ void tw_add_zones(TwZones zones, TwSea sea, vec3 point, inout TwBody body) {
     if (zoned.current != vec2(0.0) || zoned.foam > 0.0) body.weights.zw = tw_churned(sea, body.weights.zw, CHURNING * zoned.current, CHURNING * zoned.foam);
     body.flow.velocity += zoned.current;
     body.flow.foam = min(body.flow.foam + zoned.foam, 1.0);
-    body.flowing = body.flowing || dot(zoned.current, zoned.current) > SLACK * SLACK;
+    if (TW_ZONE_CURRENTS) body.flowing = body.flowing || dot(zoned.current, zoned.current) > SLACK * SLACK;
     body.dry = zoned.dry;
     if (body.inland) return;
     body.lift = zoned.level;
@@ -117,14 +117,14 @@ vec2 tw_flow_wave_weights(TwFlow flow) {
 // tw_sea_slope, carried by the body's flow, and turned by its zones.
 TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint footprint, vec2 rest, vec4 weights) {
     TwSlope slope = TwSlope(body.flow.slope, 0.0, vec4(0.0));
-    if (!body.flowing && (!TW_ZONED || body.turns == TW_UNTURNED)) {
+    if (!body.flowing && (!TW_ZONE_TURNING || body.turns == TW_UNTURNED)) {
         slope = tw_sea_slope(maps, sea, rest, tw_sea_warp(sea, footprint.centre), footprint.width, footprint.along, weights);
         if (TW_ZONED) slope.mean += body.flow.slope;
         return slope;
     }
     int copies = body.flowing ? 2 : 1;
     [[dont_unroll]] for (int i = 0; i < copies * tw_turn_count(body.turns); i++) {
-        bool is_later = TW_ZONED && i >= copies;
+        bool is_later = TW_ZONE_TURNING && i >= copies;
         uint zone = is_later ? body.turns.zones.y : body.turns.zones.x;
         float turned = is_later ? body.turns.weights.y : body.turns.weights.x;
         float share = body.flowing ? tw_flow_shares(body.flow)[i & 1] : 1.0, gain = body.flowing ? tw_flow_wave_weights(body.flow)[i & 1] : 1.0;
@@ -136,7 +136,7 @@ TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint f
         slope.mean += turned * gain * tw_rotated(carried.mean, tw_turn(zone));
         share *= turned * turned / dot(body.turns.weights, body.turns.weights);
         slope.variance += share * carried.variance;
-        if (TW_ZONED && !body.inland) slope.foam += share * carried.foam;
+        if ((TW_ZONE_CURRENTS || TW_ZONE_TURNING) && !body.inland) slope.foam += share * carried.foam;
     }
     return slope;
 }

@@ -12,6 +12,10 @@
 #ifndef TW_ZONED
 #define TW_ZONED true
 #endif
+// Whether there may be others than circles.
+#ifndef TW_ZONE_SHAPES
+#define TW_ZONE_SHAPES TW_ZONED
+#endif
 
 const uint TW_CIRCLE = 0u, TW_POLYGON = 1u, TW_SPLINE = 2u, TW_MASK = 3u;
 // Sides come in runs of this many. A run is its bounds, and then each corner as (x, z, half the width).
@@ -93,9 +97,9 @@ TwCover tw_sides_cover(TwZoneShape shape, vec2 point) {
 
 // `point` is from the middle of its bounds.
 TwCover tw_cover(TwZoneShape shape, vec2 point) {
-    if (shape.kind == TW_MASK) return tw_mask_cover(shape, point);
+    if (TW_ZONE_SHAPES && shape.kind == TW_MASK) return tw_mask_cover(shape, point);
     TwCover cover = TwCover(shape.half_size.x - length(point), 0.0, -tw_unit_or_zero(point), vec2(0.0));
-    if (shape.kind != TW_CIRCLE) cover = tw_sides_cover(shape, point);
+    if (TW_ZONE_SHAPES && shape.kind != TW_CIRCLE) cover = tw_sides_cover(shape, point);
     float share = tw_sat(cover.inside / shape.feather);
     cover.weight = share * share * (3.0 - 2.0 * share);
     cover.gradient *= 6.0 * share * (1.0 - share) / shape.feather;

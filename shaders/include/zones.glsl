@@ -8,6 +8,14 @@
 #include "waves.glsl"
 #include "zone_shapes.glsl"
 
+// What zones can do beyond scaling waves, moving the level and adding foam. Each costs registers.
+#ifndef TW_ZONE_CURRENTS
+#define TW_ZONE_CURRENTS TW_ZONED
+#define TW_ZONE_TURNING TW_ZONED
+#define TW_ZONE_MEDIA TW_ZONED
+#define TW_DRY_ZONES TW_ZONED
+#endif
+
 // Slabs widen away from the origin, as floats do: 2 to this power of them to each doubling of the distance plus the next.
 const uint TW_ZONE_SLABS = 256u, TW_ZONE_SLAB_BITS = 3u;
 const float TW_ZONE_SLAB_START = 4.0;
@@ -98,6 +106,7 @@ vec2 tw_unrotated(vec2 vector, vec2 by) {
 TwCover tw_zone_cover(uint zone, vec3 point) {
     uvec4 form = TW_ZONE_WORD(zone + TW_ZONE_FORM);
     vec4 place = tw_zone_floats(zone + TW_ZONE_PLACE), size = tw_zone_floats(zone + TW_ZONE_SIZE);
+    if (!TW_ZONE_SHAPES) place.zw = vec2(1.0, 0.0);
     TwCover cover = tw_cover(TwZoneShape(form.x & TW_MASK, form.y, form.z, size.xy, uintBitsToFloat(form.w)), tw_unrotated(point.xz - place.xy, place.zw));
     float inside = min(cover.inside, min(point.y - size.z, size.w - point.y));
     return TwCover(inside, cover.weight, tw_rotated(cover.gradient, place.zw), tw_rotated(cover.downstream, place.zw));
@@ -105,22 +114,22 @@ TwCover tw_zone_cover(uint zone, vec3 point) {
 
 // From a direction of the unturned waves to the zone's.
 vec2 tw_turn(uint zone) {
-    return TW_ZONED && zone != 0u ? tw_zone_floats(zone + TW_ZONE_TURN).xy : vec2(1.0, 0.0);
+    return TW_ZONE_TURNING && zone != 0u ? tw_zone_floats(zone + TW_ZONE_TURN).xy : vec2(1.0, 0.0);
 }
 
 // Where a point lies in a pattern.
 vec2 tw_turned_point(uint zone, vec2 point) {
-    if (!TW_ZONED || zone == 0u) return point;
+    if (!TW_ZONE_TURNING || zone == 0u) return point;
     vec2 pivot = tw_zone_floats(zone + TW_ZONE_PLACE).xy;
     return pivot + tw_unrotated(point - pivot, tw_turn(zone));
 }
 
 vec3 tw_turned_displacement(uint zone, vec3 moved) {
-    return TW_ZONED && zone != 0u ? vec3(tw_rotated(moved.xz, tw_turn(zone)), moved.y).xzy : moved;
+    return TW_ZONE_TURNING && zone != 0u ? vec3(tw_rotated(moved.xz, tw_turn(zone)), moved.y).xzy : moved;
 }
 
 int tw_turn_count(TwTurns turns) {
-    return TW_ZONED && turns.weights.y > 0.0 ? 2 : 1;
+    return TW_ZONE_TURNING && turns.weights.y > 0.0 ? 2 : 1;
 }
 
 // The three strongest patterns so far, in order.
@@ -175,7 +184,7 @@ TwZoned tw_zoned(TwZones zones, vec3 point, inout TwMedium medium, inout TwDye d
         uint flags = TW_ZONE_WORD(zone + TW_ZONE_FORM).x;
         vec4 surface = tw_zone_floats(zone + TW_ZONE_SURFACE), flow = tw_zone_floats(zone + TW_ZONE_FLOW);
         TwZoned edit = TwZoned(surface.x, surface.y, vec2(0.0), flow.xy + surface.w * cover.downstream, surface.z, false, TW_UNTURNED);
-        if ((flags & TW_ZONE_SWIRLS) != 0u) {
+        if (TW_ZONE_CURRENTS && (flags & TW_ZONE_SWIRLS) != 0u) {
             float core = tw_zone_floats(zone + TW_ZONE_TURN).z;
             tw_add_vortex((point.xz - tw_zone_floats(zone + TW_ZONE_PLACE).xy) / core, core, flow.z, flow.w, zones.clock, edit);
         }
@@ -184,18 +193,18 @@ TwZoned tw_zoned(TwZones zones, vec3 point, inout TwMedium medium, inout TwDye d
         sum.waves = mix(sum.waves, edit.waves * (replaces ? 1.0 : sum.waves), cover.weight);
         sum.slope += cover.weight * (edit.slope - undone * sum.slope) + cover.gradient * rise;
         sum.level += cover.weight * rise;
-        sum.current += cover.weight * (edit.current - undone * sum.current);
+        if (TW_ZONE_CURRENTS) sum.current += cover.weight * (edit.current - undone * sum.current);
         sum.foam += cover.weight * (edit.foam - undone * sum.foam);
-        sum.dry = sum.dry || (flags & TW_ZONE_IS_DRY) != 0u && cover.inside > 0.0;
-        if (turns || replaces) tw_blend_turn(turns ? zone : 0u, cover.weight, turned, turn_weights);
-        if (!tints && !replaces) continue;
+        if (TW_DRY_ZONES) sum.dry = sum.dry || (flags & TW_ZONE_IS_DRY) != 0u && cover.inside > 0.0;
+        if (TW_ZONE_TURNING && (turns || replaces)) tw_blend_turn(turns ? zone : 0u, cover.weight, turned, turn_weights);
+        if (!TW_ZONE_MEDIA || !tints && !replaces) continue;
         medium = tw_mix_media(medium, tints ? tw_zone_medium(zone) : own_medium, cover.weight);
         dye = tw_mix_dyes(dye, tints ? tw_zone_dye(zone) : own_dye, cover.weight);
     }
     sum.waves = min(sum.waves, TW_MOST_ZONE_WAVES);
     sum.level = clamp(sum.level, -TW_MOST_ZONE_LEVEL, TW_MOST_ZONE_LEVEL);
     sum.foam = min(sum.foam, 1.0);
-    sum.turns = tw_two_turns(turned, turn_weights, point.xz);
+    if (TW_ZONE_TURNING) sum.turns = tw_two_turns(turned, turn_weights, point.xz);
     return sum;
 }
 
@@ -216,7 +225,7 @@ float tw_leave_dry_zones(TwZones zones, vec3 origin, vec3 direction, float from,
     // In metres: the shortest step, which doubles with each so that a ray along a wall gets on, and how near an edge is found.
     const float FIRST_STEP = 0.02, CLOSE_ENOUGH = 0.005;
     const int MOST_STEPS = 24;
-    if (!tw_has_zones(zones) || zones.has_dry == 0u) return from;
+    if (!TW_DRY_ZONES || zones.has_dry == 0u) return from;
     float slowness = inversesqrt(dot(direction, direction)), least = FIRST_STEP;
     // The last place inside and the first outside, each with its distance from the edge.
     vec2 within = vec2(from, 0.0), beyond = vec2(0.0);

@@ -11,7 +11,7 @@ use crate::{
     },
     parameters,
     parameters::{Description, Parameters, Slot},
-    sea::{Buoyancy, Current, SeaState, Surf},
+    sea::{Buoyancy, Current, SeaState, Surf, ZonePlan},
 };
 
 parameters! {
@@ -60,7 +60,7 @@ outline! {
         buoy: BuoyOutline, height_fog: HeightFog, ripples: RipplesOutline, rain: Rain, sea: SeaState, surf: Surf,
         water: WaterSettings, spot_light: SpotLight, shimmer: Shimmer, wobble: Wobble, wave_line: WaveLine,
         splash: Springs, lakes: Vec<LakeOutline> = 0.0..=16.0, rivers: Vec<RiverOutline> = 0.0..=8.0,
-        classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline;
+        classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline, zones: Vec<ZonePlan> = 0.0..=4096.0;
         kind, camera, sky, terrain, meshes, model, islands, crates, quays, lights, sprite, school, shimmer_noise, foam_texture, depth_map,
         sea_textures, renderer, display, keyframes
     }

@@ -111,7 +111,10 @@ void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
 
 // The zones at the hit, or else at the ground that the pixel shows. Under water, the medium and the level are those at the lens.
 void tw_add_zones(TwPixel pixel, TwHit hit, inout TwBody body) {
-    if (!tw_has_zones(tw_water.surface.zones) || !hit.from_below && hit.eye_depth == TW_NOTHING) return;
+    // Ground is only wetted as high as the waves reach.
+    float over_the_sea = pixel.behind.position.y - tw_water.surface.sea.level;
+    bool is_clear = !hit.found && !hit.from_below && (hit.eye_depth == TW_NOTHING || over_the_sea > tw_water.lod.reach);
+    if (!tw_has_zones(tw_water.surface.zones) || is_clear) return;
     TwBody own = body;
     tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_unbent(tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth)), body);
     if (!hit.from_below) return;

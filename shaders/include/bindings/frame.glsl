@@ -31,8 +31,13 @@ const uint TW_WITH_OUTPUT_DEPTH = 524288u;
 const uint TW_WITH_COMPOSITE = 1048576u;
 const uint TW_WITH_SUNKEN_LIGHTS = 2097152u;
 const uint TW_WITH_GAMMA = 4194304u;
-const uint TW_WITH_ZONES = 1073741824u;
 const uint TW_WITH_ZOOM = 8388608u;
+const uint TW_WITH_ZONES = 67108864u;
+const uint TW_WITH_ZONE_SHAPES = 134217728u;
+const uint TW_WITH_ZONE_CURRENTS = 268435456u;
+const uint TW_WITH_ZONE_TURNS = 536870912u;
+const uint TW_WITH_ZONE_MEDIA = 1073741824u;
+const uint TW_WITH_DRY_ZONES = 2147483648u;
 
 // The features that a shader is compiled with. Leaving out those that its frames never have saves registers.
 #ifndef TW_KERNEL
@@ -50,6 +55,11 @@ const uint TW_WITH_ZOOM = 8388608u;
 #define TW_WITH_LAYERS TW_COMPILED(TW_WITH_SURFACE_LAYERS)
 #define TW_ORTHOGRAPHIC TW_COMPILED(TW_WITH_ORTHOGRAPHIC)
 #define TW_ZONED TW_COMPILED(TW_WITH_ZONES)
+#define TW_ZONE_SHAPES TW_COMPILED(TW_WITH_ZONE_SHAPES)
+#define TW_ZONE_CURRENTS TW_COMPILED(TW_WITH_ZONE_CURRENTS)
+#define TW_ZONE_TURNING TW_COMPILED(TW_WITH_ZONE_TURNS)
+#define TW_ZONE_MEDIA TW_COMPILED(TW_WITH_ZONE_MEDIA)
+#define TW_DRY_ZONES TW_COMPILED(TW_WITH_DRY_ZONES)
 
 // The words of the zones, and then the sides of lakes and the planes of dry volumes.
 layout(set = TW_SET, binding = 4) readonly buffer TwBorders { uvec4 tw_borders[]; };

@@ -28,6 +28,11 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) GAMMA: u32 = TW_WITH_GAMMA;
     pub(super) ZONES: u32 = TW_WITH_ZONES;
     pub(super) ZOOM: u32 = TW_WITH_ZOOM;
+    pub(super) ZONE_SHAPES: u32 = TW_WITH_ZONE_SHAPES;
+    pub(super) ZONE_CURRENTS: u32 = TW_WITH_ZONE_CURRENTS;
+    pub(super) ZONE_TURNS: u32 = TW_WITH_ZONE_TURNS;
+    pub(super) ZONE_MEDIA: u32 = TW_WITH_ZONE_MEDIA;
+    pub(super) DRY_ZONES: u32 = TW_WITH_DRY_ZONES;
 }
 
 const EVERYTHING: u32 = u32::MAX;
@@ -35,11 +40,13 @@ const EVERYTHING: u32 = u32::MAX;
 const COAST: u32 = SHORE | DRY_VOLUMES | DEPTH_MAP;
 const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA | ZOOM;
 const INLAND: u32 = LAKES | RIVERS;
-const PLAIN: u32 = EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
+const ALL_ZONES: u32 = ZONES | ZONE_SHAPES | ZONE_CURRENTS | ZONE_TURNS | ZONE_MEDIA | DRY_ZONES;
+const PLAIN: u32 =
+    EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | ALL_ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 11] = [
+pub(super) const KERNELS: [u32; 12] = [
     PLAIN | SEA,
     PLAIN | SEA | SUBMERSION,
     PLAIN | SEA | COAST,
@@ -49,7 +56,8 @@ pub(super) const KERNELS: [u32; 11] = [
     PLAIN | INLAND | DRY_VOLUMES | DEPTH_MAP,
     PLAIN | SEA | COAST | TRAFFIC | INLAND,
     PLAIN | SEA | COAST | ZONES,
-    PLAIN | SEA | COAST | TRAFFIC | ZONES,
+    PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_MEDIA | DRY_ZONES,
+    PLAIN | SEA | COAST | TRAFFIC | ALL_ZONES,
     EVERYTHING,
 ];
 

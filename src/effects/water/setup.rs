@@ -117,8 +117,8 @@ impl<'a> Setup<'a> {
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
-        setup.add(features::ZONES, surface_data.zones.words_a_slab > 0);
         setup.add(features::ZOOM, frame.has_sea() && lod.fan.is_some());
+        setup.add(zones.features(), true);
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
         setup.add(features::DEPTH_MAP, frame.depth_map.is_some());
         Ok(setup)

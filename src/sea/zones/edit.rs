@@ -68,6 +68,10 @@ impl ZoneEdit {
         if self.turns() { Vec2::from_angle(self.turn.to_radians()) } else { Vec2::X }
     }
 
+    pub(crate) fn flows(&self) -> bool {
+        self.swirls() || self.current != Vec2::ZERO || self.stream != 0.0
+    }
+
     pub(crate) fn swirls(&self) -> bool {
         self.swirl != 0.0 || self.pull != 0.0
     }

@@ -60,7 +60,7 @@ fn a_refused_value_names_its_cause_and_changes_nothing() {
         out_of_range(set(&sea, c"swells", 1e12), "swells is");
         let colour = [1.0, 1.0, -1.0];
         out_of_range(tw_set_numbers(water.write(), c"medium.absorption".as_ptr(), colour.as_ptr(), 3), "absorption");
-        misused(set(&sea, c"wind", 1.0), "key: `wind` is not one of wind_speed, ");
+        misused(set(&sea, c"wind", 1.0), "key: `wind` is not one of enabled, wind_speed, ");
         misused(set(&sea, c"seed", 1.5), "seed: it must be a whole number");
         misused(set(&sea, c"seed.x", 1.0), "seed: it has no part `x`");
         misused(set(&sea, c"swells.0.height", 1.0), "swells: it has 0 items");

@@ -55,6 +55,9 @@ fn every_table_means_what_it_does_in_the_scene() {
         }
         tables!(sea, surf, water, water.medium, water.shore_foam, ripples.window, rain, buoy.metal, exhibit.front);
         tables!(classic_sea, shimmer, spot_light, wobble, wave_line, splash);
+        for (index, zone) in scene.zones.iter().enumerate().filter(|(_, zone)| zone.place.mask.is_none()) {
+            reads(text, &format!("zones.{index}"), zone);
+        }
         for (index, lake) in scene.lakes.iter().enumerate() {
             reads(text, &format!("lakes.{index}.water"), &lake.water);
         }

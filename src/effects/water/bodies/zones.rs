@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
 
+use super::super::features::{DRY_ZONES, ZONE_CURRENTS, ZONE_MEDIA, ZONE_SHAPES, ZONE_TURNS, ZONES};
 use crate::{
     effects::view::{ResolvedView, box_meets_frustum},
     sea::{
@@ -52,6 +53,21 @@ impl<'a> SeenZones<'a> {
                 (middle.extend(low.midpoint(high)).xzy(), Vec3::new(half.x, 0.5 * (high - low), half.y));
             self.frustum.as_ref().is_none_or(|planes| box_meets_frustum(planes, middle, half))
         })
+    }
+
+    /// What a kernel needs to draw them.
+    pub fn features(self) -> u32 {
+        let needs = |Placed { shape, edit, .. }: &Placed| {
+            let has = [
+                (shape.words.is_some(), ZONE_SHAPES),
+                (edit.flows(), ZONE_CURRENTS),
+                (edit.turns(), ZONE_TURNS),
+                (edit.tints(), ZONE_MEDIA),
+                (edit.dry, DRY_ZONES),
+            ];
+            has.iter().fold(ZONES, |all, &(has, feature)| all | if has { feature } else { 0 })
+        };
+        self.iter().map(needs).fold(0, |all, needs| all | needs)
     }
 
     pub fn reach(self) -> Reach {
