@@ -5,7 +5,9 @@ use std::hint::black_box;
 use criterion::Criterion;
 use tidewater::{
     glam::{DVec2, DVec3, UVec2, Vec3},
-    sea::{Body, Buoyancy, DepthMap, Detail, Hull, Queries, Sea, SeaState, Surf, Surface},
+    sea::{
+        Body, Buoyancy, DepthMap, Detail, Hull, Queries, Sea, SeaState, Surf, Surface, Waters, Zone, ZoneEdit, Zones,
+    },
 };
 
 /// Points in no order, so that the caches get no help.
@@ -47,6 +49,25 @@ pub fn bench(criterion: &mut Criterion) {
         for &point in &wide {
             black_box(surface.at(point));
         }
+    });
+    frames(criterion, "1,000 rays that dive 1 in 10 from 5 m", &open, Detail::Waves, |surface| {
+        for (point, turn) in wide[..1000].iter().zip(0..) {
+            let way = DVec2::from_angle(turn.into());
+            black_box(surface.raycast(DVec3::new(point.x, 5.0, point.y), DVec3::new(way.x, -0.1, way.y), 1000.0));
+        }
+    });
+    let calm = ZoneEdit { waves: 0.3, ..Default::default() };
+    let list: Vec<_> = wide[..1000].iter().map(|&centre| Zone::circle(centre, 8.0, calm)).collect();
+    let (mut zones, mut queries, mut time, mut heights) =
+        (Zones::default(), Queries::default(), 0.0, vec![0.0; wide.len()]);
+    criterion.bench_function("queries/setting 1,000 zones", |bencher| bencher.iter(|| zones.set(&list).unwrap()));
+    zones.set(&list).unwrap();
+    criterion.bench_function("queries/10,000 heights among 1,000 zones", |bencher| {
+        bencher.iter(|| {
+            time += 1.0 / 60.0;
+            let surface = queries.waters(Waters { zones: Some(&zones), ..Waters::new(&open) }, time).unwrap();
+            surface.heights(&wide, black_box(&mut heights));
+        });
     });
     let (mut hull, body) = (Hull::cuboid(Vec3::new(12.0, 2.0, 4.0)).unwrap(), Body::new(DVec3::ZERO, 5e4));
     frames(criterion, "buoyancy of a hull of 320 triangles", &open, Detail::Waves, |surface| {

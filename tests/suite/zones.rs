@@ -1,9 +1,13 @@
 //! What zones do to the queries. `water/zones.rs` holds the picture to them.
 
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
-use tidewater::sea::{
-    GerstnerWave, Knot, Outline, Queries, Sea, SeaState, Surface, Waters, Zone, ZoneEdit, ZoneShape, Zones,
-    dispersion::GRAVITY,
+use tidewater::{
+    sample::content,
+    scene::file,
+    sea::{
+        GerstnerWave, Knot, Outline, Queries, Sea, SeaState, Surface, Waters, Zone, ZoneEdit, ZoneShape, Zones,
+        dispersion::GRAVITY,
+    },
 };
 
 use crate::water::rig::wind;
@@ -182,4 +186,19 @@ fn a_bad_zone_is_refused_and_changes_nothing() {
     assert!(zones.set(&vec![good; Zones::MOST + 1]).is_err());
     assert!(ZoneShape::mask(UVec2::new(513, 2), &[0; 1026], Vec2::ONE).is_err());
     assert_eq!(zones.reach(2.0), 3.0);
+}
+
+#[test]
+fn the_manual_s_zones_do_what_it_says() {
+    let page = include_str!("../../docs/zones.md").replace('\r', "");
+    let text = page.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
+    let waters = content::Waters::of(&file::parse(text, "zones.toml".as_ref()).unwrap()).unwrap();
+    let mut queries = Queries::default();
+    let surface = waters.surface(&mut queries, 0.0).unwrap();
+    let water = |place: [f64; 3]| surface.water_near(place.into());
+    assert!(water([0.0, 0.0, -80.0]).unwrap().height < -2.0);
+    assert_eq!(
+        [[250.0, 0.0, 0.0], [0.0, -12.0, 200.0], [0.0, -9.0, 200.0]].map(|place| water(place).is_some()),
+        [false, false, true]
+    );
 }

@@ -51,3 +51,20 @@ impl Drift {
             * pose
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thing_in_an_eddy_keeps_to_its_circle_and_turns_with_it() {
+        let start = Vec3::new(10.0, 0.0, 0.0);
+        let mut drift = Drift::from(start.xz().as_dvec2());
+        (0..STEPS).for_each(|_| drift.step(|point| 0.4 * point.perp().as_vec2()));
+        for time in [0.0, 3.3, 250.07] {
+            let (pose, way) = (drift.carry(Mat4::from_translation(start), time), Vec2::from_angle(0.4 * time as f32));
+            assert!(pose.w_axis.truncate().xz().distance(10.0 * way) < 0.02, "{time}");
+            assert!(pose.x_axis.truncate().xz().distance(way) < 0.1, "{time}");
+        }
+    }
+}
