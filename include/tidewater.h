@@ -148,7 +148,7 @@ typedef struct TwProfiler TwProfiler;
 // these for each thread. The tw_waters functions are about all the water, and threads can share one.
 typedef struct TwQueries TwQueries;
 
-// A window of simulated water that follows your point of interest, which any number of views can draw.
+// Simulated water that follows your point of interest, which any number of views can draw.
 typedef struct TwRipples TwRipples;
 
 // Every wave's amplitude, and any change of weather that is under way. It needs no GPU.
@@ -980,7 +980,7 @@ typedef struct {
     const TwWaves *waves;
     // A time before the last calms the water.
     double time;
-    // The x and z that the window is to lie round.
+    // The x and z that the finest window is to lie round.
     double centre[2];
     // As they are at `time`.
     const TwWake *wakes;
@@ -991,7 +991,7 @@ typedef struct {
     // Up to 4096.
     size_t splash_count;
     // After a jump in time, up to 60: starts from calm water this many seconds earlier, so that the wakes have the
-    // trails that they would have left on a straight course. That allocates.
+    // trails that they would have left on a straight course. A ship's goes back further. That allocates.
     float history;
 } TwRipplesFrame;
 
@@ -1543,6 +1543,11 @@ TwResult tw_ripples_maps(const TwRipples *ripples, TwImage *maps);
 
 // Makes calm water, for tw_ripples_copy_wakes to fill.
 TwResult tw_wakes_create(TwWakes **wakes);
+
+// Fills `wakes` with the newest that have arrived, for the time that was last recorded. It needs the setting
+// "read_back", never waits, and allocates only in its first call. A step arrives once the frames in
+// flight have passed, and until the first does the water is calm.
+TwResult tw_ripples_copy_wakes(const TwRipples *ripples, TwWakes *wakes);
 
 // Gives what the wakes add at a world x and z. All is zero outside the windows.
 TwResult tw_wakes_at(const TwWakes *wakes, double x, double z, TwWakePoint *point);

@@ -7,6 +7,15 @@ struct Window {
     int side;
 };
 
+// One window's part of the lists in stamp.glsl.
+struct StampRange {
+    uint first;
+    uint first_word;
+    // How many words a pair of rows has.
+    uint words;
+};
+
+const float STEPS_A_SECOND = 30.0;
 // The share of the window's side, at each edge, that absorbs waves.
 const float RIM = 0.1;
 

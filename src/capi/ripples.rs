@@ -17,7 +17,7 @@ use crate::{
     sea::{WakePoint, Wakes},
 };
 
-/// A window of simulated water that follows your point of interest, which any number of views can draw.
+/// Simulated water that follows your point of interest, which any number of views can draw.
 pub struct TwRipples {
     pub(super) ripples: OnGpu<Ripples>,
     sources: Sources,
@@ -70,7 +70,7 @@ pub struct TwRipplesFrame<'a> {
     pub waves: Option<&'a TwWaves>,
     /// A time before the last calms the water.
     pub time: f64,
-    /// The x and z that the window is to lie round.
+    /// The x and z that the finest window is to lie round.
     pub centre: [f64; 2],
     /// As they are at `time`.
     pub wakes: *const TwWake,
@@ -81,7 +81,7 @@ pub struct TwRipplesFrame<'a> {
     /// Up to 4096.
     pub splash_count: usize,
     /// After a jump in time, up to 60: starts from calm water this many seconds earlier, so that the wakes have the
-    /// trails that they would have left on a straight course. That allocates.
+    /// trails that they would have left on a straight course. A ship's goes back further. That allocates.
     pub history: f32,
 }
 
@@ -167,6 +167,14 @@ pub struct TwWakePoint {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_wakes_create(wakes: Option<&mut MaybeUninit<*mut TwWakes>>) -> TwResult {
     create(wakes, || Ok(TwWakes(Wakes::default())))
+}
+
+/// Fills `wakes` with the newest that have arrived, for the time that was last recorded. It needs the setting
+/// "read_back", never waits, and allocates only in its first call. A step arrives once the frames in
+/// flight have passed, and until the first does the water is calm.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_ripples_copy_wakes(ripples: Option<&TwRipples>, wakes: Option<&mut TwWakes>) -> TwResult {
+    guard(|| given("ripples", ripples)?.ripples.effect.copy_wakes(&mut given("wakes", wakes)?.0))
 }
 
 /// Gives what the wakes add at a world x and z. All is zero outside the windows.

@@ -242,6 +242,11 @@ impl Gpu {
         self.open_state().map_or_else(|_| Default::default(), |_| self.0.adapter.format_features(format))
     }
 
+    /// Whether the frames in flight guarantee that the GPU has finished a frame.
+    pub(super) fn has_finished(&self, frame: u64) -> bool {
+        self.state().frame.unwrap_or(0).saturating_sub(frame) >= self.frames_in_flight().into()
+    }
+
     /// Whether the two are clones.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -23,6 +23,7 @@ mod owned;
 mod profiler;
 mod program;
 mod promoted;
+mod readback;
 mod recorder;
 #[cfg(test)]
 mod reflection;
@@ -60,6 +61,7 @@ pub(crate) use program::Layout;
 pub use program::{Program, TrustedShaders};
 #[doc(hidden)]
 pub use promoted::with_khr_commands;
+pub(crate) use readback::ReadbackRing;
 pub(crate) use recorder::Batch;
 pub use recorder::Recorder;
 #[cfg(test)]

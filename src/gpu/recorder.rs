@@ -91,11 +91,7 @@ impl<'a> Recorder<'a> {
 
     /// Whether the frames in flight guarantee that the GPU has finished an earlier frame.
     pub fn has_finished(&self, frame: u64) -> bool {
-        let newest = match self.batch {
-            Batch::Frame(own) => own,
-            Batch::Loading(_) => self.gpu.state().frame.unwrap_or(0),
-        };
-        newest.saturating_sub(frame) >= self.gpu.frames_in_flight().into()
+        self.gpu.has_finished(frame)
     }
 
     /// Records `body` under a debug label, timed if there is a profiler. Passes may nest.
@@ -251,9 +247,9 @@ pub(crate) enum Batch {
 
 impl Batch {
     /// Whether the host has promised that the GPU has finished it.
-    pub(crate) fn has_finished(&self, recorder: &Recorder<'_>) -> bool {
+    pub(crate) fn has_finished(&self, gpu: &Gpu) -> bool {
         match self {
-            Self::Frame(frame) => recorder.has_finished(*frame),
+            Self::Frame(frame) => gpu.has_finished(*frame),
             Self::Loading(dropped) => dropped.get().is_some(),
         }
     }

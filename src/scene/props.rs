@@ -71,9 +71,9 @@ parameters! {
     pub struct SceneRipples {
         /// Whether they are simulated.
         enabled: bool = false;
-        /// The square of water that holds them, which lies in the foreground, or round the largest wake in view.
+        /// The finest square of water that holds them, which lies in the foreground, or round the largest wake in view.
         window: RippleSettings = RippleSettings::default();
-        /// How much of the past is run after a jump in time.
+        /// How much of the past is run after a jump in time. A ship's is longer in proportion.
         history: f32 = 16.0, "s", 0.0..=60.0;
     }
 }

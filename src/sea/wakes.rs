@@ -2,12 +2,15 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
-/// How many windows there can be.
-pub(crate) const WINDOWS: usize = 3;
-/// A cell is one word: its height and its rise, each signed and of this many bits, and then its foam.
-const SIGNED_BITS: u32 = 13;
-/// In m/s.
-const FASTEST_RISE: f32 = 8.0;
+use crate::glsl::glsl_constants;
+
+glsl_constants! { "include/ripples.glsl":
+    pub(crate) WINDOWS: usize = TW_RIPPLE_WINDOWS;
+}
+glsl_constants! { "ripples/pack.comp":
+    SIGNED_BITS: u32 = SIGNED_BITS;
+    FASTEST_RISE: f32 = FASTEST_RISE;
+}
 
 /// What ripples and wakes add to the surface at one point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,8 +37,8 @@ pub(crate) struct WakeWindow {
     pub lead: f32,
 }
 
-/// The ripples and wakes that the GPU has sent back. It is plain data, which any number of threads can read while
-/// frames are recorded. The default is calm water.
+/// The ripples and wakes that the GPU has sent back, from `Ripples::copy_wakes`. It is plain data, which any number of
+/// threads can read while frames are recorded. The default is calm water.
 #[derive(Clone, Default)]
 pub struct Wakes {
     windows: [Option<WakeWindow>; WINDOWS],
@@ -65,7 +68,6 @@ impl Wakes {
     }
 
     /// Copies the cells of the windows that are there. It allocates only when `side` is larger than ever before.
-    #[allow(dead_code)]
     pub(crate) fn refresh(&mut self, side: usize, windows: [Option<WakeWindow>; WINDOWS], cells: &[u32]) {
         (self.side, self.windows) = (side, windows);
         self.cells.resize(WINDOWS * side * side, 0);

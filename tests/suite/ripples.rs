@@ -41,6 +41,7 @@ impl Pond {
             highest: 5.0,
             foam_life: 20.0,
             trail_life: 30.0,
+            read_back: false,
         };
         frame(host, |recorder| {
             let (mut sea, mut waves) = (Sea::new(&wind(0.0))?, Waves::new(recorder.gpu(), Resolution::R128)?);
@@ -178,11 +179,11 @@ fn a_trail_is_unbroken_at_any_speed_and_frame_rate() {
 
 #[test]
 fn foam_and_trail_last_their_lives_at_any_frame_rate() {
-    // Its stern lies over the whole window for the first frame, so nothing drifts or spreads away.
+    // Its stern lies over the window's middle for the first frame, so nothing drifts or spreads away.
     let barge = Hull { position: DVec2::X * 500.0, size: Vec2::splat(1000.0), churn: 0.7, ..Default::default() };
     let sources = |time| Sources { hulls: vec![barge; usize::from(time == 0.0)], ..Default::default() };
     with_host(|host| {
-        let mut pond = Pond::new(host, 96.0, None);
+        let mut pond = Pond::new(host, 4000.0, None);
         for frames in [1, 8, 40] {
             pond.record(host, 0.0, &sources(0.0)).unwrap();
             for time in (1..=frames).map(|frame| 8.0 * f64::from(frame) / f64::from(frames)) {

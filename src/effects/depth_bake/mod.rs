@@ -155,7 +155,7 @@ impl DepthBake {
     /// Every effect that is given the map calls this.
     pub fn check(&self, recorder: &Recorder<'_>) -> Result<()> {
         self.require_baked(recorder)?;
-        if self.verdicts.saw_nothing(recorder) { Err(self.area.no_ground()) } else { Ok(()) }
+        if self.verdicts.saw_nothing() { Err(self.area.no_ground()) } else { Ok(()) }
     }
 
     /// Records a copy of the map for the CPU.

@@ -1,11 +1,9 @@
 //! What the CPU learns of a bake once its frame or loading has finished.
 
-use std::sync::OnceLock;
-
 use super::BakeArea;
 use crate::{
     Result,
-    gpu::{Access, Batch, Buffer, Gpu, Location, Recorder},
+    gpu::{Access, Batch, Buffer, Gpu, ReadbackRing, Recorder},
     sea::DepthMap,
 };
 
@@ -23,7 +21,7 @@ impl DepthReadback {
     pub fn poll(&self, recorder: &Recorder<'_>) -> Result<Option<DepthMap>> {
         recorder.require_same_gpu(&self.gpu)?;
         // SAFETY: the copy's commands have finished.
-        self.batch.has_finished(recorder).then(|| unsafe { self.read() }).transpose()
+        self.batch.has_finished(&self.gpu).then(|| unsafe { self.read() }).transpose()
     }
 
     /// The same for a host that has waited.
@@ -41,46 +39,21 @@ impl DepthReadback {
     }
 }
 
-/// Whether the map held ground after the bakes of one frame or loading.
-struct Verdict {
-    batch: Option<Batch>,
-    flag: Buffer<u32>,
-    known: OnceLock<bool>,
-}
-
-/// One more than the frames in flight, so that a finished one is left even if every frame bakes. The newest is
-/// first.
-pub(super) struct Verdicts(Vec<Verdict>);
+/// Whether the map held ground after the bakes of each frame or loading.
+pub(super) struct Verdicts(ReadbackRing<u32, ()>);
 
 impl Verdicts {
     pub(super) fn new(gpu: &Gpu) -> Result<Self> {
-        let verdict = |_| {
-            let flag = Buffer::new(gpu, "depth bake's verdict", 1, Location::Readback)?;
-            Ok(Verdict { batch: None, flag, known: OnceLock::new() })
-        };
-        Ok(Self((0..=gpu.frames_in_flight()).map(verdict).collect::<Result<_>>()?))
+        ReadbackRing::new(gpu, "depth bake's verdict", 1).map(Self)
     }
 
     /// Sends a flag in [`Access::TRANSFER_READ`] to the CPU.
     pub(super) fn send(&mut self, recorder: &mut Recorder<'_>, seen: &Buffer<u32>) -> Result<()> {
-        if self.0[0].batch.as_ref() != Some(&recorder.batch) {
-            self.0.rotate_right(1);
-        }
-        let verdict = &mut self.0[0];
-        (verdict.batch, verdict.known) = (Some(recorder.batch.clone()), OnceLock::new());
-        recorder.barrier([verdict.flag.transition(Access::TRANSFER_WRITE, Access::TRANSFER_WRITE)]);
-        recorder.copy_buffer(seen.storage(), &verdict.flag)?;
-        recorder.barrier([verdict.flag.transition(Access::TRANSFER_WRITE, Access::HOST_READ)]);
-        Ok(())
+        self.0.send(recorder, (), Access::TRANSFER_WRITE, |recorder, flag| recorder.copy_buffer(seen.storage(), flag))
     }
 
     /// Whether the newest bake to have finished left no ground.
-    pub(super) fn saw_nothing(&self, recorder: &Recorder<'_>) -> bool {
-        let has_finished =
-            |verdict: &&Verdict| verdict.batch.as_ref().is_some_and(|batch| batch.has_finished(recorder));
-        self.0.iter().find(has_finished).is_some_and(|verdict| {
-            // SAFETY: `send` filled the flag in commands that have finished.
-            *verdict.known.get_or_init(|| unsafe { verdict.flag.bytes() }.is_ok_and(|flag| flag == [0; 4]))
-        })
+    pub(super) fn saw_nothing(&self) -> bool {
+        self.0.arrived().is_some_and(|((), flag)| flag == [0])
     }
 }

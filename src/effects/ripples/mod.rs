@@ -1,6 +1,9 @@
-//! Ripples and wakes, in a window of simulated water that follows the host's point of interest, and rain.
+//! Ripples and wakes, in nested windows of simulated water round the host's point of interest, and rain.
 
+mod history;
+mod nest;
 mod rain;
+mod readback;
 mod solver;
 mod sources;
 mod stamps;
@@ -8,12 +11,13 @@ mod window;
 
 pub use window::RippleSettings;
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec3, Vec2, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use self::{
+    nest::awake,
+    readback::Readback,
     solver::{Solver, Step},
-    stamps::Stamps,
-    window::Window,
+    stamps::{Stamps, Stirring},
 };
 use super::{
     check_time,
@@ -24,7 +28,7 @@ use crate::{
     Error, Result,
     gpu::{Access, Gpu, Image, Recorder},
     parameters::Parameters,
-    sea::Sea,
+    sea::{Sea, Wakes, wakes::WINDOWS},
     shader_struct,
 };
 pub use rain::{Rain, RainData};
@@ -38,7 +42,10 @@ shader_struct! {
         scale: f32,
         texels_a_metre: f32,
         earlier: f32,
-        _padding: u32,
+        highest: f32,
+        wider: [Vec4; WINDOWS - 1],
+        awake: u32,
+        _padding: UVec3,
     }
 }
 
@@ -46,19 +53,23 @@ shader_struct! {
 pub struct Ripples {
     solver: Solver,
     stamps: Stamps,
+    readback: Option<Readback>,
     /// Each with the step that it belongs to, in order.
     splashes: Vec<(i64, Splash)>,
     /// The number of the last step, counted from time 0.
     clock: Option<i64>,
     /// How long that step was.
     last_seconds: f32,
+    /// The time that was last recorded, and how long after the one before.
+    time: f64,
+    interval: f32,
 }
 
 impl Ripples {
     /// The use that [`Self::record`] leaves the maps ready for.
     pub const READY: Access = solver::READY;
     /// Steps a second, whatever the frame rate. The maps are blended between them.
-    pub const RATE: f64 = 30.0;
+    pub const RATE: f64 = solver::RATE;
     /// A frame takes no more steps than this, and makes them longer where more are due. Through what a hitch has over
     /// 1.9 s the waves stand still, and the foam only fades.
     pub const MOST_STEPS: i64 = 8;
@@ -70,10 +81,13 @@ impl Ripples {
         settings.validate()?;
         Ok(Self {
             solver: Solver::new(gpu, settings)?,
-            stamps: Stamps::default(),
-            splashes: Vec::new(),
+            stamps: Stamps::new(settings),
+            readback: settings.read_back.then(|| Readback::new(gpu, settings)).transpose()?,
+            splashes: Vec::with_capacity(Sources::MOST),
             clock: None,
             last_seconds: 0.0,
+            time: 0.0,
+            interval: 0.0,
         })
     }
 
@@ -94,6 +108,8 @@ impl Ripples {
         if going_on.is_none() {
             self.calm();
         }
+        self.interval = self.solver.blended.map_or(0.0, |_| (time - self.time) as f32);
+        self.time = time;
         let due = -step_at(-time)?;
         self.splashes.extend(sources.splashes.iter().map(|&splash| (due, splash)));
         let recorded = recorder.pass(c"ripples", |recorder| {
@@ -105,51 +121,12 @@ impl Ripples {
                 if index == count { now } else { now - 1 - earlier + earlier * index / (count - 1).max(1) }
             };
             for index in 0..count {
-                self.step(recorder, (sea, waves), [end_of(index), end_of(index + 1)], time, sources)?;
+                self.step(recorder, (sea, waves), [end_of(index), end_of(index + 1)], 0, time, sources)?;
             }
-            self.solver.blend(recorder, (time * Self::RATE - now as f64).clamp(0.0, 1.0) as f32)
+            self.solver.blend(recorder, &self.stamps, (time * Self::RATE - now as f64).clamp(0.0, 1.0) as f32)?;
+            let readback = self.readback.as_mut().filter(|_| count > 0);
+            readback.map_or(Ok(()), |readback| readback.send(recorder, &self.solver, now, &self.stamps))
         });
-        recorded.inspect_err(|_| self.calm())
-    }
-
-    /// Starts again from calm water `seconds` before `time` and runs up to it in long steps, so that after a jump in
-    /// time hulls have the wakes that they would have left. `sources_at` fills in emptied sources for each moment.
-    pub fn record_history(
-        &mut self,
-        recorder: &mut Recorder<'_>,
-        (sea, waves): (&Sea, &Waves),
-        time: f64,
-        seconds: f32,
-        mut sources_at: impl FnMut(f64, &mut Sources),
-    ) -> Result<()> {
-        const STRIDE: i64 = 4;
-        if !(0.0..=60.0).contains(&seconds) {
-            return Err(Error::misuse("seconds", "a history lasts from 0 to 60"));
-        }
-        // The last two steps are of the usual length, since the maps are blended between them.
-        let (end, strides) = (step_at(time)? - 2, (f64::from(seconds) * Self::RATE) as i64 / STRIDE);
-        let mut sources = Sources::default();
-        let mut list = |time, sources: &mut Sources| {
-            sources.hulls.clear();
-            sources.splashes.clear();
-            sources_at(time, sources);
-        };
-        self.check(recorder, (sea, waves))?;
-        self.calm();
-        let recorded = recorder.pass(c"ripples", |recorder| {
-            (0..strides).rev().map(|stride| end - stride * STRIDE).try_for_each(|step| {
-                let moment = step as f64 / Self::RATE;
-                list(moment, &mut sources);
-                sources.check(0)?;
-                self.splashes.extend(sources.splashes.iter().map(|&splash| (step, splash)));
-                self.step(recorder, (sea, waves), [step - STRIDE, step], moment, &sources)
-            })
-        });
-        let recorded = recorded.and_then(|()| {
-            list(time, &mut sources);
-            self.record(recorder, (sea, waves), time, &sources)
-        });
-        // The maps are made last, so without them there is nothing to draw.
         recorded.inspect_err(|_| self.calm())
     }
 
@@ -160,33 +137,40 @@ impl Ripples {
 
     fn calm(&mut self) {
         self.splashes.clear();
-        (self.clock, self.solver.windows, self.solver.blended) = (None, [None; 2], None);
+        self.clock = None;
+        self.solver.calm();
+        self.readback.iter_mut().for_each(Readback::forget);
     }
 
-    /// Goes from one numbered step to another, with `sources` as they are at `time`.
+    /// Goes from one numbered step to another, with `sources` as they are at `time`. The windows before `finest` are
+    /// left calm.
     fn step(
         &mut self,
         recorder: &mut Recorder<'_>,
         (sea, waves): (&Sea, &Waves),
         [from, to]: [i64; 2],
+        finest: usize,
         time: f64,
         sources: &Sources,
     ) -> Result<()> {
-        let side = self.settings().resolution.texels() as i32;
-        let cell = f64::from(self.settings().width) / f64::from(side);
-        let window = Window { first: DVec2::ZERO, cell, side }.round(sources.centre);
-        let sea = waves.data(sea, DVec3::new(window.origin().x, 0.0, window.origin().y))?;
         // Blending shows a step one step late, so hulls are put where they will be by then.
         let offsets = [from, to].map(|step| ((step + 1) as f64 / Self::RATE - time) as f32);
         let due = self.splashes.partition_point(|&(step, _)| step <= to);
         let seconds_since = |step: i64| ((to - step) as f64 / Self::RATE) as f32;
         let (seconds, elapsed) = (seconds_since(from), seconds_since(self.clock.map_or(from, |clock| clock.min(from))));
         let last_seconds = if self.clock.is_some() { self.last_seconds } else { seconds };
-        let splashes = self.splashes.drain(..due).map(|(_, splash)| splash);
-        self.stamps.fill(&window, &sources.hulls, (offsets, last_seconds), splashes);
+        let (settings, last) = (&self.solver.settings, &self.solver.nest);
+        let windows = nest::place(settings, last, sources, seconds);
+        let origin = windows[0].origin();
+        let sea = (waves.data(sea, DVec3::new(origin.x, 0.0, origin.y))?, origin);
+        let latency = self.interval * recorder.gpu().frames_in_flight() as f32;
+        let stirring = Stirring { settings, windows, finest, offsets, last_seconds, latency };
+        let stirred = self.stamps.fill(&stirring, sources, self.splashes[..due].iter().map(|(_, splash)| splash));
+        self.splashes.drain(..due);
+        let nest = nest::after_step(settings, last, windows, stirred, seconds);
         let (stamps, shore_maps) = (&self.stamps, waves.shore_maps());
-        let step = Step { window, seconds: [seconds, last_seconds], elapsed, stamps, sea, shore_maps };
-        self.solver.step(recorder, &step)?;
+        self.solver
+            .step(recorder, &Step { nest, seconds: [seconds, last_seconds], elapsed, stamps, sea, shore_maps })?;
         (self.clock, self.last_seconds) = (Some(to), seconds);
         Ok(())
     }
@@ -197,23 +181,52 @@ impl Ripples {
     }
 
     /// The maps that `shaders/include/ripples.glsl` describes and reads. Sample them with
-    /// [`Sampler::LinearRepeat`](crate::gpu::Sampler::LinearRepeat): the world's (x, z) lies at (x, z) / `width`.
+    /// [`Sampler::LinearRepeat`](crate::gpu::Sampler::LinearRepeat): the world's (x, z) lies at (x, z) over a window's
+    /// width.
     pub fn maps(&self) -> &Image {
         &self.solver.maps
     }
 
     /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
     pub fn data(&self, origin: DVec3) -> Result<RippleData> {
-        let window =
-            self.solver.windows[0].ok_or_else(|| Error::misuse("ripples", "record them before they are drawn"))?;
+        self.solver.blended.ok_or_else(|| Error::misuse("ripples", "record them before they are drawn"))?;
+        let [first, wider @ ..] = self.solver.nest.map(|awake| {
+            awake.map_or(Vec4::ZERO, |awake| {
+                let (centre, width) = (awake.now.centre(), awake.now.width());
+                ((centre - origin.xz()).as_vec2(), (centre / width).rem_euclid(DVec2::ONE).as_vec2()).into()
+            })
+        });
+        let window = self.settings().window(0, DVec2::ZERO);
         Ok(RippleData {
-            centre: (window.centre() - origin.xz()).as_vec2(),
-            centre_uv: (window.centre() / window.width()).rem_euclid(DVec2::ONE).as_vec2(),
+            centre: first.xy(),
+            centre_uv: first.zw(),
             scale: window.width().recip() as f32,
             texels_a_metre: window.cell.recip() as f32,
             earlier: 0.0,
-            _padding: 0,
+            highest: self.highest(),
+            wider,
+            awake: awake(&self.solver.nest).map(|(index, _)| 1 << index).sum(),
+            _padding: UVec3::ZERO,
         })
+    }
+
+    /// Whether each window holds anything, finest first. One that does not is neither simulated nor read.
+    pub fn windows_in_use(&self) -> [bool; WINDOWS] {
+        self.solver.nest.map(|window| window.is_some())
+    }
+
+    /// Fills `wakes` with the newest that have arrived, for the time that was last recorded. It needs
+    /// [`RippleSettings::read_back`], never waits, and allocates only in its first call. A step arrives once the frames
+    /// in flight have passed, and until the first does the water is calm.
+    pub fn copy_wakes(&self, wakes: &mut Wakes) -> Result<()> {
+        let readback = self.readback.as_ref();
+        let readback = readback.ok_or_else(|| Error::misuse("ripples", "they were made without read_back"))?;
+        readback.copy(self.settings(), self.time, wakes);
+        Ok(())
+    }
+
+    fn highest(&self) -> f32 {
+        self.settings().highest_in(awake(&self.solver.nest).last().map_or(0, |(index, _)| index))
     }
 }
 
@@ -233,7 +246,7 @@ impl Layer for Option<&Ripples> {
     }
 
     fn reach(&self) -> f32 {
-        self.map_or(0.0, |ripples| ripples.settings().highest)
+        self.map_or(0.0, Ripples::highest)
     }
 }
 

@@ -1,13 +1,13 @@
-//! The passes: two for each step, and one that makes the maps.
+//! The passes: two for each step, and one that makes the maps. Each takes all the windows in one dispatch.
 
 use std::array;
 
-use glam::{IVec2, UVec2, UVec3, Vec2};
+use glam::{DVec2, IVec2, UVec2, UVec3, Vec2};
 
 use super::{
-    RippleSettings,
-    stamps::{Stamp, Stamps},
-    window::{Window, WindowData},
+    nest::{Nest, awake},
+    stamps::{Stamp, StampRange, Stamps},
+    window::{RippleSettings, Window, WindowData, scale},
 };
 use crate::{
     Result,
@@ -17,21 +17,33 @@ use crate::{
         Access, Buffer, ComputePipeline, Gpu, Image, ImageDesc, ImageKind, Location, Recorder, Sampled, Sampler,
         Storage, StorageImage, Uniform,
     },
-    program, shader_struct,
+    program,
+    sea::wakes::WINDOWS,
+    shader_struct,
 };
 
 const MIPS: usize = 1 + glsl_constant!("include/ripples.glsl", LAST_LEVEL) as usize;
+pub(super) const RATE: f64 = glsl_constant!("ripples/window.glsl", STEPS_A_SECOND);
+
+shader_struct! {
+    struct WindowStep {
+        window: WindowData,
+        stamps: StampRange,
+        moved: IVec2,
+        origin: Vec2,
+        index: u32,
+        scale: f32,
+        wave_kept: f32,
+        _padding: u32,
+    }
+}
 
 shader_struct! {
     struct RippleStep {
-        window: WindowData,
-        moved: IVec2,
+        windows: [WindowStep; WINDOWS],
+        ageing: Vec2,
         seconds: f32,
-        wave_kept: f32,
-        foam_kept: f32,
-        trail_kept: f32,
         layer: u32,
-        words: u32,
         last_share: f32,
         rounding: u32,
         _padding: UVec2,
@@ -39,11 +51,22 @@ shader_struct! {
 }
 
 shader_struct! {
-    struct RippleBlend {
+    struct WindowBlend {
         window: WindowData,
-        shares: Vec2,
+        stamps: StampRange,
+        index: u32,
+        steps: u32,
         highest: f32,
         follows_on: u32,
+    }
+}
+
+shader_struct! {
+    pub(super) struct RippleBlend {
+        windows: [WindowBlend; WINDOWS],
+        newest: u32,
+        progress: f32,
+        _padding: UVec2,
     }
 }
 
@@ -84,14 +107,14 @@ pub(super) const READY: Access = Access::COMPUTE_READ;
 
 /// All that one step is made from.
 pub(super) struct Step<'a> {
-    pub window: Window,
+    pub nest: Nest,
     /// How far the waves travel, and how far they did in the last step.
     pub seconds: [f32; 2],
     /// How much the foam ages, which after a long hitch is more.
     pub elapsed: f32,
     pub stamps: &'a Stamps,
-    /// With the window's origin as its own.
-    pub sea: SeaData,
+    /// The sea's data, and the x and z that it was made for.
+    pub sea: (SeaData, DVec2),
     pub shore_maps: &'a Image,
 }
 
@@ -103,102 +126,141 @@ pub(super) struct Solver {
     make_maps: ComputePipeline<MapBindings>,
     field: Buffer<Vec2>,
     surfaces: Image,
-    /// Where the window lay at the last step, and at the one before.
-    pub windows: [Option<Window>; 2],
-    /// The frame that last made the maps and where the window lay, unless the water has been calmed since.
-    pub blended: Option<(u64, Window)>,
+    /// As the last step left them.
+    pub nest: Nest,
+    /// The frame that last made the maps and where the windows lay, unless the water has been calmed since.
+    pub blended: Option<(u64, [Option<Window>; WINDOWS])>,
     newest_layer: u32,
-    /// The last step's threshold for rounding foam.
-    rounding: u32,
+    /// The last step's threshold for rounding foam, unless the water has been calmed since.
+    rounding: Option<u32>,
 }
 
 impl Solver {
     pub fn new(gpu: &Gpu, settings: &RippleSettings) -> Result<Self> {
         let side = settings.resolution.texels();
-        let layered = |name| ImageDesc { kind: ImageKind::Array(2), ..ImageDesc::computed(name, UVec2::splat(side)) };
+        let kind = ImageKind::Array(2 * WINDOWS as u32);
+        let layered = |name| ImageDesc { kind, ..ImageDesc::computed(name, UVec2::splat(side)) };
         Ok(Self {
             settings: *settings,
             maps: Image::new(gpu, ImageDesc { mips: MIPS as u32, ..layered("ripple maps") })?,
             travel: ComputePipeline::new(gpu, &COLUMNS, &fft_constants(side))?,
             stir: ComputePipeline::new(gpu, &ROWS, &fft_constants(side))?,
             make_maps: ComputePipeline::new(gpu, &MAPS, &[])?,
-            field: Buffer::new(gpu, "ripple field", (side * side) as usize, Location::Device)?,
+            field: Buffer::new(gpu, "ripple field", WINDOWS * (side * side) as usize, Location::Device)?,
             surfaces: Image::new(gpu, layered("ripple surfaces"))?,
-            windows: [None; 2],
+            nest: [None; WINDOWS],
             blended: None,
             newest_layer: 0,
-            rounding: 0,
+            rounding: None,
         })
     }
 
-    /// With no last window, the water starts calm.
+    pub fn calm(&mut self) {
+        (self.nest, self.blended, self.rounding) = ([None; WINDOWS], None, None);
+    }
+
+    /// A window that was not awake before starts calm.
     pub fn step(&mut self, recorder: &mut Recorder<'_>, step: &Step<'_>) -> Result<()> {
         // 2³² / φ. Its multiples fill the range most evenly.
         const GOLDEN_STEP: u32 = 0x9e37_79b9;
-        let Step { window, seconds: [seconds, last_seconds], elapsed, stamps, .. } = *step;
-        let last = self.windows[0];
-        let rounding = if last.is_some() { self.rounding.wrapping_add(GOLDEN_STEP) } else { GOLDEN_STEP };
-        let kept = |life: f32| (-elapsed / life).exp();
+        if self.rounding.is_none() {
+            recorder.barrier([self.surfaces.transition(WORKING.discarded(), WORKING)]);
+        }
+        let Step { nest, seconds: [seconds, last_seconds], elapsed, stamps, sea: (sea, sea_origin), .. } = *step;
+        let rounding = self.rounding.unwrap_or(0).wrapping_add(GOLDEN_STEP);
+        (self.nest, self.newest_layer, self.rounding) = (nest, 1 - self.newest_layer, Some(rounding));
+        let (windows, count) = listed(awake(&nest).map(|(index, window)| WindowStep {
+            window: window.now.data(),
+            stamps: stamps.ranges[index],
+            moved: window.before.map_or(IVec2::splat(window.now.side), |before| window.now.moved_from(before)),
+            origin: (window.now.origin() - sea_origin).as_vec2(),
+            index: index as u32,
+            scale: scale(index),
+            wave_kept: (-seconds / self.settings.wave_life_in(index)).exp(),
+            _padding: 0,
+        }));
+        if count == 0 {
+            return Ok(());
+        }
         let ripples = recorder.uniform(&RippleStep {
-            window: window.data(),
-            moved: last.map_or(IVec2::splat(window.side), |last| window.moved_from(last)),
+            windows,
+            ageing: elapsed / Vec2::new(self.settings.foam_life, self.settings.trail_life),
             seconds,
-            wave_kept: (-seconds / self.settings.wave_life).exp(),
-            foam_kept: kept(self.settings.foam_life),
-            trail_kept: kept(self.settings.trail_life),
-            layer: 1 - self.newest_layer,
-            words: stamps.words() as u32,
+            layer: self.newest_layer,
             last_share: last_seconds / seconds,
             rounding,
             _padding: UVec2::ZERO,
         })?;
-        let (field, groups) = (self.field.storage(), UVec3::new(window.side as u32 / 2, 1, 1));
+        let (field, groups) = (self.field.storage(), UVec3::new(self.settings.resolution.texels() / 2, count, 1));
         let travel = self.travel.prepare_groups(recorder, &ColumnBindings { ripples, field }, groups)?;
         let bindings = RowBindings {
             ripples,
             field,
             stamps: recorder.storage(&stamps.list)?,
             reached: recorder.storage(&stamps.reached)?,
-            sea: recorder.uniform(&step.sea)?,
+            sea: recorder.uniform(&sea)?,
             shore_maps: step.shore_maps.sampled(Sampler::LinearClamp),
-            last_surfaces: self.surfaces.sampled(Sampler::LinearRepeat).in_general_layout(),
+            last_surfaces: self.surfaces(),
             surfaces: self.surfaces.storage(0),
         };
         let stir = self.stir.prepare_groups(recorder, &bindings, groups)?;
-        // The last step's closing barrier covers this.
-        travel.record(recorder);
-        let surfaces_were = if last.is_some() { WORKING } else { WORKING.discarded() };
-        recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(surfaces_were, WORKING)]);
-        stir.record(recorder);
-        recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(WORKING, WORKING)]);
-        (self.windows, self.newest_layer, self.rounding) = ([Some(window), last], 1 - self.newest_layer, rounding);
+        // The last step's closing barrier covers the first.
+        for pass in [travel, stir] {
+            pass.record(recorder);
+            recorder.barrier([self.field.transition(WORKING, WORKING), self.surfaces.transition(WORKING, WORKING)]);
+        }
         Ok(())
     }
 
+    /// Each window's last two steps, to be fetched.
+    pub fn surfaces(&self) -> Sampled {
+        self.surfaces.sampled(Sampler::NearestClamp).in_general_layout()
+    }
+
+    /// What `shaders/ripples/blend.glsl` needs for some of the windows, and how many they are.
+    pub fn blend_of(&self, indices: impl Iterator<Item = usize>, stamps: &Stamps, progress: f32) -> (RippleBlend, u32) {
+        let (windows, count) = listed(indices.map(|index| {
+            let own = self.nest[index];
+            let window = own.map_or_else(|| self.settings.window(index, DVec2::ZERO), |own| own.now);
+            let is_near = |other: Option<Window>| u32::from(other.is_some_and(|other| window.is_near(other)));
+            WindowBlend {
+                window: window.data(),
+                stamps: stamps.ranges[index],
+                index: index as u32,
+                steps: own.map_or(0, |own| 1 + is_near(own.before)),
+                highest: self.settings.highest_in(index),
+                follows_on: own.map_or(0, |_| is_near(self.blended.and_then(|(_, windows)| windows[index]))),
+            }
+        }));
+        (RippleBlend { windows, newest: self.newest_layer, progress, _padding: UVec2::ZERO }, count)
+    }
+
     /// Makes the maps, `progress` of the way from the step before last to the last.
-    pub fn blend(&mut self, recorder: &mut Recorder<'_>, progress: f32) -> Result<()> {
-        let [Some(window), before] = self.windows else { unreachable!("a step is taken first") };
-        // The older layer only counts if what has wrapped round since lies within the rim.
-        let near = |before| window.moved_from(before).abs().max_element() < window.side / 16;
-        let mut shares = Vec2::splat(if before.is_some_and(near) { 1.0 - progress } else { 0.0 });
-        shares[self.newest_layer as usize] = progress;
-        let blend = RippleBlend {
-            window: window.data(),
-            shares,
-            highest: self.settings.highest,
-            follows_on: self.blended.is_some_and(|(_, last)| near(last)).into(),
-        };
-        let bindings = MapBindings {
-            blend: recorder.uniform(&blend)?,
-            surfaces: self.surfaces.sampled(Sampler::NearestClamp).in_general_layout(),
-            maps: array::from_fn(|mip| self.maps.storage(mip as u32)),
-        };
-        let make_maps = self.make_maps.prepare(recorder, &bindings, self.maps.size().extend(2))?;
-        let maps_were = if self.blended.is_some() { READY } else { READY.discarded() };
-        recorder.barrier([self.maps.transition(maps_were, WORKING)]);
-        make_maps.record(recorder);
-        recorder.barrier([self.maps.transition(WORKING, READY)]);
-        self.blended = Some((recorder.frame(), window));
+    pub fn blend(&mut self, recorder: &mut Recorder<'_>, stamps: &Stamps, progress: f32) -> Result<()> {
+        // The maps of a window that holds nothing are zeroed once.
+        let is_stale =
+            |&index: &usize| self.nest[index].is_some() || self.blended.is_none_or(|(_, last)| last[index].is_some());
+        let (blend, count) = self.blend_of((0..WINDOWS).filter(is_stale), stamps, progress);
+        if count > 0 {
+            let bindings = MapBindings {
+                blend: recorder.uniform(&blend)?,
+                surfaces: self.surfaces(),
+                maps: array::from_fn(|mip| self.maps.storage(mip as u32)),
+            };
+            let make_maps = self.make_maps.prepare(recorder, &bindings, self.maps.size().extend(2 * count))?;
+            let maps_were = if self.blended.is_some() { READY } else { READY.discarded() };
+            recorder.barrier([self.maps.transition(maps_were, WORKING)]);
+            make_maps.record(recorder);
+            recorder.barrier([self.maps.transition(WORKING, READY)]);
+        }
+        self.blended = Some((recorder.frame(), self.nest.map(|window| window.map(|window| window.now))));
         Ok(())
     }
+}
+
+/// Some of the windows at the start of an array, and how many they are.
+fn listed<T: Copy + Default>(windows: impl Iterator<Item = T>) -> ([T; WINDOWS], u32) {
+    let mut list = [T::default(); WINDOWS];
+    let count = list.iter_mut().zip(windows).map(|(slot, window)| *slot = window).count();
+    (list, count as u32)
 }

@@ -28,6 +28,13 @@ parameters! {
     }
 }
 
+impl Hull {
+    /// Whether it does anything to the water.
+    pub(super) fn stirs(&self) -> bool {
+        self.velocity != Vec2::ZERO || self.turning != 0.0 || self.sinking != 0.0 || self.churn > 0.0
+    }
+}
+
 parameters! {
     /// Something that strikes the water. List it in one frame only.
     #[derive(Copy)]
@@ -46,7 +53,7 @@ parameters! {
 /// One frame's input. Keep it and refill it, and it allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    /// The x and z that the window is to lie round, in a world with Y up.
+    /// The x and z that the finest window is to lie round, in a world with Y up.
     pub centre: DVec2,
     /// As they are at the frame's time.
     pub hulls: Vec<Hull>,

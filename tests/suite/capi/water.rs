@@ -320,3 +320,28 @@ fn a_foam_texture_and_colours_are_the_same_as_from_rust() {
         assert!(from_c.unwrap() == from_rust && difference(&from_rust, &built_in) > 0.01);
     });
 }
+
+#[test]
+fn a_splash_is_read_back() {
+    with_engine(|engine| unsafe {
+        let ocean = Ocean::new(engine, false);
+        let window = settings(c"ripples", &[(c"width", 32.0), (c"read_back", 1.0)]);
+        ok(tw_set_choice(window.write(), c"resolution".as_ptr(), c"128".as_ptr()));
+        let ripples = made(|out| tw_ripples_create(engine.gpu.read(), window.read(), out));
+        let wakes = made(|out| tw_wakes_create(out));
+        let splash = TwSplash { position: [5.0, -2.0], radius: 2.0, depth: 0.1, foam: 0.8 };
+        for (time, splash_count) in [(0.0, 1), (0.033, 0), (0.033, 0)] {
+            engine.frame(|_, commands, _| {
+                let (sea, waves) = (ocean.sea.read(), ocean.waves.read());
+                let stirred = init!(TwRipplesFrame { sea, waves, time, splashes: &splash, splash_count });
+                ok(tw_ripples_record(ripples.write(), commands, &stirred));
+            });
+        }
+        ok(tw_ripples_copy_wakes(ripples.read(), wakes.write()));
+        let [middle, side] = [5.0, 5.5].map(|x| got(|out| tw_wakes_at(wakes.read(), x, -2.0, out)));
+        rig::assert_near(middle.height, -0.1, 0.1);
+        rig::assert_near(middle.foam, 0.8, 0.05);
+        assert!(middle.rise < 0.0 && side.slope[0] > 0.05 && side.slope[1].abs() < 0.01, "{middle:?}, {side:?}");
+        misused(tw_ripples_copy_wakes(ripples.read(), None), "wakes");
+    });
+}

@@ -19,6 +19,7 @@ mod planet;
 pub mod rig;
 mod shore;
 mod triangles;
+mod wake_sizes;
 mod wakes;
 mod zones;
 mod zoom;

@@ -1,4 +1,4 @@
-//! Where the window of ripples lies. The camera's target plays no part, since any point on the line of sight gives the
+//! Where the finest window of ripples lies. The camera's target plays no part, since any point on the line of sight gives the
 //! same picture.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -16,16 +16,27 @@ const WIDEST_PICTURE: f64 = 2.0;
 /// A vessel that has left the view is looked for at this many moments of its trail's life.
 const TRAIL_SAMPLES: u32 = 32;
 
-/// The water in the foreground, moved as far as it takes to hold the wake that looks largest.
+/// In widths of the window. The wider windows follow a longer hull by themselves, and this one could hold little of it.
+const LONGEST_HELD: f32 = 0.5;
+/// They are too coarse for a shorter one.
+const SMALL: f32 = 0.035;
+/// A small hull that looks larger than this, in radians, is beside the camera.
+const CLOSE: f64 = 0.05;
+
+/// The water in the foreground, moved as far as it takes to hold the wake that looks largest, and then the rings of
+/// anything small beside the camera.
 pub(super) fn centre(scene: &Scene, window: &RippleSettings, floaters: &[Floater], time: f64) -> DVec2 {
     let reach = CLEAR * f64::from(window.width);
-    let foreground = foreground(scene, reach);
-    let seen = floaters.iter().filter_map(|floater| last_seen(scene, window, floater, time));
-    let Some((_, hull)) = seen.max_by(|(first, _), (second, _)| first.total_cmp(second)) else { return foreground };
-    let trail = (trail(&hull, window)).clamp_length_max(reach);
-    [hull.position - trail, hull.position]
-        .into_iter()
-        .fold(foreground, |centre, held| centre.clamp(held - reach, held + reach))
+    let largest = |longest: f32| {
+        let seen = floaters.iter().filter_map(|floater| last_seen(scene, window, floater, time));
+        seen.filter(|(_, hull)| hull.size.max_element() < longest * window.width)
+            .max_by(|(first, _), (second, _)| first.total_cmp(second))
+    };
+    let wake = largest(LONGEST_HELD)
+        .map(|(_, hull)| [hull.position - trail(&hull, window).clamp_length_max(reach), hull.position]);
+    let rings = largest(SMALL).filter(|&(looks, _)| looks > CLOSE).map(|(_, hull)| hull.position);
+    let held = wake.into_iter().flatten().chain(rings);
+    held.fold(foreground(scene, reach), |centre, held| centre.clamp(held - reach, held + reach))
 }
 
 fn line_of_sight(scene: &Scene) -> DVec3 {
