@@ -54,10 +54,12 @@ vec3 tw_emitted(TwMedium medium, TwDye dye, float distance) {
 
 const TwMedium TW_NO_MEDIUM = TwMedium(vec3(0.0), 1.0, vec3(0.0), 0.0);
 
-// One water with a share of another stirred in.
+// Between two waters, by even ratios. Stirred in evenly, a few percent of mud would hide all the rest.
 TwMedium tw_mix_media(TwMedium medium, TwMedium other, float share) {
-    vec4 scattering = mix(vec4(medium.scattering, medium.diffusion), vec4(other.scattering, other.diffusion), share);
-    return TwMedium(mix(medium.extinction, other.extinction, share), medium.light_path, scattering.rgb, scattering.a);
+    const float LEAST = 1e-6;
+    vec3 extinction = exp2(mix(log2(medium.extinction + LEAST), log2(other.extinction + LEAST), share));
+    vec3 scattering = exp2(mix(log2(medium.scattering + LEAST), log2(other.scattering + LEAST), share));
+    return TwMedium(extinction, medium.light_path, scattering, mix(medium.diffusion, other.diffusion, share));
 }
 
 // The share of daylight that reaches a depth.
