@@ -88,7 +88,8 @@ TwSurfaceSample tw_surface_sample(
     here.medium = body.medium;
     here.dye = body.dye;
     here.foam = TwFoam(0.0, 0.0, 0.0, 0.0);
-    float grazing = tw_grazing(tw_planet_direction(surface.sea.curvature, here.position.xz, here.eye), hit.eye_depth, material.wave_height);
+    float curvature = TW_CURVED ? surface.sea.curvature : 0.0;
+    float grazing = tw_grazing(tw_planet_direction(curvature, here.position.xz, here.eye), hit.eye_depth, material.wave_height);
     here.footprint = pixel_width * inversesqrt(grazing);
 
     vec2 point = here.position.xz, rest = point - hit.displacement.xz;
@@ -108,7 +109,7 @@ TwSurfaceSample tw_surface_sample(
         detail.slope += sqrt(drawn) * tw_body_ripples(maps[TW_WAVE_MAPS], surface.sea, body, rest, max(RIPPLE_SIZE * here.footprint, LEAST_RIPPLE));
         detail.variance -= drawn;
     }
-    detail.slope -= surface.sea.curvature * point;
+    detail.slope -= curvature * point;
     here.normal = normalize(vec3(-detail.slope.x, 1.0, -detail.slope.y)) * (hit.from_below ? -1.0 : 1.0);
     here.variance = detail.variance;
     here.seen_normal = tw_seen_normal(here.normal, here.eye, here.variance);

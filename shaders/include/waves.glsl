@@ -10,9 +10,12 @@
 #include "planet.glsl"
 #include "warp.glsl"
 
-// Define these as false, or as specialization constants, to compile authored waves or the shore out.
+// Define these as false, or as specialization constants, to compile out authored waves, the shore or the planet's curve.
 #ifndef TW_GERSTNER
 #define TW_GERSTNER true
+#endif
+#ifndef TW_CURVED
+#define TW_CURVED true
 #endif
 #ifndef TW_SHORE
 #define TW_SHORE true

@@ -1,6 +1,7 @@
 #version 460
 // Fills the tiles of the clipmap that the view can see. The surface is summed here once a texel, so that a step along a
 // ray costs one fetch.
+#include "kernel.glsl"
 #include "clipmap.glsl"
 #include "../include/bindings/maps.glsl"
 

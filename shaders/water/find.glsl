@@ -24,7 +24,7 @@ void meet_rivers(TwRay ray, float near, float far, inout TwHit hit) {
     vec3 rate = 1.0 / vec3(never_level(ray.direction.x), never_level(ray.direction.y), never_level(ray.direction.z));
     TW_EACH_RIVER(river) {
         if (!may_meet(hit, river)) continue;
-        float most_drop = tw_planet_drop(tw_water.surface.sea.curvature, max(-TW_INLAND(river).bounds.xy, TW_INLAND(river).bounds.zw));
+        float most_drop = tw_planet_drop(TW_CURVATURE, max(-TW_INLAND(river).bounds.xy, TW_INLAND(river).bounds.zw));
         vec3 low = (vec3(TW_INLAND(river).bounds.xy, TW_INLAND(river).low - most_drop - HEIGHT_MARGIN).xzy - ray.origin) * rate;
         vec3 high = (vec3(TW_INLAND(river).bounds.zw, TW_INLAND(river).high + HEIGHT_MARGIN).xzy - ray.origin) * rate;
         vec3 entries = min(low, high), exits = max(low, high);

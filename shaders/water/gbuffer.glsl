@@ -46,7 +46,7 @@ TwSurfaceSample unpack_sample(TwPixel pixel, TwHit hit, TwBody body, uvec4 bits,
     here.normal = normalize(normal_and_roughness.xyz * mat3(tw_water.world_from_local));
     here.variance = tw_square(tw_square(normal_and_roughness.w));
     here.seen_normal = tw_seen_normal(here.normal, here.eye, here.variance);
-    vec3 over_the_level = tw_planet_direction(tw_water.surface.sea.curvature, here.position.xz, here.eye);
+    vec3 over_the_level = tw_planet_direction(TW_CURVATURE, here.position.xz, here.eye);
     here.footprint = tw_pixel_width(tw_water.view, hit.eye_depth) * inversesqrt(tw_grazing(over_the_level, hit.eye_depth, tw_water.material.wave_height));
     vec4 ripples = unpackSnorm4x8(bits.y);
     here.sparkle = MOST_SPARKLE * ripples.xy;

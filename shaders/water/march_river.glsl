@@ -86,7 +86,7 @@ float march_river(uint river, TwRay ray, float t, float end, float side) {
         // At the node's own edge, rounding can leave the exit behind the ray.
         exits = mix(exits, node_ends.yy, lessThanEqual(exits, vec2(t)));
         float leaves = min(min(exits.x, exits.y), node_ends.y);
-        vec2 drops = tw_planet_drop(tw_water.surface.sea.curvature, ray.direction.xz) * vec2(leaves * leaves, t * t);
+        vec2 drops = tw_planet_drop(TW_CURVATURE, ray.direction.xz) * vec2(leaves * leaves, t * t);
         vec2 slab = (TW_INLAND(river).low - ray.origin.y + uintBitsToFloat(entry.yz) - drops + vec2(-HEIGHT_MARGIN, HEIGHT_MARGIN)) * slowness.z;
         // From over the ceiling, the ray is clear of all water until it could meet a slope that rises from there.
         float headroom = tw_along(ray, t).y - TW_INLAND(river).low - uintBitsToFloat(entry.w) - HEIGHT_MARGIN;

@@ -19,7 +19,9 @@ float secant(float before, float gap_before, float after, float gap_after) {
 
 // The eye depths between which a ray is under a level. Only rays that start at the eye see a planet's curve.
 vec2 under_level(TwRay ray, float level) {
-    return tw_planet_under(tw_water.surface.sea.curvature, vec3(ray.direction.x, never_level(ray.direction.y), ray.direction.z), level - ray.origin.y);
+    float rise = never_level(ray.direction.y), height = level - ray.origin.y;
+    if (!TW_CURVED) return rise < 0.0 ? vec2(height / rise, TW_NOTHING) : vec2(-TW_NOTHING, height / rise);
+    return tw_planet_under(TW_CURVATURE, vec3(ray.direction.x, rise, ray.direction.z), height);
 }
 
 // The ray's height over the water; negative beneath it.

@@ -2,6 +2,7 @@
 // Throws spray from whitecaps and breaking surf, and adds up how much of each pixel it hides. It keeps no particles: a
 // thread is one puff from one cell of the sea, and where its drops are follows from the time and a hash.
 // Also compiled with TW_MULTISAMPLED.
+#include "kernel.glsl"
 #include "../include/bindings/depth.glsl"
 #include "../include/bindings/fog.glsl"
 #include "../include/bindings/maps.glsl"

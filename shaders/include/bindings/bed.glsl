@@ -24,7 +24,7 @@ TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
         bed.depth = distance(straight.position, here.position);
     }
     // Nor does the planet's bulge show what lies beyond the horizon.
-    float beyond = tw_planet_drop(tw_water.surface.sea.curvature, bed.position.xz) - abs(tw_unbent(here.position).y);
+    float beyond = tw_planet_drop(TW_CURVATURE, bed.position.xz) - abs(tw_unbent(here.position).y);
     bed.depth = beyond > tw_water.lod.reach ? TW_DEEP : min(bed.depth, TW_DEEP);
     return bed;
 }

@@ -44,7 +44,7 @@ float tw_leave_dry_volumes(TwRay ray, float eye_depth, float far) {
         }
         eye_depth += ahead;
     }
-    vec3 drop = vec3(0.0, tw_planet_drop(tw_water.surface.sea.curvature, tw_along(ray, eye_depth).xz), 0.0);
+    vec3 drop = vec3(0.0, tw_planet_drop(TW_CURVATURE, tw_along(ray, eye_depth).xz), 0.0);
     return tw_leave_dry_zones(tw_water.surface.zones, ray.origin + drop, ray.direction, eye_depth, far);
 }
 

@@ -32,6 +32,7 @@ const uint TW_WITH_COMPOSITE = 1048576u;
 const uint TW_WITH_SUNKEN_LIGHTS = 2097152u;
 const uint TW_WITH_GAMMA = 4194304u;
 const uint TW_WITH_ZOOM = 8388608u;
+const uint TW_WITH_PLANET = 16777216u;
 const uint TW_WITH_ZONES = 67108864u;
 const uint TW_WITH_ZONE_SHAPES = 134217728u;
 const uint TW_WITH_ZONE_CURRENTS = 268435456u;
@@ -51,6 +52,8 @@ const uint TW_WITH_DRY_ZONES = 2147483648u;
 #endif
 
 #define TW_SHORE TW_COMPILED(TW_WITH_SHORE)
+#define TW_CURVED TW_COMPILED(TW_WITH_PLANET)
+#define TW_CURVATURE (TW_CURVED ? tw_water.surface.sea.curvature : 0.0)
 #define TW_GERSTNER TW_COMPILED(TW_WITH_GERSTNER)
 #define TW_WITH_LAYERS TW_COMPILED(TW_WITH_SURFACE_LAYERS)
 #define TW_ORTHOGRAPHIC TW_COMPILED(TW_WITH_ORTHOGRAPHIC)
@@ -138,11 +141,11 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
 
 // Local space is bent as it is drawn. Levels, maps and shadows are those of the flat world.
 vec3 tw_bent(vec3 point) {
-    return tw_planet_bend(tw_water.surface.sea.curvature, point);
+    return tw_planet_bend(TW_CURVATURE, point);
 }
 
 vec3 tw_unbent(vec3 point) {
-    return tw_planet_unbend(tw_water.surface.sea.curvature, point);
+    return tw_planet_unbend(TW_CURVATURE, point);
 }
 
 #endif

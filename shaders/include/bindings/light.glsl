@@ -88,7 +88,7 @@ vec3 tw_reflection(TwPixel pixel, TwSurfaceSample here) {
 }
 
 vec3 tw_through_air(vec3 colour, TwPixel pixel, TwSurfaceSample here) {
-    vec4 horizon = tw_fog_horizon(vec3(0.0, tw_water.surface.sea.horizon_dip, 0.0) - here.eye);
+    vec4 horizon = tw_fog_horizon(vec3(0.0, TW_CURVED ? tw_water.surface.sea.horizon_dip : 0.0, 0.0) - here.eye);
     float distance = (here.eye_depth - pixel.near) * length(pixel.ray.direction);
     float left = tw_fog_transmittance(tw_water.fog, tw_along(pixel.ray, pixel.near).y, tw_unbent(here.position).y, distance);
     colour = mix(tw_water.fog.colour + tw_water.fog.from_sky * tw_sky(horizon.xyz, horizon.w), colour, left);

@@ -5,7 +5,9 @@ use glam::{DVec2, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
 use super::{
     bindings::{Frame, SurfaceMaps},
     bodies::BodyBindings,
+    compiler::Kernels,
     fan::{FanData, TILE},
+    features::SURFACE_KERNELS,
     lod::{LEVELS, Lod},
     phases::Step,
     setup::Setup,
@@ -13,10 +15,7 @@ use super::{
 use crate::{
     Result, bindings,
     effects::view::ViewData,
-    gpu::{
-        ComputePipeline, Gpu, HostImage, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage,
-        StorageImage, Uniform,
-    },
+    gpu::{Gpu, HostImage, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform},
     program, shader_struct,
 };
 
@@ -61,11 +60,11 @@ bindings! {
     }
 }
 
-pub(super) struct ClipmapPass(ComputePipeline<ClipmapBindings>);
+pub(super) struct ClipmapPass(Kernels<ClipmapBindings>);
 
 impl ClipmapPass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        ComputePipeline::new(gpu, &CLIPMAP, &[]).map(Self)
+        Kernels::of(gpu, &CLIPMAP, SURFACE_KERNELS).map(Self)
     }
 }
 
@@ -103,7 +102,11 @@ impl Clipmap {
         let (surface_maps, tiles) = (setup.frame.surface().maps(), recorder.storage(&self.tiles)?);
         let bindings =
             ClipmapBindings { water, surface_maps, borders: bodies.borders, clipmap, levels: image.storage(0), tiles };
-        let dispatch = pass.0.prepare_groups(recorder, &bindings, UVec3::new(self.tiles.len() as u32, 1, 1))?;
+        let dispatch = pass.0.for_features(setup.data.features).prepare_groups(
+            recorder,
+            &bindings,
+            UVec3::new(self.tiles.len() as u32, 1, 1),
+        )?;
         let (scene_depth, levels) = (scene_depth.sampled(Sampler::NearestClamp), image.sampled(Sampler::LinearClamp));
         Ok((Step::filling(image, dispatch), SearchBindings { water, scene_depth, clipmap, levels, bodies }))
     }

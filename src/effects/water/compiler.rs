@@ -5,7 +5,7 @@ use std::{
     thread::{Scope, ScopedJoinHandle},
 };
 
-use super::features::{KERNELS, kernel_for};
+use super::features::KERNELS;
 use crate::{
     Result,
     gpu::{Bindings, ComputePipeline, Gpu, Program},
@@ -24,19 +24,24 @@ impl<'scope, T: Send + 'scope> Pending<'scope, T> {
     }
 }
 
-/// One program, compiled for each of [`KERNELS`].
-pub(super) struct Kernels<B>(Vec<ComputePipeline<B>>);
+/// One program, compiled for each of several sets of features, of which the last is all of them.
+pub(super) struct Kernels<B>(Vec<(u32, ComputePipeline<B>)>);
 
 impl<B: Bindings + 'static> Kernels<B> {
+    /// For a pass that shades.
     pub fn new(gpu: &Gpu, program: &Program<B>) -> Result<Self> {
+        Self::of(gpu, program, KERNELS)
+    }
+
+    pub fn of<const N: usize>(gpu: &Gpu, program: &Program<B>, kernels: [u32; N]) -> Result<Self> {
         std::thread::scope(|scope| {
-            let pending =
-                KERNELS.map(|kernel| Pending::start(scope, move || ComputePipeline::new(gpu, program, &[kernel])));
+            let compile = |kernel| move || Ok((kernel, ComputePipeline::new(gpu, program, &[kernel])?));
+            let pending = kernels.map(|kernel| Pending::start(scope, compile(kernel)));
             pending.into_iter().map(Pending::wait).collect::<Result<_>>().map(Self)
         })
     }
 
     pub fn for_features(&self, features: u32) -> &ComputePipeline<B> {
-        &self.0[kernel_for(features)]
+        &self.0[self.0.iter().take_while(|(kernel, _)| features & !kernel != 0).count()].1
     }
 }

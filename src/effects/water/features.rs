@@ -28,6 +28,7 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) GAMMA: u32 = TW_WITH_GAMMA;
     pub(super) ZONES: u32 = TW_WITH_ZONES;
     pub(super) ZOOM: u32 = TW_WITH_ZOOM;
+    pub(super) PLANET: u32 = TW_WITH_PLANET;
     pub(super) ZONE_SHAPES: u32 = TW_WITH_ZONE_SHAPES;
     pub(super) ZONE_CURRENTS: u32 = TW_WITH_ZONE_CURRENTS;
     pub(super) ZONE_TURNS: u32 = TW_WITH_ZONE_TURNS;
@@ -47,21 +48,19 @@ const PLAIN: u32 =
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
 pub(super) const KERNELS: [u32; 12] = [
-    PLAIN | SEA,
+    (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
-    PLAIN | SEA | COAST,
+    (PLAIN | SEA | COAST) & !PLANET,
+    PLAIN | SEA | COAST | ZONES,
     PLAIN | SEA | COAST | SUBMERSION,
     PLAIN | SEA | COAST | TRAFFIC,
     PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS,
     PLAIN | INLAND | DRY_VOLUMES | DEPTH_MAP,
     PLAIN | SEA | COAST | TRAFFIC | INLAND,
-    PLAIN | SEA | COAST | ZONES,
     PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_MEDIA | DRY_ZONES,
     PLAIN | SEA | COAST | TRAFFIC | ALL_ZONES,
     EVERYTHING,
 ];
 
-/// The place in [`KERNELS`] of the one that draws a frame with these features.
-pub(super) fn kernel_for(features: u32) -> usize {
-    KERNELS.iter().take_while(|&&kernel| features & !kernel != 0).count()
-}
+/// The same for the prepasses that sum the surface.
+pub(super) const SURFACE_KERNELS: [u32; 2] = [EVERYTHING & !(GERSTNER | SURFACE_LAYERS | ZOOM | ALL_ZONES), EVERYTHING];

@@ -119,6 +119,7 @@ impl<'a> Setup<'a> {
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
         setup.add(features::ZOOM, frame.has_sea() && lod.fan.is_some());
         setup.add(zones.features(), true);
+        setup.add(features::PLANET, sea.curvature != 0.0);
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
         setup.add(features::DEPTH_MAP, frame.depth_map.is_some());
         Ok(setup)

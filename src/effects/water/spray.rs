@@ -5,15 +5,15 @@ use glam::{IVec2, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
 
 use super::{
     bindings::{Frame, SurfaceMaps},
+    compiler::Kernels,
+    features::SURFACE_KERNELS,
     frame::WaterShow,
     setup::Setup,
 };
 use crate::{
     Result,
     glsl::glsl_constants,
-    gpu::{
-        Access, ComputePipeline, Dispatch, Gpu, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform,
-    },
+    gpu::{Access, Dispatch, Gpu, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform},
     program,
     sea::Conditions,
     shader_struct,
@@ -91,11 +91,11 @@ fn wind_share(wind: Vec2) -> f32 {
     ((wind.length() - TEARING_FROM) / (STORM - TEARING_FROM)).clamp(0.0, 2.0)
 }
 
-pub(super) struct SprayPass(ComputePipeline<SprayBindings>);
+pub(super) struct SprayPass(Kernels<SprayBindings>);
 
 impl SprayPass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        ComputePipeline::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, &[]).map(Self)
+        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, SURFACE_KERNELS).map(Self)
     }
 
     pub fn prepare(
@@ -134,6 +134,10 @@ impl SprayPass {
         let surface_maps = setup.frame.surface().maps();
         let bindings =
             SprayBindings { water, surface_maps, borders, scene_depth, fog_volume, spray: image.storage(0), puffs };
-        self.0.prepare(recorder, &bindings, UVec3::new(CELLS, CELLS, CELL_SIZES.len() as u32 * puffs_a_cell))
+        self.0.for_features(setup.data.features).prepare(
+            recorder,
+            &bindings,
+            UVec3::new(CELLS, CELLS, CELL_SIZES.len() as u32 * puffs_a_cell),
+        )
     }
 }

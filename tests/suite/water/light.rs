@@ -87,7 +87,7 @@ fn a_gale_throws_spray_and_a_breeze_does_not() {
 #[test]
 fn the_sun_and_a_lamp_glitter_as_cox_and_munk_say_and_shadows_put_the_sun_out() {
     with_host(|host| {
-        let mut rig = Rig::new(host, &wind(10.0));
+        let mut rig = Rig::new(host, &tidewater::sea::SeaState { whitecaps: 0.0, ..wind(10.0) });
         (rig.settings.medium.absorption, rig.settings.gusts, rig.settings.crest_glow) = (Vec3::splat(100.0), 0.0, 0.0);
         let shot = Shot::from_above([64, 64], DVec3::Y * 50.0, 4000.0);
         // Straight under a light of irradiance 1: Fresnel × the density of level facets / 4.
