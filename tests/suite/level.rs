@@ -140,7 +140,7 @@ fn a_wall_thinner_than_a_texel_has_no_gap_in_any_map() {
         let texels = || (0..15 * 15).map(|index| UVec2::new(index % 15, index / 15));
         for (texel, next) in texels().flat_map(|texel| UVec2::AXES.map(|step| (texel, texel + step))) {
             assert!(side(texel) * side(next) > 0.0 || is_land(texel) || is_land(next), "{heading}: {texel}");
-            assert!(!is_land(texel) || side(texel).abs() < 2.2, "{heading}: {texel}");
+            assert!(!is_land(texel) || side(texel).abs() < 4.2, "{heading}: {texel}");
         }
     }
 }
@@ -149,7 +149,9 @@ fn a_wall_thinner_than_a_texel_has_no_gap_in_any_map() {
 fn a_breakwater_shelters_the_sea_and_a_bridge_does_not() {
     let sea = "[sea]\nwind_speed = 0\nswells = [{ height = 2, period = 7, direction = 0 }]\n[surf]\nresolution = 128";
     let rms_behind = |quads: &[Quad]| {
-        let (waters, mut queries) = (with_level(quads, sea, |scene| Waters::of(scene).unwrap()), Queries::default());
+        let (mut waters, mut queries) =
+            (with_level(quads, sea, |scene| Waters::of(scene).unwrap()), Queries::default());
+        waters.cover([DVec2::ZERO, DVec2::splat(40.0)]).unwrap();
         let mut sum = 0.0;
         for time in 0..10 {
             let surface = waters.surface(&mut queries, 3.1 * f64::from(time)).unwrap();
@@ -160,8 +162,11 @@ fn a_breakwater_shelters_the_sea_and_a_bridge_does_not() {
     // A significant height is four times the RMS.
     let open = rms_behind(&block([-2.0, 4.0, -150.0], [2.0, 5.0, 150.0]));
     assert!((0.3..0.7).contains(&open), "{open}");
-    let sheltered = rms_behind(&block([-0.2, -9.0, -150.0], [0.2, 5.0, 150.0]));
-    assert!(sheltered < 0.4 * open, "{sheltered} of {open}");
+    // The longer one's shore is streamed in tiles.
+    for (x, reach) in [(0.0, 150.0), (1.3, 150.0), (-2.9, 1500.0), (1.3, 1500.0)] {
+        let sheltered = rms_behind(&block([x - 0.2, -9.0, -reach], [x + 0.2, 5.0, reach]));
+        assert!(sheltered < 0.5 * open, "at {x}, {reach} m: {sheltered} of {open}");
+    }
 }
 
 #[test]

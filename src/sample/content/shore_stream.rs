@@ -59,8 +59,9 @@ impl Survey {
         Some(Self { bounds: ground.bounds()?, ground, surf, known: HashMap::new() })
     }
 
-    fn height(&self, point: DVec2) -> f64 {
-        self.ground.height(point, self.surf.mean_level).unwrap_or(f64::NEG_INFINITY)
+    /// For samples this many metres apart.
+    fn height(&self, point: DVec2, apart: f64) -> f64 {
+        self.ground.barrier(point, self.surf.mean_level, DVec2::splat(0.5 * apart)).unwrap_or(f64::NEG_INFINITY)
     }
 
     fn contents(&mut self, index: IVec2) -> Contents {
@@ -74,9 +75,9 @@ impl Survey {
         if let Some(&known) = self.known.get(&index) {
             return known;
         }
-        let mut found = Contents::default();
+        let (mut found, apart) = (Contents::default(), size / f64::from(SAMPLES));
         for sample in about(IVec2::ZERO, SAMPLES / 2 + 2) {
-            let height = self.height(middle + sample.as_dvec2() * size / f64::from(SAMPLES)) - self.surf.mean_level;
+            let height = self.height(middle + sample.as_dvec2() * apart, apart) - self.surf.mean_level;
             found.water |= height < FREEBOARD;
             found.shallows |= height > -SOUNDING;
             found.land |= height > 0.0;
@@ -104,7 +105,8 @@ impl Survey {
     }
 
     fn tile(&self, index: IVec2) -> Result<ShoreTile> {
-        ShoreTile::new(&self.surf, index, |point| self.height(point))
+        // Shelter is worked out on every other texel.
+        ShoreTile::new(&self.surf, index, |point| self.height(point, 2.0 * f64::from(self.surf.spacing)))
     }
 
     /// Gives a sea, at once, every tile that bears on a rectangle. It drops the rest when they grow many.

@@ -26,6 +26,8 @@ pub(super) struct Crossing {
     /// 1 if the triangle faces the way that the axis points, and else −1.
     pub facing: i32,
     pub foot: f32,
+    /// The height of the triangle's highest corner.
+    pub top: f32,
 }
 
 impl Triangle {
@@ -39,8 +41,9 @@ impl Triangle {
         let weights = edges.map(|(from, to)| from.perp_dot(to));
         let area: f64 = weights.iter().sum();
         (sides == [sides[0]; 3] && area != 0.0).then(|| {
+            let top = self.corners.iter().map(|corner| corner.y).fold(f32::MIN, f32::max);
             let moments = self.corners.iter().zip(weights).map(|(corner, weight)| f64::from(corner[axis]) * weight);
-            Crossing { at: (moments.sum::<f64>() / area) as f32, facing: area.signum() as i32, foot: self.foot }
+            Crossing { at: (moments.sum::<f64>() / area) as f32, facing: area.signum() as i32, foot: self.foot, top }
         })
     }
 }
@@ -74,10 +77,6 @@ impl Bvh {
     }
 
     /// Visits every triangle that touches a box, and some that are near it.
-    pub fn near(&self, corners: [Vec3; 2], visit: &mut impl FnMut(&Triangle)) {
-        self.descend(0, &self.triangles, corners, visit);
-    }
-
     fn descend(&self, node: usize, triangles: &[Triangle], [min, max]: [Vec3; 2], visit: &mut impl FnMut(&Triangle)) {
         let [low, high] = self.boxes[node];
         if low.cmpgt(max).any() || high.cmplt(min).any() {
@@ -91,11 +90,11 @@ impl Bvh {
         self.descend(2 * node + 2, second, [min, max], visit);
     }
 
-    /// Those of the whole line through a point along an axis, in order.
-    pub fn crossings(&self, point: Vec3, axis: usize) -> SmallVec<[Crossing; USUAL_CROSSINGS]> {
+    /// Those of the line through a point along an axis, in order: all within `reach` of it, and some beyond.
+    pub fn crossings(&self, point: Vec3, axis: usize, reach: f32) -> SmallVec<[Crossing; USUAL_CROSSINGS]> {
         let (mut line, mut found) = ([point; 2], SmallVec::<[_; _]>::new());
-        (line[0][axis], line[1][axis]) = (f32::MIN, f32::MAX);
-        self.near(line, &mut |triangle| found.extend(triangle.crossing(point, axis)));
+        (line[0][axis], line[1][axis]) = (point[axis] - reach, point[axis] + reach);
+        self.descend(0, &self.triangles, line, &mut |triangle| found.extend(triangle.crossing(point, axis)));
         // Where two solids touch, the second is entered before the first is left.
         found.sort_unstable_by(|one, other| one.at.total_cmp(&other.at).then(one.facing.cmp(&other.facing)));
         found

@@ -111,6 +111,17 @@ impl Ground {
         solids.chain(land).reduce(f32::max).map(f64::from)
     }
 
+    /// The same for samples that are twice `reach` apart. A wall that would slip between two of them raises the nearer.
+    pub fn barrier(&self, place: DVec2, level: f64, reach: DVec2) -> Option<f64> {
+        let height = self.height(place, level);
+        let is_under = |height: Option<f64>| height.is_none_or(|height| height < level);
+        let is_wet = |place: Vec2| is_under(self.height(place.as_dvec2(), level));
+        let solids = self.solids.iter().filter(|_| is_under(height));
+        let walls =
+            solids.filter_map(|solids| solids.thin_wall(place.as_vec2(), level as f32, reach.as_vec2(), is_wet));
+        walls.map(f64::from).chain(height).reduce(f64::max)
+    }
+
     /// A mesh that floats on water at `level`, raised as far as it takes to keep its keel out of the bed.
     pub fn bear(&self, world_from_mesh: Mat4, (low, high): (Vec3, Vec3), level: f64) -> Mat4 {
         let keel = world_from_mesh.transform_point3(low.midpoint(high).with_y(low.y));
@@ -124,22 +135,10 @@ impl Ground {
         let (high, low) = (level + FREEBOARD, level - SOUNDING);
         let mut map = DepthMap { size, min, max, high, low, values: Vec::new() };
         let value = |height: f64| ((high - height) / (high - low)).clamp(0.0, 1.0) as f32;
-        let index = |texel: UVec2| (texel.y * size.x + texel.x) as usize;
+        // Shelter is worked out on every other texel.
+        let reach = (max - min) / size.as_dvec2();
         let texels = (0..size.element_product()).into_par_iter().map(|at| UVec2::new(at % size.x, at / size.x));
-        map.values = texels.map(|texel| self.height(map.centre(texel), level).map_or(1.0, value)).collect();
-
-        let mut raised = Vec::new();
-        for solids in &self.solids {
-            solids.walls_between_texels(&map, level as f32, |[nearer, further], top| {
-                let is_wet = |texel| map.values[index(texel)] > value(level);
-                if is_wet(nearer) && is_wet(further) {
-                    raised.push((index(nearer), value(top().into())));
-                }
-            });
-        }
-        for (index, top) in raised {
-            map.values[index] = map.values[index].min(top);
-        }
+        map.values = texels.map(|texel| self.barrier(map.centre(texel), level, reach).map_or(1.0, value)).collect();
         map
     }
 }

@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::bvh::{Bvh, Crossing, Triangle};
-use crate::{assets::Mesh, sea::DepthMap};
+use crate::assets::Mesh;
 
 const UP: usize = 1;
 /// How far behind a wall's face its top is looked for, in metres.
@@ -40,7 +40,7 @@ impl Solids {
     /// As [`Ground::height`](super::Ground::height). `has_bed` says whether other ground lies there too.
     pub fn height(&self, place: Vec2, level: f32, has_bed: bool) -> Option<f32> {
         let point = Vec3::new(place.x, level, place.y);
-        let column = self.0.crossings(point, UP);
+        let column = self.0.crossings(point, UP, f32::INFINITY);
         let (below, above) = column.split_at(column.partition_point(|crossing| crossing.at <= level));
         // A sheet that rises from the water with nothing under it is a terrain, whichever way it faces.
         let is_alone = below.is_empty() && !has_bed;
@@ -56,42 +56,27 @@ impl Solids {
     /// Whether walls keep the water from a point on every side, as they do inside a rock but not under a roof.
     fn is_enclosed(&self, point: Vec3) -> bool {
         [0, 2].into_iter().all(|axis| {
-            let line = self.0.crossings(point, axis);
+            let line = self.0.crossings(point, axis, f32::INFINITY);
             let (behind, ahead) = line.split_at(line.partition_point(|crossing| crossing.at <= point[axis]));
             way_out(ahead.iter(), 1).and(way_out(behind.iter().rev(), -1)).is_some()
         })
     }
 
-    /// Visits each pair of a map's neighbouring texels that a face parts at the waterline, the one nearer to it first,
-    /// with a way to find the height of that wall.
-    pub fn walls_between_texels(
-        &self,
-        map: &DepthMap,
-        level: f32,
-        mut visit: impl FnMut([UVec2; 2], &dyn Fn() -> f32),
-    ) {
-        let (first, spacing) = (map.centre(UVec2::ZERO), (map.max - map.min) / map.size.as_dvec2());
-        let last = (map.size - 1).as_dvec2();
-        let area = [map.min, map.max].map(|corner| corner.as_vec2().extend(level).xzy());
-        self.0.near(area, &mut |triangle| {
-            let Some(ends) = waterline(triangle, level) else { return };
-            let [from, to] = ends.map(|end| (end.as_dvec2() - first) / spacing);
-            let [a, b, c] = triangle.corners;
-            let inwards = -(b - a).cross(c - a).xz().normalize_or_zero();
-            for (across, along) in [(0, 1), (1, 0)] {
-                let (least, most) = (from.min(to)[across].ceil().max(0.0), from.max(to)[across].min(last[across]));
-                for line in least as i64..=most.floor() as i64 {
-                    let mut at = from.lerp(to, (line as f64 - from[across]) / (to[across] - from[across]));
-                    at[across] = line as f64;
-                    if (0.0..last[along]).contains(&at[along]) {
-                        let (before, after) = (at.as_uvec2(), at.as_uvec2() + UVec2::AXES[along]);
-                        let behind = (first + at * spacing).as_vec2() + BEHIND_THE_FACE * inwards;
-                        let top = || self.height(behind, level, true).unwrap_or(level).max(a.y).max(b.y).max(c.y);
-                        visit(if at[along].fract() < 0.5 { [before, after] } else { [after, before] }, &top);
-                    }
-                }
-            }
+    /// The top of a face that cuts the waterline within `reach` of a place along x or z, and has open water behind it
+    /// at twice that distance.
+    pub fn thin_wall(&self, place: Vec2, level: f32, reach: Vec2, is_wet: impl Fn(Vec2) -> bool) -> Option<f32> {
+        let (point, reach) = (Vec3::new(place.x, level, place.y), Vec3::new(reach.x, 0.0, reach.y));
+        let faces = [0, 2].into_iter().flat_map(|axis| {
+            let faces = self.0.crossings(point, axis, reach[axis]).into_iter();
+            faces.map(move |face| (face, axis, face.at - point[axis]))
         });
+        let tops = faces.filter_map(|(face, axis, offset)| {
+            let along = |distance: f32| place + distance * Vec3::AXES[axis].xz();
+            let is_thin = offset.abs() <= reach[axis] && is_wet(along(2.0 * reach[axis].copysign(offset)));
+            let behind = along(offset - face.facing as f32 * BEHIND_THE_FACE);
+            is_thin.then(|| self.height(behind, level, true).unwrap_or(level).max(face.top))
+        });
+        tops.reduce(f32::max)
     }
 }
 
@@ -102,14 +87,6 @@ fn way_out<'a>(mut crossings: impl Iterator<Item = &'a Crossing>, direction: i32
         left += direction * crossing.facing;
         left > 0
     })
-}
-
-/// The (x, z) of the ends of the line in which a triangle cuts the water.
-fn waterline(triangle: &Triangle, level: f32) -> Option<[Vec2; 2]> {
-    let [a, b, c] = triangle.corners;
-    let cut = [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| (from.y > level) != (to.y > level));
-    let mut ends = cut.map(|(from, to)| from.lerp(to, (level - from.y) / (to.y - from.y)).xz());
-    Some([ends.next()?, ends.next()?])
 }
 
 /// Triangles with a corner in the same place are joined. Each set of them has its lowest as its root.
