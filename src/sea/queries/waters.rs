@@ -151,7 +151,9 @@ impl<'a> Surface<'a> {
             return;
         }
         for (height, &point) in heights.iter_mut().zip(points) {
-            let is_plain = has_sea && self.waters.inland(point).next().is_none() && self.zoned(point).is_none();
+            let is_plain = has_sea
+                && self.waters.inland(point).next().is_none()
+                && zones.is_none_or(|zones| zones.near(point).next().is_none());
             *height = if is_plain {
                 *height + wakes.map_or(0.0, |wakes| wakes.at(point).height.into())
             } else {
@@ -234,7 +236,7 @@ impl<'a> Surface<'a> {
 
     #[inline]
     fn zoned(&self, point: DVec2) -> Option<Zoned> {
-        self.waters.zones?.at(point, self.clock)
+        self.waters.zones.filter(|zones| zones.near(point).next().is_some())?.at(point, self.clock)
     }
 
     #[inline]

@@ -123,7 +123,7 @@ impl Zones {
                 let overlaps = |other: &&Placed| {
                     (other.pivot - zone.pivot).as_vec2().abs().cmple(other.half_size + zone.half_size).all()
                 };
-                let others = slabs::near(slabs, zone.bounds(*origin)).map(|other| &placed[other]);
+                let others = slabs::meeting(slabs, zone.bounds(*origin)).map(|other| &placed[other]);
                 placed[number].reach = others.filter(overlaps).fold(Reach::NONE, |sum, other| sum.with(&other.edit));
             }
         }
@@ -151,9 +151,10 @@ impl Zones {
         &self.placed
     }
 
-    /// Those of them that may cover a point.
+    /// Those of them whose bounds hold a point.
     #[inline]
-    pub(super) fn near(&self, point: DVec2) -> impl Iterator<Item = &Placed> {
-        slabs::near(&self.slabs, [(point - self.origin).as_vec2(); 2]).map(|number| &self.placed[number])
+    pub(crate) fn near(&self, point: DVec2) -> impl Iterator<Item = &Placed> {
+        let listed = slabs::holding(&self.slabs, (point - self.origin).as_vec2()).map(|number| &self.placed[number]);
+        listed.filter(move |zone| (point - zone.pivot).as_vec2().abs().cmple(zone.half_size).all())
     }
 }

@@ -17,14 +17,15 @@ pub(crate) fn words_a_slab(boxes: usize) -> usize {
     boxes.div_ceil(BOXES_A_WORD)
 }
 
-/// The slabs that a box crosses: those along x, and then those along z, which are numbered after them.
 #[inline]
+fn slab(place: f32) -> usize {
+    let above_start = (place.abs() + SLAB_START).abs().to_bits() - SLAB_START.to_bits();
+    let out = ((above_start >> (f32::MANTISSA_DIGITS - 1 - SLAB_BITS)) as usize).min(SLABS / 2 - 1);
+    if place < 0.0 { SLABS / 2 - 1 - out } else { SLABS / 2 + out }
+}
+
+/// The slabs that a box crosses: those along x, and then those along z, which are numbered after them.
 fn crossed([min, max]: [Vec2; 2]) -> [RangeInclusive<usize>; 2] {
-    let slab = |place: f32| {
-        let above_start = (place.abs() + SLAB_START).abs().to_bits() - SLAB_START.to_bits();
-        let out = ((above_start >> (f32::MANTISSA_DIGITS - 1 - SLAB_BITS)) as usize).min(SLABS / 2 - 1);
-        if place < 0.0 { SLABS / 2 - 1 - out } else { SLABS / 2 + out }
-    };
     [0, 1].map(|axis| axis * SLABS + slab(min[axis])..=axis * SLABS + slab(max[axis]))
 }
 
@@ -41,17 +42,35 @@ pub(crate) fn build(words: &mut Vec<UVec4>, count: usize, boxes: impl Iterator<I
 }
 
 /// The numbers of the boxes that may meet another, in order.
-#[inline]
-pub(super) fn near(words: &[UVec4], corners: [Vec2; 2]) -> impl Iterator<Item = usize> {
+pub(super) fn meeting(words: &[UVec4], corners: [Vec2; 2]) -> impl Iterator<Item = usize> {
     let (stride, slabs) = (words.len() / (2 * SLABS), crossed(corners));
-    (0..stride).flat_map(move |word| {
-        let [along_x, along_z] =
-            slabs.clone().map(|slabs| slabs.fold(UVec4::ZERO, |bits, slab| bits | words[slab * stride + word]));
-        let mut bits = (along_x & along_z).to_array().iter().rev().fold(0, |bits, &part| bits << 32 | u128::from(part));
-        iter::from_fn(move || {
-            let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-            bits &= bits - 1;
-            Some(word * BOXES_A_WORD + lowest)
-        })
+    numbers(stride, move |word| {
+        let any =
+            |slabs: RangeInclusive<usize>| slabs.fold(UVec4::ZERO, |bits, slab| bits | words[slab * stride + word]);
+        any(slabs[0].clone()) & any(slabs[1].clone())
+    })
+}
+
+/// The same for a point, and faster.
+#[inline]
+pub(super) fn holding(words: &[UVec4], point: Vec2) -> impl Iterator<Item = usize> {
+    let stride = words.len() / (2 * SLABS);
+    let (along_x, along_z) = (stride * slab(point.x), stride * (SLABS + slab(point.y)));
+    numbers(stride, move |word| words[along_x + word] & words[along_z + word])
+}
+
+/// Of the bits that are set in `count` words.
+#[inline]
+fn numbers(count: usize, word: impl Fn(usize) -> UVec4) -> impl Iterator<Item = usize> {
+    let (mut bits, mut taken) = (0_u128, 0);
+    iter::from_fn(move || {
+        while bits == 0 {
+            let parts = (taken < count).then(|| word(taken))?.to_array();
+            bits = parts.iter().rev().fold(0, |bits, &part| bits << u32::BITS | u128::from(part));
+            taken += 1;
+        }
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some((taken - 1) * BOXES_A_WORD + lowest)
     })
 }
