@@ -11,7 +11,7 @@ const BEARING: f32 = 0.8;
 
 /// Where the waves put a mesh that lies at `calm` on still water, with its origin on its waterline.
 /// It sways with the water, and heaves, pitches and rolls with the plane that best fits the surface
-/// under its `bounds`, so a long hull ignores short waves.
+/// under its `bounds`, so a long hull ignores short waves. With no water under it, it stays at `calm`.
 pub fn afloat(surface: &Surface<'_>, calm: Mat4, (low, high): (Vec3, Vec3)) -> Mat4 {
     let is_small = calm.transform_vector3((high - low).with_y(0.0)).length() < SHORTEST_WAVE;
     if is_small { fitted::<4>(surface, calm, (low, high)) } else { fitted::<25>(surface, calm, (low, high)) }
@@ -33,8 +33,17 @@ fn fitted<const COUNT: usize>(surface: &Surface<'_>, calm: Mat4, (low, high): (V
     let drift = footprint(Vec2::ZERO).iter().map(|&point| surface.sway(point)).sum::<Vec2>() / COUNT as f32;
     let mut heights = [0.0; COUNT];
     surface.heights(&footprint(drift), &mut heights);
+    // Where it overhangs the water's edge, that counts as level with the rest.
+    let (sum, wet) = heights
+        .iter()
+        .filter(|height| height.is_finite())
+        .fold((0.0, 0.0), |(sum, wet), height| (sum + height, wet + 1.0));
+    if wet == 0.0 {
+        return calm;
+    }
+    let heights = heights.map(|height| if height.is_finite() { height } else { sum / wet });
 
-    let mean = heights.iter().sum::<f64>() / COUNT as f64;
+    let mean = sum / wet;
     let moments: Vec2 = shares.iter().zip(heights).map(|(share, height)| share * (height - mean) as f32).sum();
     let rises = moments / shares.iter().map(|share| share * share).sum::<Vec2>();
     // The floor is for a mesh with no width.

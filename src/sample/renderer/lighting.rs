@@ -48,7 +48,9 @@ pub struct Lighting {
     /// More of it, low down.
     pub height_fog: HeightFog,
     /// Every lamp and light, on land and sea alike, placed from the eye.
-    pub lights: Vec<Light>,
+    pub(super) lights: Vec<Light>,
+    /// Those of them that give any light, for `shaders/include/lights.glsl`.
+    pub(super) light_data: Vec<LightData>,
     /// The eye's height over the sea.
     altitude: f32,
     planet: Planet,
@@ -91,6 +93,7 @@ impl Lighting {
             planet: Planet::default(),
             height_fog: HeightFog::default(),
             lights: Vec::new(),
+            light_data: Vec::new(),
             backdrop,
             tiles,
         })
@@ -123,10 +126,13 @@ impl Lighting {
         tiles.send(recorder, &self.backdrop, READ)
     }
 
-    /// Those of [`Self::lights`] that give any light, for `shaders/include/lights.glsl`.
-    pub(super) fn light_data(&self) -> Vec<LightData> {
+    /// Takes a frame's lights, which are placed from the eye. It follows [`Self::climb_to`].
+    pub fn place_lights(&mut self, lights: impl Iterator<Item = Light>) {
         let bent = |&light: &Light| Light { position: self.planet.bend(light.position.as_dvec3()).as_vec3(), ..light };
-        self.lights.iter().take(Light::MOST).filter_map(|light| bent(light).data(f32::MAX)).collect()
+        self.lights.clear();
+        self.lights.extend(lights);
+        self.light_data.clear();
+        self.light_data.extend(self.lights.iter().take(Light::MOST).filter_map(|light| bent(light).data(f32::MAX)));
     }
 
     /// For `sky_backdrop` in `shaders/sample/sky.glsl`, in a compute or fragment shader, along revealed directions.

@@ -58,7 +58,7 @@ impl Rainfall {
             return Ok(());
         }
         let (fallen, repeat) = scene.sea.looping().clock(frame.time, FALL_SPEED.recip());
-        let lights = lighting.light_data();
+        let lights = &lighting.light_data;
         let rain = Downpour {
             view: scene.camera.view(frame).resolve()?.data,
             light_count: lights.len() as u32,
@@ -75,7 +75,7 @@ impl Rainfall {
             depth: depth.sampled(Sampler::NearestClamp),
             environment: lighting.environment.cubemap(),
             picture: picture.storage(0),
-            lights: recorder.storage(&lights)?,
+            lights: recorder.storage(lights)?,
         };
         Ok(recorder.pass(c"scene/rain", |recorder| {
             recorder.barrier([picture.transition(Access::COMPUTE_READ, Access::COMPUTE_READ_WRITE)]);

@@ -85,10 +85,11 @@ impl Seascape {
         let eye = scene.camera.position;
         let from_eye = |light: Light| Light { position: (light.position.as_dvec3() - eye).as_vec3(), ..light };
         let lamps = self.lamps.iter().copied().map(Light::from);
-        self.lighting.lights.clear();
-        self.lighting.lights.extend(scene.lights.iter().copied().chain(lamps).map(from_eye));
+        if self.ocean.is_some() {
+            self.lighting.climb_to(eye.y - scene.sea_level().unwrap_or_default(), scene.sea.planet());
+        }
+        self.lighting.place_lights(scene.lights.iter().copied().chain(lamps).map(from_eye));
         let Some(ocean) = &self.ocean else { return Ok(()) };
-        self.lighting.climb_to(scene.camera.position.y - scene.sea_level().unwrap_or_default(), scene.sea.planet());
         let Surroundings { inland, zones, dry_volumes } = &mut self.surroundings;
         // What is on the sea rides it even where it overhangs a lake.
         let sea = Waters { zones: zones.get(), ..Waters::new(ocean.sea()) };
@@ -98,6 +99,10 @@ impl Seascape {
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
             let ground = self.stage.ground();
             let at_sea = || ground.bear(afloat(&surface, calm, bounds), bounds, level.unwrap_or(scene.sea.level));
+            let is_dry = |level: f64| {
+                sea.zones.is_some_and(|zones| zones.is_dry(calm.w_axis.truncate().as_dvec3().with_y(level)))
+            };
+            let level = level.filter(|&level| !is_dry(level));
             let placed = inland.resting(calm, bounds, level, ground).unwrap_or_else(at_sea);
             self.stage.objects()[index].world_from_mesh = placed;
         }

@@ -141,7 +141,7 @@ impl Shader {
     ) -> Result<()> {
         let Geometry { corners, materials, clumps, textures, .. } = painter.geometry;
         let [right, up] = painter.billboard_axes();
-        let (mist, lights) = (lighting.height_fog, lighting.light_data());
+        let (mist, lights) = (lighting.height_fog, &lighting.light_data);
         let shading = Shading {
             view: view.data,
             sky: lighting.data,
@@ -168,7 +168,7 @@ impl Shader {
             colour_textures: textures.colours.sampled(Sampler::LinearRepeat),
             data_textures: textures.data.sampled(Sampler::LinearRepeat),
             objects: recorder.storage(&self.objects)?,
-            lights: recorder.storage(&lights)?,
+            lights: recorder.storage(lights)?,
             islands: recorder.storage(&self.islands)?,
             depth: drawn.depth.sampled(Sampler::NearestClamp),
             ids: ids.sampled(Sampler::NearestClamp),
