@@ -10,6 +10,7 @@ mod lighting;
 mod maps;
 mod output;
 mod probe;
+mod recipes;
 mod render;
 mod runs;
 mod shot;

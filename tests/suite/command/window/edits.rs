@@ -1,22 +1,37 @@
 //! The viewer keeps the user's work: undo, saving in place, and the questions that it asks.
 
-use std::{fs, path::Path};
+use std::{fs, ops::Range, path::Path};
 
-use image::RgbImage;
 use tidewater::scene::{Scene, file};
 
-use super::{COVE, close, count, desktop::Desktop, viewing};
+use super::{COVE, close, desktop::Desktop, difference, viewing};
 use crate::command::Folder;
 
 const CLEAN: &str = "cove.toml";
 const EDITED: &str = r"cove.toml \(edited\)";
 
 impl Desktop {
+    /// The share of the pixels in a part of the screen that are as wanted.
+    fn share(&self, columns: Range<u32>, rows: Range<u32>, is_wanted: impl Fn([u8; 3]) -> bool) -> f64 {
+        let shown = self.screenshot((columns.end, rows.end));
+        let wanted = shown
+            .enumerate_pixels()
+            .filter(|&(x, y, pixel)| x >= columns.start && y >= rows.start && is_wanted(pixel.0));
+        wanted.count() as f64 / (columns.len() * rows.len()) as f64
+    }
+
     /// Whether a question's card covers the middle of a window of this size.
     fn is_asking(&self, (width, height): (u32, u32)) -> bool {
-        let shown = self.screenshot((width, height));
-        let middle = RgbImage::from_fn(100, 40, |x, y| shown[(width / 2 + x, height / 2 - 20 + y)]);
-        count(&middle, |pixel| pixel == [15, 23, 31]) > 1000
+        self.share(width / 2..width / 2 + 100, height / 2 - 20..height / 2 + 20, |pixel| pixel == [15, 23, 31]) > 0.25
+    }
+
+    /// Clicks a field of the panel, and waits for the white line along its top.
+    #[track_caller]
+    fn enter_field(&mut self, x: u32, y: u32) {
+        self.act(&format!("mousemove {x} {y} click 1"));
+        self.wait_until("the field's focus", |it| {
+            it.share(x - 20..x + 20, y - 12..y - 7, |pixel| pixel == [255; 3]) > 0.15
+        });
     }
 
     /// `ask` must raise a question, which a key then answers.
@@ -54,24 +69,19 @@ fn a_drag_is_one_step_and_saving_changes_only_its_number() {
     viewer.args(crate::command::validation());
     let mut desktop = Desktop::with(viewer, folder);
     desktop.wait_for_scene(CLEAN);
-    desktop.wait_until("the bottom bar", |it| {
-        let shown = it.screenshot(SIZE);
-        let bar = RgbImage::from_fn(440, 70, |x, y| shown[(400 + x, 440 + y)]);
-        count(&bar, |pixel| pixel.iter().all(|&channel| channel < 50)) > 440 * 70 / 2
-    });
+    let is_card = |pixel: [u8; 3]| pixel.iter().all(|&channel| channel < 50);
+    desktop.wait_until("the bottom bar", |it| it.share(400..840, 440..510, is_card) > 0.5);
 
     // The search leaves one slider. Each stop of the drag is seen to be drawn before the next.
     desktop.act("windowfocus --sync");
-    let row = |it: &Desktop| image::imageops::crop_imm(&it.screenshot(SIZE), 20, 116, 340, 92).to_image();
-    let mut act_and_see = |actions: &str| {
-        let before = row(&desktop);
-        desktop.act(actions);
-        desktop.wait_until(actions, |it| super::difference(&row(it), &before) > 0.5);
-    };
-    act_and_see("mousemove 200 126 click 1");
-    act_and_see("key e x p o s u r e sleep 0.5");
-    for stop in ["mousemove 180 198 mousedown 1", "mousemove 205 198", "mousemove 230 198"] {
-        act_and_see(stop);
+    desktop.enter_field(300, 126);
+    desktop.act("key e x p o s u r e");
+    desktop.wait_until("one row", |it| it.share(20..340, 222..240, is_card) < 0.2);
+    for stop in ["mousemove 200 198 mousedown 1", "mousemove 212 198", "mousemove 222 198"] {
+        let picture = |it: &Desktop| image::imageops::crop_imm(&it.screenshot(SIZE), 500, 0, 300, 100).to_image();
+        let before = picture(&desktop);
+        desktop.act(stop);
+        desktop.wait_until(stop, |it| difference(&picture(it), &before) > 10.0);
     }
     desktop.act("mouseup 1");
     desktop.wait_for_scene(EDITED);
@@ -87,14 +97,12 @@ fn a_drag_is_one_step_and_saving_changes_only_its_number() {
     desktop.wait_for_scene(EDITED);
 
     // With the keyboard in the search box, and then in a number that is still being typed.
-    desktop.act("mousemove 300 126 click 1 sleep 0.5");
+    desktop.enter_field(300, 126);
     let saved = desktop.save(CLEAN);
     let exposure = scene(&saved).display.exposure;
-    assert!(exposure > 0.0 && saved == text(&format!("{exposure:?}")), "{saved}");
-    let before = row(&desktop);
-    desktop.act("mousemove 310 198 click 1");
-    desktop.wait_until("the field", |it| super::difference(&row(it), &before) > 1.0);
-    desktop.act("sleep 0.5 key ctrl+a 0 period 2 5");
+    assert!(exposure > 2.0 && saved == text(&format!("{exposure:?}")), "{saved}");
+    desktop.enter_field(310, 198);
+    desktop.act("key ctrl+a 0 period 2 5");
     assert_eq!(desktop.save(CLEAN), text("0.25"));
     desktop.wait_for_scene(CLEAN);
     assert_eq!(close(desktop), "Saved cove.toml\n".repeat(2));
