@@ -82,8 +82,10 @@ fn the_river_is_brown() {
 #[test]
 fn the_harbour_is_dark_but_for_its_lamps() {
     let night = picture(&follow("A night harbour"), "harbour.png");
-    let brighter = |than: u8| night.pixels().filter(|pixel| pixel[0] > than).count();
-    assert!(brighter(80) < 64 * 36 / 4 && brighter(130) > 3, "{} and {}", brighter(80), brighter(130));
+    let count = |is_so: fn([i32; 3]) -> bool| night.pixels().filter(|pixel| is_so(pixel.0.map(i32::from))).count();
+    // By day the sky, which is half of the picture, would be bright.
+    let (bright, lamplit) = (count(|[.., blue]| blue > 140), count(|[red, _, blue]| red > blue + 50));
+    assert!(bright < 64 * 36 / 6 && lamplit > 20, "{bright} and {lamplit}");
 }
 
 #[test]

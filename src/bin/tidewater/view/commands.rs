@@ -9,10 +9,23 @@ use winit::{
     keyboard::{Key, ModifiersState, NamedKey},
 };
 
-use super::{
-    dropped::Role,
-    questions::{Departure, Keep, Question},
-};
+use super::dropped::Role;
+
+/// What would leave the open scene behind.
+#[derive(Clone, PartialEq)]
+pub enum Departure {
+    Close,
+    /// A built-in name or a scene file.
+    Open(PathBuf),
+}
+
+/// Whose changes outlast a reload.
+#[derive(Clone, Copy)]
+pub enum Keep {
+    Both,
+    Theirs,
+    Ours,
+}
 
 pub enum Command {
     /// Closes the list of keys, or else the window.
@@ -138,19 +151,6 @@ impl Command {
             _ => return None,
         };
         (!event.repeat || matches!(command, Self::Step(_) | Self::Undo | Self::Redo)).then_some(command)
-    }
-
-    /// What a key means while a question is open.
-    pub fn of_key_in(question: &Question, event: &KeyEvent) -> Option<Self> {
-        let answers = question.answers();
-        let index = match &event.logical_key {
-            _ if !event.state.is_pressed() || event.repeat => return None,
-            Key::Named(NamedKey::Enter) => 0,
-            Key::Named(NamedKey::Escape) => answers.len() - 1,
-            Key::Character(letter) => answers.iter().position(|it| it.key == letter.to_lowercase().chars().next())?,
-            _ => return None,
-        };
-        Some(Self::Answer(index))
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{commands::Command, dropped::Role};
+use winit::{
+    event::KeyEvent,
+    keyboard::{Key, NamedKey},
+};
 
-/// What would leave the open scene behind.
-#[derive(Clone, PartialEq)]
-pub enum Departure {
-    Close,
-    /// A built-in name or a scene file.
-    Open(PathBuf),
-}
+use super::{
+    commands::{Command, Departure, Keep},
+    dropped::Role,
+};
 
 #[derive(Clone, PartialEq)]
 pub enum Question {
@@ -31,7 +31,7 @@ pub enum Question {
 
 pub struct Answer {
     pub label: &'static str,
-    /// The letter that gives it. Enter gives the first answer, and Escape the last.
+    /// The letter that gives it.
     pub key: Option<char>,
     pub command: Option<Command>,
 }
@@ -60,6 +60,18 @@ impl Question {
         }
     }
 
+    /// Enter gives the first answer. So does Escape, where there is none that does nothing.
+    pub fn answer_for(&self, event: &KeyEvent) -> Option<usize> {
+        let answers = self.answers();
+        match &event.logical_key {
+            _ if !event.state.is_pressed() || event.repeat => None,
+            Key::Named(NamedKey::Enter) => Some(0),
+            Key::Named(NamedKey::Escape) => answers.iter().position(|it| it.command.is_none()).or(Some(0)),
+            Key::Character(letter) => answers.iter().position(|it| it.key == letter.to_lowercase().chars().next()),
+            _ => None,
+        }
+    }
+
     pub fn answers(&self) -> Vec<Answer> {
         let answer = |label, key, command| Answer { label, key, command: Some(command) };
         let mut answers = match self {
@@ -84,12 +96,4 @@ impl Question {
         answers.push(Answer { label: "Cancel", key: None, command: None });
         answers
     }
-}
-
-/// Whose changes outlast a reload.
-#[derive(Clone, Copy)]
-pub enum Keep {
-    Both,
-    Theirs,
-    Ours,
 }

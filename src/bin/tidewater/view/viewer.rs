@@ -18,10 +18,9 @@ use winit::{
 };
 
 use super::{
-    commands::Command,
+    commands::{Command, Departure},
     painter::Painter,
     panel::Panel,
-    questions::Departure,
     state::State,
     steering::Steering,
     swapchain::{Drawn, Swapchain},
@@ -116,7 +115,8 @@ impl Viewer {
 
     fn command_of(&self, key: &KeyEvent, state: &State<'_>) -> Option<Command> {
         if let Some(question) = state.questions.front() {
-            return Command::of_key_in(question, key).filter(|_| (self.modifiers - ModifiersState::SHIFT).is_empty());
+            let is_plain = (self.modifiers - ModifiersState::SHIFT).is_empty();
+            return question.answer_for(key).filter(|_| is_plain).map(Command::Answer);
         }
         Command::of_key(key, self.modifiers).filter(|command| match command {
             Command::Save(_) | Command::AskForName => true,

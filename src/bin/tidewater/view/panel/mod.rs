@@ -17,7 +17,10 @@ use style::{GAP, card};
 use tidewater::{sample::device::Host, scene::file::BuiltIn};
 use timings::Timings;
 
-use super::{commands::Command, questions::Departure, state::State};
+use super::{
+    commands::{Command, Departure},
+    state::State,
+};
 
 /// Points across the side card's contents.
 const WIDTH: f32 = 340.0;

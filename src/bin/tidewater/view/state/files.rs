@@ -9,11 +9,12 @@ use super::State;
 use crate::{
     report,
     view::{
+        commands::{Departure, Keep},
         document::Document,
         dropped,
         editor::Version,
         history::History,
-        questions::{Departure, Keep, Question},
+        questions::Question,
         save,
     },
 };

@@ -20,12 +20,12 @@ use winit::event_loop::EventLoopProxy;
 
 use super::{
     View,
-    commands::Command,
+    commands::{Command, Departure},
     document::Document,
     dropped,
     editor::{self, Editor},
     history::History,
-    questions::{Departure, Question},
+    questions::Question,
     save,
     watch::Watch,
 };
