@@ -20,8 +20,8 @@ parameters! {
     pub struct ZonePlace {
         /// Its x and z. An outline or a spline is measured from here.
         centre: DVec2 = DVec2::ZERO, "m", -1e7..=1e7;
-        /// Where its own +X points: 0 is +X and 90 is +Z.
-        heading: f32 = 0.0, "degrees", -360.0..=360.0;
+        /// Where its own +X points.
+        heading: f32 = 0.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
         /// Of a round zone, which has no outline, spline or mask.
         radius: f32 = 20.0, "m", 0.01..=1e6;
         /// A polygon that does not cross itself.
