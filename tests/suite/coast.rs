@@ -259,6 +259,17 @@ fn a_tile_s_memory_is_freed_once_it_has_gone() {
 }
 
 #[test]
+fn a_map_of_any_size_gives_finite_surf() {
+    for reach in [0.01, 1e4, 1e7] {
+        let corners = [DVec2::splat(-reach), DVec2::splat(reach)];
+        let map = DepthMap::from_heights(UVec2::new(16, 3), corners, 5.0, -20.0, |point| point.x / reach);
+        let mut sea = Sea::new(&swell(9.0, 0.0)).unwrap();
+        sea.set_shore(Some(&map), &Surf::default()).unwrap();
+        assert!(heights(&sea, 1.0, &scatter(DVec2::ZERO, reach)).iter().all(|height| height.abs() < 3.0), "{reach} m");
+    }
+}
+
+#[test]
 fn misuse_of_a_streamed_shore_is_refused() {
     let mut sea = Sea::new(&swell(9.0, 0.0)).unwrap();
     let refused = |result: tidewater::Result<()>, cause| assert!(result.unwrap_err().to_string().contains(cause));

@@ -22,6 +22,8 @@ pub(crate) const SLOT_SIDE: usize = 2 * DELAY_SIDE;
 pub(crate) const LAYERS: usize = 1 + DIRECTIONS / 4;
 /// No tile lies further from the origin, so that its texels can be counted in 32 bits.
 const FURTHEST_TILE: u32 = 1 << 23;
+/// In radians, within a half float. Only land under texels of hundreds of metres reaches it.
+const LONGEST_DELAY: f32 = 6e4;
 /// In metres, well within a half float.
 const GROUND_RANGE: f64 = 1e3;
 
@@ -92,7 +94,7 @@ impl ShoreTile {
                     for lane in 0..4 {
                         let (layer, corner) = direction_map(4 * half + lane);
                         floats[offset(layer, corner + place.as_uvec2())] =
-                            Vec4::new(here.delay[lane] + waver, x[lane], z[lane], here.sill[lane]);
+                            Vec4::new(here.delay[lane].min(LONGEST_DELAY) + waver, x[lane], z[lane], here.sill[lane]);
                     }
                 }
             }
