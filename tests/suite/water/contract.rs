@@ -232,6 +232,8 @@ fn a_steady_frame_of_any_scene_allocates_nothing() {
             for assignment in crate::command::CHEAP {
                 file::set(&mut scene, assignment).unwrap();
             }
+            // Following keyframes copies the scene in each frame, so a shot is not steady.
+            scene.keyframes.clear();
             let mut renderer = Renderer::new(host, &scene).unwrap();
             let mut held = Vec::with_capacity(12);
             for index in 0..12 {

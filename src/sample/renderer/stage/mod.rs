@@ -267,20 +267,20 @@ impl Stage {
             ids.transition(Access::COMPUTE_READ.discarded(), Access::COLOUR_ATTACHMENT),
         ]);
         let (land_objects, bounds) = self.scenery.land;
-        let further = self.ground.land_places().skip(1);
-        let islands: Vec<_> = further.filter_map(|at| painter.moved_by(Vec3::new(at.x, 0.0, at.y), bounds)).collect();
+        let islands =
+            || self.ground.land_places().skip(1).filter_map(|at| painter.moved_by(Vec3::new(at.x, 0.0, at.y), bounds));
         let mut depth_attachment = cleared(depth);
         if !self.scenery.ground.is_empty() {
             recorder.render(depth.size(), None, Some(depth_attachment), |recorder| {
-                let mut painters = [painter].into_iter().chain(&islands);
-                painters.try_for_each(|it| it.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone()))
+                painter.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone())?;
+                islands().try_for_each(|it| it.ground(recorder, &self.ground_pipeline, self.scenery.ground.clone()))
             })?;
             recorder.barrier([depth.transition(Access::DEPTH_ATTACHMENT, Access::DEPTH_ATTACHMENT)]);
             depth_attachment.clear = None;
         }
         recorder.render(depth.size(), Some(cleared(ids)), Some(depth_attachment), |recorder| {
             painter.objects(recorder, &self.id_pipelines, self.objects.iter().chain(&self.scenery.objects), true)?;
-            for island in &islands {
+            for island in islands() {
                 let objects = (self.objects.len()..).zip(&self.scenery.objects[..land_objects]);
                 island.numbered_objects(recorder, &self.id_pipelines, objects, true)?;
                 island.leaves(recorder, &self.id_pipelines)?;
