@@ -31,6 +31,8 @@ const float TW_THINNEST_WATER = 0.3;
 const float TW_LEAST_EXPOSURE = 0.22;
 // No swash reaches a hollow behind ground that is this many metres higher than it, and than the sea.
 const float TW_HOLLOW_START = 0.3, TW_HOLLOW_END = 1.0;
+// Ground more than this many metres above the sea counts as such a hollow, so that the surf ends under the land.
+const float TW_HIGHEST_BEACH = 3.0;
 // Two trains that cross keep their height until their sum falls to this share of it.
 const float TW_CANCELLING = 0.4;
 // The depth times the deep wavenumber up to which the series for the group speed holds. No surf is deeper.
@@ -256,7 +258,7 @@ TwSurf tw_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     if (!has_surf) return surf;
 
     surf.age = fract(arrival.phase / TW_TAU);
-    float reached = 1.0 - tw_smoothstep(TW_HOLLOW_START, TW_HOLLOW_END, arrival.sill - max(ground.x, shore.tide));
+    float reached = 1.0 - tw_smoothstep(TW_HOLLOW_START, TW_HOLLOW_END, arrival.sill - clamp(ground.x, shore.tide, shore.tide + TW_HIGHEST_BEACH));
     strength *= reached * exposure * (1.0 + shore.irregularity * arrival.sets);
     float unbroken = shore.height * strength * tw_shoaling(shore, depth) * sqrt(handed_over);
     // A broken wave's height does not depend on its strength, so a tile's fade scales the cap too.

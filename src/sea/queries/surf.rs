@@ -24,6 +24,7 @@ glsl_constants! { "include/shore.glsl":
     LEAST_EXPOSURE: f32 = TW_LEAST_EXPOSURE;
     HOLLOW_START: f32 = TW_HOLLOW_START;
     HOLLOW_END: f32 = TW_HOLLOW_END;
+    HIGHEST_BEACH: f32 = TW_HIGHEST_BEACH;
     CANCELLING: f32 = TW_CANCELLING;
     DEEPEST_SHOALING: f32 = TW_DEEPEST_SHOALING;
     HANDOVER_END: f32 = TW_HANDOVER_END;
@@ -190,7 +191,8 @@ pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) ->
         return (weights, None);
     }
 
-    let reached = 1.0 - smoothstep(HOLLOW_START, HOLLOW_END, arrival.sill - ground.max(Vec4::splat(moment.tide)));
+    let beach = ground.max(Vec4::splat(moment.tide)).min(Vec4::splat(moment.tide + HIGHEST_BEACH));
+    let reached = 1.0 - smoothstep(HOLLOW_START, HOLLOW_END, arrival.sill - beach);
     strength *= reached * exposure * (1.0 + shore.surf.irregularity * arrival.sets);
     let unbroken = moment.height * strength * shoaling(moment, depth) * handed_over.sqrt();
     let height = unbroken.min(BREAKING * shallowest * presence);
