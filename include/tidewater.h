@@ -157,6 +157,16 @@ typedef struct TwSea TwSea;
 // One group of settings, whose keys are those of scene files: "wind_speed", "medium.clarity", "swells.0.height".
 typedef struct TwSettings TwSettings;
 
+// The water and its ground on their way to the CPU.
+typedef struct TwShallowSave TwShallowSave;
+
+// A domain of water that flows over your ground, which any number of views can draw.
+typedef struct TwShallowWater TwShallowWater;
+
+// The flowing water that the GPU has sent back. It is plain data, which any number of threads can read while frames
+// are recorded.
+typedef struct TwShallows TwShallows;
+
 // Adds the shimmer with one blended draw instead of a filter. Alpha is left as it is.
 typedef struct TwShimmer TwShimmer;
 
@@ -1047,6 +1057,86 @@ typedef struct {
     const TwZones *zones;
 } TwShaderInputs;
 
+// Where the ground's heights come from. Give one of the two.
+typedef struct {
+    // A map on the CPU. It is copied, which allocates.
+    const TwDepthMap *map;
+    // One on the GPU, which may have been baked earlier in the same frame.
+    const TwDepthBake *bake;
+} TwShallowGround;
+
+// A place where water wells up, or drains away.
+typedef struct {
+    // Its x and z.
+    double position[2];
+    // How far from there it reaches.
+    float radius;
+    // In cubic metres a second. Below 0 it is a drain.
+    float discharge;
+} TwShallowSpring;
+
+// What feeds and pushes the water in one frame.
+typedef struct {
+    // sizeof(TwShallowFrame).
+    size_t struct_size;
+    // Optional: the sea beyond the open edges.
+    const TwSea *sea;
+    // With a sea: its waves, recorded earlier in this frame.
+    const TwWaves *waves;
+    // The first record takes no step, and nor does one that goes back in time.
+    double time;
+    // Springs and drains.
+    const TwShallowSpring *springs;
+    // Up to 256.
+    size_t spring_count;
+    // As they are at `time`.
+    const TwWake *hulls;
+    // Up to 256.
+    size_t hull_count;
+    // In mm an hour. Below 0, water soaks away.
+    float rain;
+    // Optional, with no sea: the height of still water beyond the open edges.
+    const double *level_outside;
+} TwShallowFrame;
+
+// A rectangle of the world.
+typedef struct {
+    // Its least x and z.
+    double min[2];
+    // Its greatest.
+    double max[2];
+} TwShallowBounds;
+
+// Where the cells are now.
+typedef struct {
+    // Cells along x and z.
+    uint32_t size[2];
+    // What they cover.
+    TwShallowBounds bounds;
+    // A cell's side.
+    double cell;
+    // The height that the maps' heights are measured from.
+    double level;
+    // No surface is lower than the first, or higher than the second.
+    double heights[2];
+    // The fixed step, in seconds. A record takes up to 64.
+    double step;
+} TwShallowGrid;
+
+// Flowing water at one point, without the waves that ride on it.
+typedef struct {
+    // Of the surface.
+    double height;
+    // From there to the ground. It is 0 on dry ground and outside the domain, where the rest means nothing.
+    float depth;
+    // Of the surface, along x and z.
+    float slope[2];
+    // Along x and z.
+    float velocity[2];
+    // From 0 for clear water to 1 for white.
+    float foam;
+} TwShallowPoint;
+
 // One local edit to the water.
 typedef struct {
     // "zone" settings: what it does, and where.
@@ -1163,7 +1253,8 @@ TwResult tw_gpu_memory_report(const TwGpu *gpu, void (*line)(void *user, const c
 TwResult tw_destroy(void *handle);
 
 // Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "zone", "water", "medium", "fog",
-// "height_fog", "freshwater", "shore_foam", "ripples", "rain", "metal", "classic_sea", "shimmer", "spot_light",
+// "height_fog", "freshwater", "shore_foam", "ripples", "rain", "shallow_water",
+// "metal", "classic_sea", "shimmer", "spot_light",
 // "wobble", "wave_line" and "springs".
 TwResult tw_settings_create(const char *kind,
                             TwSettings **settings);
@@ -1575,6 +1666,67 @@ TwResult tw_texture_create(const TwGpu *gpu, VkCommandBuffer commands, const cha
 
 // Gives its image, which lasts as long as it does.
 TwResult tw_texture_image(const TwTexture *texture, TwImage *image);
+
+// Makes dry ground from "shallow_water" settings.
+TwResult tw_shallow_water_create(const TwGpu *gpu,
+                                 VkCommandBuffer commands,
+                                 const TwSettings *settings,
+                                 const TwShallowGround *ground,
+                                 TwShallowWater **water);
+
+// Brings the water to the frame's time, after any waves and before any view of it.
+TwResult tw_shallow_water_record(TwShallowWater *water, VkCommandBuffer commands, const TwShallowFrame *frame);
+
+// Puts still water up to a height within `bounds`, in place of what is there. A level under the ground empties them.
+TwResult tw_shallow_water_fill(TwShallowWater *water,
+                               VkCommandBuffer commands,
+                               const TwShallowBounds *bounds,
+                               double level);
+
+// Takes the ground within `bounds` anew. Each cell keeps its depth of water.
+TwResult tw_shallow_water_set_ground(TwShallowWater *water,
+                                     VkCommandBuffer commands,
+                                     const TwShallowBounds *bounds,
+                                     const TwShallowGround *ground);
+
+// Moves the domain by whole cells until its middle is nearest to an x and z. The cells that it gains take `ground`,
+// and the level of any water outside. Record before it is drawn again.
+TwResult tw_shallow_water_recentre(TwShallowWater *water,
+                                   VkCommandBuffer commands,
+                                   double x,
+                                   double z,
+                                   const TwShallowGround *ground);
+
+// Gives the maps, once they have been recorded. docs/shallow-water.md says what their three layers hold.
+TwResult tw_shallow_water_maps(const TwShallowWater *water, TwImage *maps);
+
+// Gives where the cells are now.
+TwResult tw_shallow_water_grid(const TwShallowWater *water, TwShallowGrid *grid);
+
+// Records a copy of the water and its ground. It allocates.
+TwResult tw_shallow_water_save(TwShallowWater *water, VkCommandBuffer commands, TwShallowSave **save);
+
+// Gives a save's bytes. `size` holds the room at `data`, and gets what they need; NULL `data` only asks that.
+// You promise that the GPU has finished the frame that it was recorded in.
+TwResult tw_shallow_save_read(const TwShallowSave *save, uint8_t *data, size_t *size);
+
+// Takes on the water, the ground and the place of a save that had as many cells of the same size. It allocates.
+TwResult tw_shallow_water_restore(TwShallowWater *water, VkCommandBuffer commands, const uint8_t *data, size_t size);
+
+// Sets whether each record also sends the water to the CPU. Turning it on allocates.
+TwResult tw_shallow_water_read_back(TwShallowWater *water, bool on);
+
+// Makes dry ground, for tw_shallow_water_copy_shallows to fill.
+TwResult tw_shallows_create(TwShallows **shallows);
+
+// Fills `shallows` with the newest record whose frames in flight have passed. It never waits, and allocates only once.
+TwResult tw_shallow_water_copy_shallows(const TwShallowWater *water, TwShallows *shallows);
+
+// Gives the water at a world x and z.
+TwResult tw_shallows_at(const TwShallows *shallows, double x, double z, TwShallowPoint *point);
+
+// Bakes the flow for a TwRiver: one TwFlow for the middle of each cell of tw_shallow_water_grid, in rows from least z.
+TwResult tw_shallows_flows(const TwShallows *shallows, TwFlow *flows, size_t count);
 
 // Makes a polygon from an x and a z for each of 3 to 128 corners. It must not cross itself.
 TwResult tw_zone_shape_create_polygon(const double *corners, size_t corner_count, TwZoneShape **shape);

@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive, path::PathBuf};
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 use crate::{Error, Result};
 
@@ -143,7 +143,7 @@ macro_rules! numeric_values {
     )*};
 }
 numeric_values!(Floats of f32: f32, Vec2, Vec3, Vec4);
-numeric_values!(Doubles of f64: f64, DVec2, DVec3);
+numeric_values!(Doubles of f64: f64, DVec2, DVec3, DVec4);
 
 impl Value for u32 {
     fn slot(&mut self) -> Slot<'_> {

@@ -46,6 +46,14 @@ pub struct TwWake {
     pub churn: f32,
 }
 
+impl TwWake {
+    pub(super) fn hull(&self) -> Hull {
+        let &Self { position, velocity, heading, turning, size, draught, sinking, churn } = self;
+        let (position, velocity, size) = (position.into(), velocity.into(), size.into());
+        Hull { position, velocity, heading, turning, size, draught, sinking, churn }
+    }
+}
+
 /// Something that strikes the water. List it in one frame only.
 #[repr(C)]
 pub struct TwSplash {
@@ -112,11 +120,7 @@ pub unsafe extern "C" fn tw_ripples_record(
         let frame = versioned("frame", frame)?;
         let ocean = (&given("sea", frame.sea)?.0, &given("waves", frame.waves)?.0.effect);
         sources.centre = frame.centre.into();
-        refill(&mut sources.hulls, array("wakes", frame.wakes, frame.wake_count)?, |wake| {
-            let &TwWake { position, velocity, heading, turning, size, draught, sinking, churn } = wake;
-            let (position, velocity, size) = (position.into(), velocity.into(), size.into());
-            Hull { position, velocity, heading, turning, size, draught, sinking, churn }
-        });
+        refill(&mut sources.hulls, array("wakes", frame.wakes, frame.wake_count)?, TwWake::hull);
         refill(&mut sources.splashes, array("splashes", frame.splashes, frame.splash_count)?, |splash| {
             let &TwSplash { position, radius, depth, foam } = splash;
             Splash { position: position.into(), radius, depth, foam }

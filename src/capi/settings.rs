@@ -79,7 +79,8 @@ pub(super) fn read<T: Settings + Any>(settings: Option<&TwSettings>) -> Result<C
 }
 
 /// Makes settings with their defaults. The kinds are "sea", "surf", "buoyancy", "current", "zone", "water", "medium", "fog",
-/// "height_fog", "freshwater", "shore_foam", "ripples", "rain", "metal", "classic_sea", "shimmer", "spot_light",
+/// "height_fog", "freshwater", "shore_foam", "ripples", "rain", "shallow_water",
+/// "metal", "classic_sea", "shimmer", "spot_light",
 /// "wobble", "wave_line" and "springs".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_settings_create(

@@ -9,6 +9,7 @@ mod layer;
 pub mod metal;
 mod noise;
 pub mod ripples;
+pub mod shallow_water;
 pub mod surface;
 pub mod view;
 pub mod water;

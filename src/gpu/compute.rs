@@ -65,6 +65,7 @@ impl<B: Bindings> ComputePipeline<B> {
 
 /// A dispatch that can no longer fail, for the frame that prepared it.
 #[must_use]
+#[derive(Clone)]
 pub struct Dispatch {
     bound: Bound,
     groups: UVec3,

@@ -32,6 +32,7 @@ pub struct Recorder<'a> {
 }
 
 /// A pipeline, and a set that holds its bindings.
+#[derive(Clone)]
 pub(super) struct Bound {
     point: vk::PipelineBindPoint,
     pipeline: vk::Pipeline,

@@ -190,6 +190,15 @@ impl Sea {
         (4.5 * deviations.length()).max(surf + 3.0 * deviations.y) + 1.02 * authored + 0.01
     }
 
+    /// Where the longest waves travel: the highest authored one if it outweighs the first cascade, or else the surf's.
+    pub(crate) fn heading(&self) -> Vec2 {
+        let Weather { gerstner, conditions, train, .. } = &self.after;
+        // A sine is this many standard deviations high.
+        let outweighs = |wave: &&GerstnerWave| wave.height > 8f32.sqrt() * conditions.height_deviation.x;
+        let authored = gerstner.iter().filter(outweighs).max_by(|a, b| a.height.total_cmp(&b.height));
+        Vec2::from_angle(authored.map_or(train.direction as f32, |wave| wave.direction.to_radians()))
+    }
+
     /// The wind's direction after and before a change of weather, and how much is left of the latter.
     pub(crate) fn wind_directions(&self, time: f64) -> ([f32; 2], f32) {
         let (after, before) = (self.after.wind_direction, self.before.wind_direction);

@@ -27,6 +27,7 @@ macro_rules! with_kinds {
             "shore_foam" => $crate::effects::foam::ShoreFoam, ["water.shore_foam"];
             "ripples" => $crate::effects::ripples::RippleSettings, ["ripples.window"];
             "rain" => $crate::effects::ripples::Rain, ["rain"];
+            "shallow_water" => $crate::effects::shallow_water::ShallowSettings, ["shallow_water"];
             "metal" => $crate::effects::metal::Metal, ["buoy.metal", "exhibit.front"];
             "classic_sea" => $crate::effects::classic_sea::ClassicSeaSettings, ["classic_sea"];
             "shimmer" => $crate::effects::flat::Shimmer, ["shimmer"];

@@ -28,6 +28,7 @@ mod ripples;
 mod robustness;
 mod saving;
 mod scene_files;
+mod shallow_water;
 mod shore_foam;
 mod sky;
 mod stage;

@@ -175,7 +175,7 @@ impl FlowMap {
 }
 
 /// The four samples about a place, and their weights.
-pub(super) fn bilinear(place: DVec2) -> [(IVec2, f32); 4] {
+pub(crate) fn bilinear(place: DVec2) -> [(IVec2, f32); 4] {
     let (first, blend) = (place.floor().as_ivec2(), (place - place.floor()).as_vec2());
     [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
         .map(|corner| (first + corner, (1.0 - (corner.as_vec2() - blend).abs()).element_product()))

@@ -12,5 +12,6 @@ pub(crate) mod tiles;
 pub use bodies::{Freshwater, Lake, River};
 pub use course::{Bend, Course, Station};
 pub use current::Current;
+pub(crate) use flow_map::bilinear;
 pub use flow_map::{Flow, FlowMap};
 pub use outline::{Corner, Outline};

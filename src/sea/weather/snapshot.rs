@@ -1,7 +1,7 @@
 //! A sea's weather as bytes, for a player who joins late and for saved games.
 //!
-//! All is little-endian: [`MAGIC`], a 16-bit version, the body, and a 32-bit FNV-1a hash of all before it. A state's
-//! fields go by name, so one that a later version adds takes its default.
+//! All is little-endian, inside a [`Seal`]. A state's fields go by name, so one that a later version adds takes its
+//! default.
 
 use std::{slice, sync::Arc};
 
@@ -11,11 +11,10 @@ use super::{Sea, Weather};
 use crate::{
     Error, Result,
     parameters::{Parameters, Slot},
-    sea::{Conditions, GerstnerWave, SeaState, shore::SurfChange},
+    sea::{Conditions, GerstnerWave, SeaState, seal::Seal, shore::SurfChange},
 };
 
-const MAGIC: &[u8] = b"TWSEA";
-const VERSION: u16 = 1;
+const SEAL: Seal = Seal { name: "snapshot", kind: "a snapshot of a sea", magic: b"TWSEA", version: 1 };
 /// Of the states that interrupted changes have left in the waves, this many are remembered.
 const MOST_SOURCES: usize = 64;
 /// A state with a smaller share leaves well under a millimetre.
@@ -25,17 +24,16 @@ impl Sea {
     /// The state and any change that is under way, in under a kilobyte and some 300 bytes more for each change that
     /// was interrupted. The shore is no part of it.
     pub fn snapshot(&self) -> Vec<u8> {
-        let mut writer = Writer([MAGIC, &VERSION.to_le_bytes()].concat());
+        let mut writer = Writer(SEAL.start());
         Saved::of(self).exchange(&mut writer).expect("writing cannot fail");
-        let hash = hash(&writer.0);
-        [writer.0, hash.to_le_bytes().into()].concat()
+        Seal::close(writer.0)
     }
 
     /// Takes on the weather of a [`Self::snapshot`], and then has the same surface as its sea at every time. It keeps
     /// its own shore and `resolution`. This takes some milliseconds for each state, and after an error nothing has changed.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         let mut saved = Saved::of(self);
-        let mut reader = Reader(body(snapshot)?);
+        let mut reader = Reader(SEAL.open(snapshot)?);
         saved.exchange(&mut reader)?;
         if !reader.0.is_empty() {
             return Err(bad("it goes on after its end"));
@@ -77,24 +75,7 @@ impl Sea {
 }
 
 fn bad(problem: impl Into<String>) -> Error {
-    Error::misuse("snapshot", problem)
-}
-
-fn hash(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-fn body(snapshot: &[u8]) -> Result<&[u8]> {
-    let rest = snapshot.strip_prefix(MAGIC).ok_or_else(|| bad("it is not a snapshot of a sea"))?;
-    let damaged = || bad("it is damaged or cut short");
-    let (&version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
-    let version = u16::from_le_bytes(version);
-    if version != VERSION {
-        return Err(bad(format!("its format is version {version}, but this library reads version {VERSION}")));
-    }
-    let (body, &stated) = rest.split_last_chunk().ok_or_else(damaged)?;
-    let is_whole = u32::from_le_bytes(stated) == hash(&snapshot[..snapshot.len() - stated.len()]);
-    is_whole.then_some(body).ok_or_else(damaged)
+    SEAL.refuse(problem)
 }
 
 /// What a snapshot holds. The amplitudes of `before` follow from `sources`, and its train is in `surf`.

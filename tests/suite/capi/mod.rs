@@ -20,6 +20,7 @@ mod no_stalls;
 mod paths;
 mod settings;
 mod settings_toml;
+mod shallow_water;
 mod water;
 mod zones;
 

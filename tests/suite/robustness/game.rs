@@ -12,6 +12,7 @@ use tidewater::{
 use super::{
     device::Watched,
     flat::{self, Flat},
+    flood,
     ground::{self, Ground},
     ocean::{self, Ocean},
 };
@@ -20,7 +21,7 @@ use crate::{harness::colours, water::rig::Shot};
 pub type Step = fn(&mut Game, &mut Recorder<'_>) -> Result<()>;
 
 /// Each scene's steps, the last of which draws its picture.
-pub const SCENES: [(&str, &[Step]); 10] = [
+pub const SCENES: [(&str, &[Step]); 11] = [
     ("ocean", &[resize, ocean::sky, ground::baked, ocean::waves, ocean::ripples, ocean::water, ocean::composite]),
     (
         "deferred ocean",
@@ -33,6 +34,7 @@ pub const SCENES: [(&str, &[Step]); 10] = [
     ),
     ("classic sea", &[resize, ground::baked, ground::classic_sea]),
     ("changing ground", &[resize, ground::baked, ground::from_meshes, ground::from_depth, ground::classic_sea]),
+    ("flood", &[resize, ground::baked, ocean::waves, flood::flow, ground::classic_sea]),
     ("shimmer", &[resize, flat::shimmer]),
     ("shimmer in place", &[resize, flat::shimmer_in_place]),
     ("wobble", &[resize, flat::wobble]),

@@ -6,6 +6,7 @@ use tidewater::{
     effects::{
         classic_sea::{ClassicSea, ClassicSeaFrame, ClassicSeaSettings, DepthSource},
         depth_bake::{self, DepthBake, HostMesh, Region},
+        shallow_water::ShallowWater,
         view::Up,
     },
     gpu::{Access, Buffer, Recorder},
@@ -19,13 +20,14 @@ pub struct Ground {
     pub settings: ClassicSeaSettings,
     pub bake: Option<DepthBake>,
     pub classic_sea: Option<ClassicSea>,
+    pub flood: Option<ShallowWater>,
     mesh: Option<(Buffer<Vec3>, Buffer<u32>)>,
 }
 
 impl Default for Ground {
     fn default() -> Self {
         let settings = ClassicSeaSettings { depth_from: DepthSource::Both, ..Default::default() };
-        Self { settings, bake: None, classic_sea: None, mesh: None }
+        Self { settings, bake: None, classic_sea: None, flood: None, mesh: None }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod device;
 mod failures;
 mod flat;
+mod flood;
 mod game;
 mod ground;
 mod ocean;

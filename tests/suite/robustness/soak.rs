@@ -64,7 +64,7 @@ impl Soak {
         match round % 3 {
             0 => (ocean.water, ocean.composite) = (None, None),
             1 => flat.effects = Default::default(),
-            _ => ground.classic_sea = None,
+            _ => (ground.classic_sea, ground.flood) = (None, None),
         }
     }
 

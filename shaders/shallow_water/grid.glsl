@@ -1,0 +1,50 @@
+// The cells and their tiles. Heights are metres over the reference level, and velocities are cells a step.
+#include "../include/maths.glsl"
+
+const int TILE = 16;
+// What a tile reads of its neighbours.
+const int HALO = 2;
+// In metres. Thinner water is wet ground to the eye, and a film does not even flow.
+const float LEAST_DEPTH = 0.001, FILM = 0.0001;
+// In cells a step.
+const float FASTEST = 0.6;
+// The words before the tiles' own in `awake`: for each half of `cells`, how many steps the record has taken.
+const int COUNTERS = 2;
+
+struct Grid {
+    ivec2 size;
+    // Where the first cell is stored. A domain that moves wraps round, so that nothing is copied.
+    ivec2 wrap;
+    ivec2 tiles;
+    float cell;
+    // No surface rises above it.
+    float ceiling;
+};
+
+// Two steps, one after the other. A cell is (depth, the velocity through its +x face, through its +z face, foam).
+// Dry ground has no foam, and counts there from 0 down to -1 as it dries.
+layout(binding = 1) buffer Cells { vec4 cells[]; };
+layout(binding = 2) buffer Ground { float ground[]; };
+// For each tile, the number of the last step that it must take. That is two after the last that it had water in or
+// beside it, so that it sleeps with both halves of `cells` alike.
+layout(binding = 3) buffer Awake { uint awake[]; };
+
+int stored_at(Grid grid, ivec2 cell) {
+    ivec2 place = cell + grid.wrap;
+    place -= grid.size * ivec2(greaterThanEqual(place, grid.size));
+    return place.y * grid.size.x + place.x;
+}
+
+int start_of_half(Grid grid, uint which) {
+    return int(which) * grid.size.x * grid.size.y;
+}
+
+void keep_awake(Grid grid, ivec2 tile, uint last_step) {
+    tile = clamp(tile, ivec2(0), grid.tiles - 1);
+    awake[COUNTERS + tile.y * grid.tiles.x + tile.x] = last_step;
+}
+
+// Step numbers wrap round.
+bool is_awake(int tile, uint step_number) {
+    return int(awake[COUNTERS + tile] - step_number) >= 0;
+}
