@@ -101,7 +101,7 @@ TwSurfaceSample tw_surface_sample(
     float rise = hit.displacement.y - body.lift;
     if (surf.height + surf.run_up + surf.breaking > 0.0) rest -= tw_surge(surf, rise);
     // Ripples, sparkles and foam tile too. On a river the warp would change their speed.
-    if (!body.flowing) rest += warp.shift + warp.drift;
+    if (!body.flowing || !body.inland) rest += warp.shift + warp.drift;
 
     float closeness = tw_sat(2.0 - 2.0 * here.footprint * surface.sea.cascades[3].w);
     if (closeness > 0.0) {
