@@ -75,7 +75,7 @@ pub struct TwZone<'a> {
     pub centre: [f64; 2],
     /// If it is not zero, the zone is a circle of this radius.
     pub radius: f32,
-    /// In degrees, added to the settings' heading.
+    /// In degrees, added to the settings' direction.
     pub heading: f32,
 }
 

@@ -21,7 +21,7 @@ parameters! {
         /// Its x and z. An outline or a spline is measured from here.
         centre: DVec2 = DVec2::ZERO, "m", -1e7..=1e7;
         /// Where its own +X points.
-        heading: f32 = 0.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
+        direction: f32 = 0.0, "degrees (0 is +X, 90 is +Z)", -360.0..=360.0;
         /// Of a round zone, which has no outline, spline or mask.
         radius: f32 = 20.0, "m", 0.01..=1e6;
         /// A polygon that does not cross itself.
@@ -60,7 +60,7 @@ pub struct ZonePlan {
 impl ZonePlan {
     /// With the shape from [`ZonePlace::shape`], or another.
     pub fn zone(&self, shape: ZoneShape) -> Zone {
-        Zone { centre: self.place.centre, heading: self.place.heading, shape, edit: self.edit }
+        Zone { centre: self.place.centre, heading: self.place.direction, shape, edit: self.edit }
     }
 }
 
