@@ -277,6 +277,9 @@ typedef struct {
     // Whether you enabled bufferDeviceAddress, and want the library's own blocks to allow it. An allocator of yours
     // sets VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT itself, as VMA does with its BUFFER_DEVICE_ADDRESS flag.
     bool buffer_device_address;
+    // For a tool that draws a few pictures: compiles each of the water's kernels when a frame first needs it. It starts
+    // sooner, but any frame may stall.
+    bool compile_on_demand;
 } TwGpuDesc;
 
 // One setting, with all that an editor needs to show it. Its strings last for the call that it is passed to.
@@ -1147,7 +1150,7 @@ typedef struct {
     double centre[2];
     // If it is not zero, the zone is a circle of this radius.
     float radius;
-    // In degrees, added to the settings' heading.
+    // In degrees, added to the settings' direction.
     float heading;
 } TwZone;
 

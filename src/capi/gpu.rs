@@ -131,6 +131,9 @@ pub struct TwGpuDesc {
     /// Whether you enabled bufferDeviceAddress, and want the library's own blocks to allow it. An allocator of yours
     /// sets VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT itself, as VMA does with its BUFFER_DEVICE_ADDRESS flag.
     pub buffer_device_address: bool,
+    /// For a tool that draws a few pictures: compiles each of the water's kernels when a frame first needs it. It starts
+    /// sooner, but any frame may stall.
+    pub compile_on_demand: bool,
 }
 
 /// Borrows a device.
@@ -171,6 +174,9 @@ pub unsafe extern "C" fn tw_gpu_create(desc: *const TwGpuDesc, gpu: Option<&mut 
             frames_in_flight,
             debug_utils,
         })?;
+        if desc.compile_on_demand {
+            gpu.compile_on_demand();
+        }
         gpu.set_barriers(if desc.full_barriers { Barriers::Full } else { Barriers::Tuned });
         Ok(TwGpu(gpu))
     })

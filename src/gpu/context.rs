@@ -63,6 +63,7 @@ pub(super) struct State {
     /// Set by [`Gpu::close`]: the device may be gone, so nothing more is done with it.
     abandoned: bool,
     pub(super) barriers: Barriers,
+    compiles_on_demand: bool,
     pub(super) loading: Option<Held>,
     #[cfg(any(test, feature = "shaderc"))]
     pub(super) replaced_shaders: BTreeMap<String, Vec<u32>>,
@@ -116,6 +117,7 @@ impl Gpu {
                 allocated: BTreeMap::new(),
                 abandoned: false,
                 barriers: Barriers::Tuned,
+                compiles_on_demand: false,
                 compile_time: Duration::ZERO,
                 compiling: None,
                 loading: None,
@@ -179,6 +181,16 @@ impl Gpu {
     /// Chooses how later recorders synchronize. [`Barriers::Full`] is for finding faults.
     pub fn set_barriers(&self, barriers: Barriers) {
         self.state().barriers = barriers;
+    }
+
+    /// For a tool that draws a few pictures: each of the water's kernels is compiled when a frame first needs it, and
+    /// not all of them at once. It starts sooner, but any frame may stall.
+    pub fn compile_on_demand(&self) {
+        self.state().compiles_on_demand = true;
+    }
+
+    pub(crate) fn compiles_on_demand(&self) -> bool {
+        self.state().compiles_on_demand
     }
 
     /// Bytes of GPU memory now held from the allocator.

@@ -25,6 +25,8 @@ pub fn validated() -> HostOptions {
 /// Runs `test` on a new device, and fails on any validation message or leak. No Vulkan is a failure.
 pub fn with_host<T>(test: impl FnOnce(&mut Host) -> T) -> T {
     let mut host = Host::new(&validated()).unwrap();
+    // The tests of stalls make a `Gpu` of their own, which compiles ahead.
+    host.gpu().compile_on_demand();
     let result = test(&mut host);
     host.close().unwrap();
     result

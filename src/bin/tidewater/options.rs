@@ -167,7 +167,13 @@ impl Options {
 
     /// A device that can draw pictures of `size`.
     pub fn host(&self, size: UVec2, window_extensions: Vec<&'static CStr>) -> Result<Host> {
-        self.host_with(size, HostOptions { window_extensions, ..Default::default() })
+        let has_window = !window_extensions.is_empty();
+        let host = self.host_with(size, HostOptions { window_extensions, ..Default::default() })?;
+        // No one sees a stall in a file.
+        if !has_window {
+            host.gpu().compile_on_demand();
+        }
+        Ok(host)
     }
 
     /// The same, with the queues and frames in flight of `wanted`.

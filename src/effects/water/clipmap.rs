@@ -102,7 +102,7 @@ impl Clipmap {
         let (surface_maps, tiles) = (setup.frame.surface().maps(), recorder.storage(&self.tiles)?);
         let bindings =
             ClipmapBindings { water, surface_maps, borders: bodies.borders, clipmap, levels: image.storage(0), tiles };
-        let dispatch = pass.0.for_features(setup.data.features).prepare_groups(
+        let dispatch = pass.0.for_features(setup.data.features)?.prepare_groups(
             recorder,
             &bindings,
             UVec3::new(self.tiles.len() as u32, 1, 1),

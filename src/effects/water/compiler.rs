@@ -1,7 +1,8 @@
 //! Compiles pipelines side by side, so that a cold start takes as long as the slowest and not as long as all.
 
 use std::{
-    panic,
+    array, panic,
+    sync::OnceLock,
     thread::{Scope, ScopedJoinHandle},
 };
 
@@ -25,23 +26,42 @@ impl<'scope, T: Send + 'scope> Pending<'scope, T> {
 }
 
 /// One program, compiled for each of several sets of features, of which the last is all of them.
-pub(super) struct Kernels<B>(Vec<(u32, ComputePipeline<B>)>);
+pub(super) struct Kernels<B: 'static> {
+    gpu: Gpu,
+    program: &'static Program<B>,
+    kernels: Vec<(u32, OnceLock<ComputePipeline<B>>)>,
+}
 
-impl<B: Bindings + 'static> Kernels<B> {
+impl<B: Bindings> Kernels<B> {
     /// For a pass that shades.
-    pub fn new(gpu: &Gpu, program: &Program<B>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, program: &'static Program<B>) -> Result<Self> {
         Self::of(gpu, program, KERNELS)
     }
 
-    pub fn of<const N: usize>(gpu: &Gpu, program: &Program<B>, kernels: [u32; N]) -> Result<Self> {
-        std::thread::scope(|scope| {
-            let compile = |kernel| move || Ok((kernel, ComputePipeline::new(gpu, program, &[kernel])?));
-            let pending = kernels.map(|kernel| Pending::start(scope, compile(kernel)));
-            pending.into_iter().map(Pending::wait).collect::<Result<_>>().map(Self)
-        })
+    pub fn of<const N: usize>(gpu: &Gpu, program: &'static Program<B>, features: [u32; N]) -> Result<Self> {
+        let all =
+            Self { gpu: gpu.clone(), program, kernels: features.map(|features| (features, OnceLock::new())).into() };
+        if !gpu.compiles_on_demand() {
+            let all = &all;
+            std::thread::scope(|scope| {
+                let pending: [_; N] =
+                    array::from_fn(|index| Pending::start(scope, move || all.compiled(index).map(drop)));
+                pending.into_iter().try_for_each(Pending::wait)
+            })?;
+        }
+        Ok(all)
     }
 
-    pub fn for_features(&self, features: u32) -> &ComputePipeline<B> {
-        &self.0[self.0.iter().take_while(|(kernel, _)| features & !kernel != 0).count()].1
+    pub fn for_features(&self, features: u32) -> Result<&ComputePipeline<B>> {
+        self.compiled(self.kernels.iter().take_while(|(kernel, _)| features & !kernel != 0).count())
+    }
+
+    fn compiled(&self, index: usize) -> Result<&ComputePipeline<B>> {
+        let (features, slot) = &self.kernels[index];
+        if let Some(pipeline) = slot.get() {
+            return Ok(pipeline);
+        }
+        let pipeline = ComputePipeline::new(&self.gpu, self.program, &[*features])?;
+        Ok(slot.get_or_init(|| pipeline))
     }
 }

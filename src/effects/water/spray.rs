@@ -134,7 +134,7 @@ impl SprayPass {
         let surface_maps = setup.frame.surface().maps();
         let bindings =
             SprayBindings { water, surface_maps, borders, scene_depth, fog_volume, spray: image.storage(0), puffs };
-        self.0.for_features(setup.data.features).prepare(
+        self.0.for_features(setup.data.features)?.prepare(
             recorder,
             &bindings,
             UVec3::new(CELLS, CELLS, CELL_SIZES.len() as u32 * puffs_a_cell),

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_thread_loads_before_any_frame_and_while_frames_go_on() {
-    with_engine(|engine| unsafe {
+    with_engine_that_compiles(false, |engine| unsafe {
         let (device, gpu) = (engine.host.device().clone(), engine.gpu.read());
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family);
         let pool = device.raw.create_command_pool(&info, None).unwrap();
@@ -48,7 +48,7 @@ fn a_thread_loads_before_any_frame_and_while_frames_go_on() {
 
 #[test]
 fn the_profiler_times_the_frames_that_it_was_attached_to_as_in_rust() {
-    with_engine(|engine| unsafe {
+    with_engine_that_compiles(false, |engine| unsafe {
         let (gpu, sea) = (engine.gpu.read(), sea(6.0));
         let create = |timestamp_valid_bits, out: Option<&mut MaybeUninit<_>>| {
             tw_profiler_create(gpu, &init!(TwProfilerDesc { timestamp_valid_bits, count_work: true }), out)

@@ -155,8 +155,13 @@ struct Engine<'a> {
 }
 
 fn with_engine(test: impl FnOnce(&mut Engine<'_>)) {
+    with_engine_that_compiles(true, test);
+}
+
+fn with_engine_that_compiles(compile_on_demand: bool, test: impl FnOnce(&mut Engine<'_>)) {
     with_host(|host| {
-        let mut engine = Engine { gpu: made(|out| unsafe { tw_gpu_create(&gpu_desc(host), out) }), host };
+        let desc = TwGpuDesc { compile_on_demand, ..gpu_desc(host) };
+        let mut engine = Engine { gpu: made(|out| unsafe { tw_gpu_create(&desc, out) }), host };
         test(&mut engine);
         engine.host.finish().unwrap();
         ok(engine.gpu.destroy());

@@ -9,7 +9,7 @@ use super::{
 use crate::water::contract::ALLOCATIONS;
 
 fn go_from_an_empty_frame_to_a_full_one(path: &CStr) {
-    with_engine(|engine| unsafe {
+    with_engine_that_compiles(false, |engine| unsafe {
         let (ocean, camera, froxels) = (Ocean::new(engine, false), shot().view, fog_image(engine));
         let ([colour, depth], [output, shadow_map]) = (empty_scene(engine), empty_scene(engine));
         let compile_time = |engine: &Engine<'_>| got(|out| tw_gpu_compile_time(engine.gpu.read(), out));

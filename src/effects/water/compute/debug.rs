@@ -3,11 +3,12 @@
 use super::super::{
     bindings::{OutputBindings, SampleBindings},
     clipmap::SearchBindings,
+    compiler::Kernels,
     setup::Setup,
 };
 use crate::{
     Result,
-    gpu::{ComputePipeline, Dispatch, Gpu, Recorder, Sampled},
+    gpu::{Dispatch, Gpu, Recorder, Sampled},
     program,
 };
 
@@ -22,11 +23,11 @@ program! {
     }
 }
 
-pub(super) struct DebugPass(ComputePipeline<DebugBindings>);
+pub(super) struct DebugPass(Kernels<DebugBindings>);
 
 impl DebugPass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        ComputePipeline::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, &[]).map(Self)
+        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
     }
 
     pub fn prepare(
@@ -37,6 +38,10 @@ impl DebugPass {
         scene_colour: Sampled,
         output: OutputBindings,
     ) -> Result<Dispatch> {
-        self.0.prepare(recorder, &DebugBindings { scene_colour, search, sample, output }, setup.threads())
+        self.0.for_features(setup.data.features)?.prepare(
+            recorder,
+            &DebugBindings { scene_colour, search, sample, output },
+            setup.threads(),
+        )
     }
 }

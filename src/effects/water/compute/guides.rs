@@ -3,13 +3,14 @@
 use super::super::{
     bindings::{SampleBindings, SurfaceMaps},
     clipmap::SearchBindings,
+    compiler::Kernels,
     motion::{self, MotionData},
     setup::Setup,
     targets::Targets,
 };
 use crate::{
     Result,
-    gpu::{ComputePipeline, Dispatch, Gpu, Recorder, Sampled, StorageImage, Uniform},
+    gpu::{Dispatch, Gpu, Recorder, Sampled, StorageImage, Uniform},
     program,
 };
 
@@ -25,11 +26,11 @@ program! {
     }
 }
 
-pub(super) struct GuidePass(ComputePipeline<GuideBindings>);
+pub(super) struct GuidePass(Kernels<GuideBindings>);
 
 impl GuidePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        ComputePipeline::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, &[]).map(Self)
+        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
     }
 
     /// `None` if the host wants none of them.
@@ -51,6 +52,6 @@ impl GuidePass {
             guides: wanted.map(|image| image.unwrap_or(any).storage()),
             search,
         };
-        self.0.prepare(recorder, &bindings, setup.threads()).map(Some)
+        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads()).map(Some)
     }
 }

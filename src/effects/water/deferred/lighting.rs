@@ -50,7 +50,7 @@ impl LightingPass {
         light: LightBindings,
         output: OutputBindings,
     ) -> Result<Dispatch> {
-        self.0.for_features(setup.data.features).prepare(
+        self.0.for_features(setup.data.features)?.prepare(
             recorder,
             &LightingBindings { inputs, light, output },
             setup.threads(),

@@ -61,7 +61,7 @@ impl SurfacePass {
             .all()
             .map(|image| Step::default().between(image.transition(ready, written), image.transition(written, ready)));
         steps[0].dispatch =
-            Some(self.0.for_features(setup.data.features).prepare(recorder, &bindings, setup.threads())?);
+            Some(self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())?);
         Ok(steps)
     }
 }
