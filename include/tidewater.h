@@ -55,7 +55,7 @@
 #define TW_GBUFFER_SCATTERING 4
 
 // The length of the array of maps in surface.glsl.
-#define TW_SURFACE_MAPS 3
+#define TW_SURFACE_MAPS 4
 
 // How a call ended.
 typedef enum {
@@ -89,6 +89,8 @@ enum TwBodyKind
     TW_BODY_LAKE,
     // A river.
     TW_BODY_RIVER,
+    // The shallow water.
+    TW_BODY_SHALLOW,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -395,6 +397,8 @@ typedef struct {
     const TwWakes *wakes;
     // For a world of lakes and rivers alone.
     bool hide_sea;
+    // Optional: the shallow water that the GPU has sent back.
+    const TwShallows *shallows;
 } TwWaters;
 
 // All that is known of the water at one point of its surface, with Y up.
@@ -654,6 +658,8 @@ typedef struct {
     bool gamma_encoded;
     // Local edits, as they are in this frame.
     const TwZones *zones;
+    // Flowing water, once it has been recorded. It takes the place of the depth bake.
+    const TwShallowWater *shallow_water;
 } TwWaterFrame;
 
 // All that the water's pipelines depend on. Nothing else in a frame or its settings makes another.
@@ -1058,6 +1064,8 @@ typedef struct {
     TwCanvas canvas;
     // Optional for TwSurface.
     const TwZones *zones;
+    // Optional for TwSurface, once recorded.
+    const TwShallowWater *shallow_water;
 } TwShaderInputs;
 
 // Where the ground's heights come from. Give one of the two.

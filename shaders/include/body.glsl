@@ -4,7 +4,11 @@
 // turns, each unseen at the moment that it starts again (Vlachos 2010).
 #ifndef TW_BODY_GLSL
 #define TW_BODY_GLSL
+#include "shallows.glsl"
 #include "zones.glsl"
+
+// Whether the sea may have a level, a flow and weights that change from place to place.
+#define TW_UNEVEN_SEA (TW_ZONED || TW_SHALLOWED)
 
 // The seconds for which each copy is carried.
 const float TW_FLOW_PERIOD = 0.8;
@@ -36,12 +40,14 @@ struct TwBody {
     float lift;
     bool dry;
     TwTurns turns;
+    // What shallow water does here. Its presence is 0 where there is none.
+    TwShallowPoint shallow;
 };
 
 // The sea, with nothing in its water.
 TwBody tw_plain_sea(float level) {
     TwFlow still = TwFlow(vec2(0.0), vec2(0.0), 0.0, 0.0, 1.0);
-    return TwBody(false, false, level, TW_NO_MEDIUM, TW_NO_DYE, vec4(1.0), 1.0, still, 0.0, false, TW_UNTURNED);
+    return TwBody(false, false, level, TW_NO_MEDIUM, TW_NO_DYE, vec4(1.0), 1.0, still, 0.0, false, TW_UNTURNED, TwShallowPoint(0.0, 0.0, 0.0, vec2(0.0)));
 }
 
 // Fast water is rough in any wind. Returns the weights of the last two cascades, with the slopes that its eddies add.
@@ -73,6 +79,29 @@ void tw_add_zones(TwZones zones, TwSea sea, vec3 point, inout TwBody body) {
     body.turns = zoned.turns;
 }
 
+// The sea as shallow water changes it at a point. With no sea round it, it looks like a river.
+void tw_add_shallows(sampler2DArray maps, TwShallows shallows, TwSea sea, vec2 point, inout TwBody body) {
+    // Its share of the last two cascades with no sea, and of the depth that shore foam reaches to.
+    const vec4 INLAND_WAVES = vec4(0.0, 0.0, 0.25, 0.25);
+    const float SHORE_FOAM = 0.08;
+    // Of a river's churning, as the solver makes the larger eddies itself.
+    const float CHURNING = 0.6;
+    TwShallowPoint here = tw_shallow_point(maps, shallows, point);
+    if (here.presence == 0.0) return;
+    vec3 flow = here.presence * textureLod(maps, vec3(here.uv, 1.0), 0.0).xyz;
+    body.shallow = here;
+    body.inland = shallows.alone != 0u;
+    body.flowing = true;
+    body.lift = mix(body.lift, here.height, here.presence);
+    body.level = sea.level + body.lift;
+    body.weights *= body.inland ? INLAND_WAVES : tw_shallow_weights(here);
+    body.weights.zw = tw_churned(sea, body.weights.zw, CHURNING * flow.xy, CHURNING * flow.z);
+    body.shore_foam = mix(body.shore_foam, SHORE_FOAM, here.presence);
+    body.flow.velocity += flow.xy;
+    body.flow.slope = mix(body.flow.slope, textureLod(maps, vec3(here.uv, 2.0), 0.0).xy, here.presence);
+    body.flow.foam = min(body.flow.foam + flow.z, 1.0);
+}
+
 // The surf where zones leave these weights of the waves.
 TwSurf tw_scaled_surf(TwSurf surf, vec4 weights) {
     surf.weights *= weights;
@@ -88,7 +117,7 @@ TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 poin
     surf.weights = body.weights;
     if (body.inland) return surf;
     surf = tw_sea_surf(shore_maps, sea, point);
-    return TW_ZONED ? tw_scaled_surf(surf, body.weights) : surf;
+    return TW_UNEVEN_SEA ? tw_scaled_surf(surf, body.weights) : surf;
 }
 
 // Where a copy's water was, half way through its turn.
@@ -119,7 +148,7 @@ TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint f
     TwSlope slope = TwSlope(body.flow.slope, 0.0, vec4(0.0));
     if (!body.flowing && (!TW_ZONE_TURNING || body.turns == TW_UNTURNED)) {
         slope = tw_sea_slope(maps, sea, rest, tw_sea_warp(sea, footprint.centre), footprint.width, footprint.along, weights);
-        if (TW_ZONED) slope.mean += body.flow.slope;
+        if (TW_UNEVEN_SEA) slope.mean += body.flow.slope;
         return slope;
     }
     int copies = body.flowing ? 2 : 1;
@@ -136,7 +165,9 @@ TwSlope tw_body_slope(sampler2DArray maps, TwSea sea, TwBody body, TwFootprint f
         slope.mean += turned * gain * tw_rotated(carried.mean, tw_turn(zone));
         share *= turned * turned / dot(body.turns.weights, body.turns.weights);
         slope.variance += share * carried.variance;
-        if ((TW_ZONE_CURRENTS || TW_ZONE_TURNING) && !body.inland) slope.foam += share * carried.foam;
+        // glslang cannot join three specialization constants in one expression.
+        bool is_zoned = TW_ZONE_CURRENTS || TW_ZONE_TURNING;
+        if ((is_zoned || TW_SHALLOWED) && !body.inland) slope.foam += share * carried.foam;
     }
     return slope;
 }

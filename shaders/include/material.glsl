@@ -123,6 +123,7 @@ TwSurfaceSample tw_surface_sample(
     here.translucency = material.crest_glow * tw_sat(wave_height / TRANSLUCENT_HEIGHT);
     here.ripple_weights = detail.weights.zw;
     here.water_depth = max(surf.depth + hit.displacement.y, 0.0);
+    if (body.shallow.presence > 0.0) here.water_depth = body.shallow.depth;
     sources = TwFoamSources(rest, tw_whitecap(detail, height, gust), detail);
     return here;
 }

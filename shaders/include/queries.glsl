@@ -56,7 +56,7 @@ vec3 tw_sea_velocity(sampler2DArray maps, sampler2DArray shore_maps, TwSea sea, 
 vec3 tw_sea_normal(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
     float width = max(filter_width, TW_LEAST_FILTER_WIDTH);
     vec2 rest = point - tw_surface_over(maps, surface, point, filter_width).xz;
-    TwDetail detail = tw_surface_detail(maps, surface, tw_zoned_sea(surface, point), TwFootprint(point, width, vec2(0.0), width), rest, vec4(1.0));
+    TwDetail detail = tw_surface_detail(maps, surface, tw_zoned_sea(maps, surface, point), TwFootprint(point, width, vec2(0.0), width), rest, vec4(1.0));
     return normalize(vec3(-detail.slope, 1.0).xzy);
 }
 
@@ -65,7 +65,7 @@ vec3 tw_sea_velocity(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, Tw
     if (interval <= 0.0) return vec3(0.0);
     vec2 rest = point - tw_surface_over(maps, surface, point, 0.0).xz;
     vec3 velocity = tw_surface_motion(maps, surface, earlier, point, rest, 0.0) / interval;
-    TwBody body = tw_zoned_sea(surface, point);
+    TwBody body = tw_zoned_sea(maps, surface, point);
     TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, point);
     vec2 flow = surf.height + surf.run_up > 0.0 ? tw_surf_flow(surf, TW_TAU / surface.sea.shore.period) : vec2(0.0);
     // Water on the surface stays on it, so it climbs whatever slope it is carried along.

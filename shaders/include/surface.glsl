@@ -9,10 +9,11 @@
 // The layers over the sea and its shore, in the order of src/effects/surface.rs: each one's number, its data's type and
 // name, and its place in `maps`. Its file defines tw_NAME_shape and tw_NAME_detail.
 #define TW_LAYERS(LAYER) \
-    LAYER(0, TwRipples, ripples, 2) \
-    LAYER(1, TwRain, rain, TW_WAVE_MAPS)
+    LAYER(0, TwShallows, shallow_water, TW_SHALLOW_MAPS) \
+    LAYER(1, TwRipples, ripples, 3) \
+    LAYER(2, TwRain, rain, TW_WAVE_MAPS)
 
-const int TW_WAVE_MAPS = 0, TW_SHORE_MAPS = 1, TW_SURFACE_MAPS = 3;
+const int TW_WAVE_MAPS = 0, TW_SHORE_MAPS = 1, TW_SHALLOW_MAPS = 2, TW_SURFACE_MAPS = 4;
 
 // Define this as false, or as a specialization constant, to compile those layers out.
 #ifndef TW_WITH_LAYERS
@@ -75,10 +76,11 @@ vec3 tw_surface_from(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, Tw
     return moved;
 }
 
-// The sea as a body, with its zones at a point.
-TwBody tw_zoned_sea(TwSurface surface, vec2 point) {
+// The sea as a body, with its zones and shallow water at a point.
+TwBody tw_zoned_sea(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point) {
     TwBody body = tw_plain_sea(surface.sea.level);
     tw_add_zones(surface.zones, surface.sea, vec3(point.x, body.level, point.y), body);
+    tw_add_shallows(maps[TW_SHALLOW_MAPS], surface.shallow_water, surface.sea, point, body);
     return body;
 }
 

@@ -27,7 +27,7 @@ void main() {
     float width = max(area.spacing.x, area.spacing.y);
     TwSurface mapped = surface;
     if (area.is_tile != 0) mapped.sea = tw_tiling_sea(surface.sea);
-    TwBody body = tw_zoned_sea(mapped, rest);
+    TwBody body = tw_zoned_sea(maps, mapped, rest);
     TwDetail detail = tw_surface_detail(maps, mapped, body, TwFootprint(rest, width, vec2(0.0), width), rest, area.cascades);
 
     vec3 value;

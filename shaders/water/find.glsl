@@ -1,5 +1,6 @@
 // Finds the first water along a pixel's ray, among the sea, lakes and rivers.
 #include "march_river.glsl"
+#include "march_shallows.glsl"
 #include "../include/bindings/bodies.glsl"
 #include "../include/bindings/depth.glsl"
 
@@ -38,7 +39,7 @@ void meet_rivers(TwRay ray, float near, float far, inout TwHit hit) {
 }
 
 TwHit nearest_water(TwRay ray, float near, float far) {
-    TwHit hit = TW_HAS(TW_WITH_SEA) ? march_sea(ray, near, far) : tw_no_hit(far);
+    TwHit hit = TW_HAS(TW_WITH_SEA) ? march_surface(ray, near, far) : tw_no_hit(far);
     if (TW_HAS(TW_WITH_SUBMERSION)) tw_immerse_inland(tw_along(ray, near), far, hit);
     meet_lakes(ray, near, hit);
     meet_rivers(ray, near, far, hit);

@@ -26,7 +26,7 @@ vec4 normal_and_roughness(TwSurfaceSample here) {
 vec2 motion_vector(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here) {
     vec2 point = here.position.xz, velocity = body.flow.velocity;
     vec3 moved = motion.elapsed * vec3(velocity, dot(body.flow.slope, velocity)).xzy;
-    if (!body.inland) {
+    if (!body.inland || body.shallow.presence > 0.0) {
         float width = tw_lod_filter_width(tw_water.lod, point);
         moved += tw_surface_motion(tw_surface_maps, tw_water.surface, motion.earlier, point, point - hit.displacement.xz, width);
     }

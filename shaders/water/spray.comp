@@ -155,7 +155,7 @@ void main() {
     float share = ring == 0 ? fading.x : fading.y - fading.x;
     if (share <= 0.0 || !is_near_the_view(rest)) return;
 
-    TwBody body = tw_zoned_sea(tw_water.surface, rest);
+    TwBody body = tw_zoned_sea(tw_surface_maps, tw_water.surface, rest);
     if (body.dry) return;
     TwSurf surf = tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, rest);
     float period = tw_water.surface.sea.shore.period, since_face = fract(surf.age + EARLY * random.z) * period;

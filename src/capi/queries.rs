@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use glam::{DVec2, DVec3};
 
 use super::{
-    TwInland, TwResult, TwSea, TwWakes, TwZones,
+    TwInland, TwResult, TwSea, TwShallows, TwWakes, TwZones,
     arguments::{array, given, output, put, versioned},
     handle::create,
     status::guard,
@@ -138,10 +138,12 @@ pub struct TwWaters<'a> {
     pub wakes: Option<&'a TwWakes>,
     /// For a world of lakes and rivers alone.
     pub hide_sea: bool,
+    /// Optional: the shallow water that the GPU has sent back.
+    pub shallows: Option<&'a TwShallows>,
 }
 
 pub(super) unsafe fn surface_of<'a>(waters: *const TwWaters<'a>) -> Result<Surface<'a>> {
-    let TwWaters { queries, sea, time, inland, zones, wakes, hide_sea, .. } = versioned("waters", waters)?;
+    let TwWaters { queries, sea, time, inland, zones, wakes, hide_sea, shallows, .. } = versioned("waters", waters)?;
     let waters = Waters {
         sea: &given("sea", sea)?.0,
         has_sea: !hide_sea,
@@ -149,6 +151,7 @@ pub(super) unsafe fn surface_of<'a>(waters: *const TwWaters<'a>) -> Result<Surfa
         rivers: inland.map_or(&[], |inland| &inland.rivers),
         zones: zones.map(|zones| &zones.zones),
         wakes: wakes.map(|wakes| &wakes.0),
+        shallows: shallows.map(|shallows| &shallows.0),
     };
     given("queries", queries)?.0.prepared(waters, time)
 }
@@ -166,6 +169,8 @@ pub enum TwBodyKind {
     TwBodyLake,
     /// A river.
     TwBodyRiver,
+    /// The shallow water.
+    TwBodyShallow,
 }
 
 /// All that is known of the water at one point of its surface, with Y up.
@@ -194,6 +199,7 @@ impl From<WaterPoint> for TwWaterPoint {
             WaterBody::Sea => (TwBodyKind::TwBodySea, 0),
             WaterBody::Lake(index) => (TwBodyKind::TwBodyLake, index as u32),
             WaterBody::River(index) => (TwBodyKind::TwBodyRiver, index as u32),
+            WaterBody::Shallow => (TwBodyKind::TwBodyShallow, 0),
         };
         Self { body, index, height, normal: normal.into(), velocity: velocity.into(), foam, breaking }
     }

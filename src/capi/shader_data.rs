@@ -9,7 +9,8 @@ use ash::vk::{self, DescriptorImageInfo as VkDescriptorImageInfo};
 use bytemuck::bytes_of;
 
 use super::{
-    TwCanvas, TwDepthBake, TwGpu, TwImage, TwResult, TwRipples, TwSea, TwSettings, TwView, TwWaves, TwZones,
+    TwCanvas, TwDepthBake, TwGpu, TwImage, TwResult, TwRipples, TwSea, TwSettings, TwShallowWater, TwView, TwWaves,
+    TwZones,
     arguments::{given, not_among, output, put, put_bytes, text, versioned},
     handle::{OnGpu, create},
     images::lend,
@@ -61,6 +62,8 @@ pub struct TwShaderInputs<'a> {
     pub canvas: TwCanvas,
     /// Optional for TwSurface.
     pub zones: Option<&'a TwZones>,
+    /// Optional for TwSurface, once recorded.
+    pub shallow_water: Option<&'a TwShallowWater>,
 }
 
 impl<'a> TwShaderInputs<'a> {
@@ -80,6 +83,10 @@ impl<'a> TwShaderInputs<'a> {
         }
         let mut surface = Surface::new(sea, &waves.effect);
         (surface.ripples, surface.rain) = (ripples.map(|ripples| &ripples.effect), *self.settings()?);
+        if self.shallow_water.is_some_and(|water| !water.water.gpu.is(&waves.gpu)) {
+            return Err(Error::misuse("shallow_water", "it belongs to another Gpu than the waves"));
+        }
+        surface.shallow_water = self.shallow_water.map(|water| &water.water.effect);
         Ok(Surface { zones: self.zones.map(|zones| &zones.zones), ..surface })
     }
 
@@ -165,7 +172,7 @@ pub unsafe extern "C" fn tw_surface_zone_words(
 }
 
 /// The length of the array of maps in surface.glsl.
-pub const TW_SURFACE_MAPS: usize = 3;
+pub const TW_SURFACE_MAPS: usize = 4;
 const _: () = assert!(TW_SURFACE_MAPS == SURFACE_MAPS);
 
 /// Gives the maps of the TwSurface with these inputs, for one binding of TW_SURFACE_MAPS combined image samplers, which

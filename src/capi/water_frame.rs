@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use super::{
     TwComposite, TwDepthBake, TwDryPlanes, TwDryVolume, TwEnvironment, TwFogVolume, TwImage, TwInland, TwLight,
-    TwPointLight, TwRipples, TwSea, TwSettings, TwSun, TwSunShadow, TwView, TwWaves, TwZones,
+    TwPointLight, TwRipples, TwSea, TwSettings, TwShallowWater, TwSun, TwSunShadow, TwView, TwWaves, TwZones,
     arguments::{array, given, option, or_default, refill},
     settings::read,
 };
@@ -117,6 +117,8 @@ pub struct TwWaterFrame<'a> {
     pub gamma_encoded: bool,
     /// Local edits, as they are in this frame.
     pub zones: Option<&'a TwZones>,
+    /// Flowing water, once it has been recorded. It takes the place of the depth bake.
+    pub shallow_water: Option<&'a TwShallowWater>,
 }
 
 /// A frame's arrays as Rust takes them.
@@ -181,6 +183,7 @@ impl<'a> TwWaterFrame<'a> {
             lakes: self.inland.map_or(&[], |inland| &inland.lakes),
             rivers: self.inland.map_or(&[], |inland| &inland.rivers),
             dry_volumes: &lists.dry_volumes,
+            shallow_water: self.shallow_water.map(|water| &water.water.effect),
             zones: self.zones.map(|zones| &zones.zones),
             ..WaterFrame::new(sea, waves, self.view.view(), light, ())
         })

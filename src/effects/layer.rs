@@ -10,6 +10,9 @@ pub(crate) struct Moment {
     pub origin: DVec3,
     pub time: f64,
     pub looping: Loop,
+    /// The still level that the surface is measured from, and whether a sea lies there.
+    pub level: f64,
+    pub has_sea: bool,
     /// For the layer as it was in the frame before this one.
     pub before: Option<u64>,
 }

@@ -9,6 +9,7 @@ mod layer;
 pub mod metal;
 mod noise;
 pub mod ripples;
+mod shallow_layer;
 pub mod shallow_water;
 pub mod surface;
 pub mod view;

@@ -4,6 +4,7 @@ use glam::{DVec3, UVec3, UVec4};
 
 use super::{
     layer::{Layer, Moment},
+    shallow_layer,
     waves::{SeaData, Waves},
     zones::{self, ZonesData},
 };
@@ -23,6 +24,8 @@ use crate::{
 macro_rules! with_layers {
     ($declare:ident) => {
         $declare! {
+            /// Flowing water, once it has been recorded. It takes the place of the frame's depth map.
+            shallow_water: Option<&'a $crate::effects::shallow_water::ShallowWater> => $crate::effects::shallow_layer::ShallowData,
             /// Ripples and wakes, recorded earlier in this frame.
             ripples: Option<&'a $crate::effects::ripples::Ripples> => $crate::effects::ripples::RippleData,
             /// The rain that falls on the water.
@@ -35,6 +38,7 @@ pub(crate) use with_layers;
 glsl_constants! { "include/surface.glsl":
     /// How many images [`Surface::maps`] gives.
     pub SURFACE_MAPS: usize = TW_SURFACE_MAPS;
+    pub(crate) SHALLOW_MAPS: usize = TW_SHALLOW_MAPS;
 }
 
 macro_rules! declare_surface {
@@ -68,7 +72,10 @@ macro_rules! declare_surface {
                 Self { sea, waves, zones: None, $($name: Default::default(),)+ }
             }
 
-            fn with_layers(&self, sea: SeaData, moment: Moment) -> Result<SurfaceData> {
+            fn with_layers(&self, mut sea: SeaData, moment: Moment) -> Result<SurfaceData> {
+                if self.shallow_water.is_some() {
+                    sea.level = (moment.level - moment.origin.y) as f32;
+                }
                 $(let $name = Layer::data(&self.$name, &moment)?;)+
                 let layers = [$($name.is_some()),+].iter().rev().fold(0, |bits, &present| bits << 1 | u32::from(present));
                 let zones = ZonesData::new(self.all_zones().iter(), moment.looping, moment.time);
@@ -81,8 +88,10 @@ macro_rules! declare_surface {
             }
 
             /// No water lies further than this from the still level, among zones that reach so far.
-            pub(crate) fn reach(&self, zones: Reach) -> f32 {
-                zones.of(self.sea.reach(self.time())) $(+ Layer::reach(&self.$name))+
+            pub(crate) fn reach(&self, zones: Reach, draws_sea: bool) -> f32 {
+                let level = self.moment(DVec3::ZERO, draws_sea).level;
+                let shallow = self.shallow_water.map_or(0.0, |water| shallow_layer::reach(water, level));
+                zones.of(self.sea.reach(self.time())).max(shallow) $(+ Layer::reach(&self.$name))+
             }
         }
     };
@@ -92,14 +101,24 @@ with_layers!(declare_surface);
 impl<'a> Surface<'a> {
     /// What a shader needs to read the maps at positions measured from `origin`, which has Y up.
     pub fn data(&self, origin: DVec3) -> Result<SurfaceData> {
-        self.with_layers(self.waves.data(self.sea, origin)?, self.moment(origin))
+        self.data_of_view(origin, true)
+    }
+
+    /// The same for a view that may leave the sea out.
+    pub(crate) fn data_of_view(&self, origin: DVec3, draws_sea: bool) -> Result<SurfaceData> {
+        self.with_layers(self.waves.data(self.sea, origin)?, self.moment(origin, draws_sea))
     }
 
     /// The same for the surface as it was in the frame before `frame`, and how long ago that was. The waves need
     /// [`WaveOptions::motion`](super::waves::WaveOptions::motion).
     pub fn earlier(&self, origin: DVec3, frame: u64) -> Result<(SurfaceData, f32)> {
+        self.earlier_of_view(origin, frame, true)
+    }
+
+    pub(crate) fn earlier_of_view(&self, origin: DVec3, frame: u64, draws_sea: bool) -> Result<(SurfaceData, f32)> {
         let (sea, interval) = self.waves.previous_data(self.sea, origin, frame)?;
-        let moment = Moment { time: self.time() - f64::from(interval), before: Some(frame), ..self.moment(origin) };
+        let moment =
+            Moment { time: self.time() - f64::from(interval), before: Some(frame), ..self.moment(origin, draws_sea) };
         Ok((self.with_layers(sea, moment)?, interval))
     }
 
@@ -133,8 +152,12 @@ impl<'a> Surface<'a> {
         images.try_for_each(|image| recorder.require_same_gpu(image.gpu()))
     }
 
-    fn moment(&self, origin: DVec3) -> Moment {
-        Moment { origin, time: self.time(), looping: self.sea.state().looping(), before: None }
+    fn moment(&self, origin: DVec3, draws_sea: bool) -> Moment {
+        let (time, has_sea) = (self.time(), draws_sea && self.sea.state().enabled);
+        // With no sea, shallow water may lie far from the sea's level, and a march from there would be long.
+        let heights = self.shallow_water.filter(|_| !has_sea).map(|water| water.heights());
+        let level = heights.map_or(self.sea.level(time), |[low, high]| low.midpoint(high));
+        Moment { origin, time, looping: self.sea.state().looping(), level, has_sea, before: None }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{Error, Result};
 pub struct Image {
     desc: ImageDesc,
     view: Owned<vk::ImageView>,
+    array_view: Option<Owned<vk::ImageView>>,
     mip_views: Vec<Owned<vk::ImageView>>,
     image: Owned<vk::Image>,
     memory: OwnedMemory,
@@ -40,19 +41,38 @@ impl Image {
         unsafe { device.bind_image_memory(*image, memory.memory.memory, memory.memory.offset) }
             .map_err(Error::of("vkBindImageMemory"))?;
 
-        let make_view = |view_type, mips| {
-            let mut range = subresources(&desc, mips);
-            // A sampled view has one aspect.
-            range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
-            let info = vk::ImageViewCreateInfo::default().image(*image).view_type(view_type).format(desc.format);
-            // SAFETY: the range lies inside the image, which has memory.
-            let view = unsafe { device.create_image_view(&info.subresource_range(range), None) };
-            Ok(Owned::new(gpu, desc.name, view.map_err(Error::of("vkCreateImageView"))?))
-        };
+        let make_view = |view_type, mips| Self::make_view(&image, &desc, view_type, mips);
         let view = make_view(view_type, 0..desc.mips)?;
         let storage_mips = if desc.usage.contains(Usage::STORAGE) { desc.mips } else { 0 };
         let mip_views = (0..storage_mips).map(|mip| make_view(mip_view_type, mip..mip + 1)).collect::<Result<_>>()?;
-        Ok(Self { desc, view, mip_views, image, memory })
+        Ok(Self { desc, view, array_view: None, mip_views, image, memory })
+    }
+
+    fn make_view(
+        image: &Owned<vk::Image>,
+        desc: &ImageDesc,
+        view_type: vk::ImageViewType,
+        mips: std::ops::Range<u32>,
+    ) -> Result<Owned<vk::ImageView>> {
+        let mut range = subresources(desc, mips);
+        // A sampled view has one aspect.
+        range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
+        let info = vk::ImageViewCreateInfo::default().image(**image).view_type(view_type).format(desc.format);
+        // SAFETY: the range lies inside the image, which has memory.
+        let view = unsafe { image.gpu.device().create_image_view(&info.subresource_range(range), None) };
+        Ok(Owned::new(&image.gpu, desc.name, view.map_err(Error::of("vkCreateImageView"))?))
+    }
+
+    /// Lets a flat image be [`Self::sampled_as_array`].
+    pub(crate) fn with_array_view(mut self) -> Result<Self> {
+        let view = Self::make_view(&self.image, &self.desc, vk::ImageViewType::TYPE_2D_ARRAY, 0..self.desc.mips)?;
+        self.array_view = Some(view);
+        Ok(self)
+    }
+
+    /// For a `sampler2DArray`, if it is an array or has been given such a view.
+    pub(crate) fn sampled_as_array(&self, sampler: Sampler) -> Sampled {
+        Sampled { view: **self.array_view.as_ref().unwrap_or(&self.view), ..self.sampled(sampler) }
     }
 
     /// The image in `slot`, made anew, in [`Access::NONE`], if there is none of this size.

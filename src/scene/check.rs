@@ -37,6 +37,9 @@ impl Scene {
                 place.shape().map_err(blame(format!("zones.{index}.{key}")))?;
             }
         }
+        if self.kind.uses("shallow_water") {
+            self.shallow_water.check_bounds()?;
+        }
         if self.kind.uses("lakes") || self.kind.uses("terrain") && self.terrain.valley {
             self.lakes()?;
             self.courses()?;

@@ -13,6 +13,7 @@ use super::{
     level::StaticMesh,
     props::{Buoy, Crate, Quay, SceneRipples},
     renderer::RendererSettings,
+    shallow_water::ShallowPlan,
     sky::Sky,
     terrain::{GroundMap, Island, Terrain},
     vessel::Model,
@@ -170,7 +171,7 @@ scene! {
     water: WaterSettings => [
         OCEAN,
         Live,
-        For(&["medium"], &[Only(|scene| scene.sea_level().is_some(), "each lake and river has a water.medium of its own")]),
+        For(&["medium"], &[Only(|scene| scene.sea_level().is_some() || scene.has_shallow_water(), "each lake and river has a water.medium of its own")]),
     ];
     /// A picture of the user's for its foam.
     foam_texture: FoamTexture => [OCEAN, SCENERY];
@@ -194,6 +195,13 @@ scene! {
     lakes: Vec<LakePlan>, 0.0..=16.0 => [OCEAN, SCENERY];
     /// Rivers.
     rivers: Vec<RiverPlan>, 0.0..=8.0 => [OCEAN, SCENERY];
+    /// Water that flows over the ground.
+    shallow_water: ShallowPlan => [
+        OCEAN,
+        SCENERY,
+        For(&["friction", "deepest", "foam_life", "drying", "edges"], &[Needs(Scene::has_shallow_water, "shallow_water.bounds")]),
+        RESOLUTION,
+    ];
     /// Local edits to the water.
     zones: Vec<ZonePlan>, 0.0..=4096.0 => [OCEAN, Live];
     /// The baked depth map that shore foam follows.
@@ -224,6 +232,11 @@ impl Scene {
             ClassicSea => Some(self.classic_sea.level),
             Metal | Reef | WaveLine | Sprites => None,
         }
+    }
+
+    /// Whether it has water that flows, and so needs a GPU to be known.
+    pub fn has_shallow_water(&self) -> bool {
+        self.kind == Seascape && self.shallow_water.is_present()
     }
 
     fn any_model(&self, test: fn(&Model) -> bool) -> bool {

@@ -23,6 +23,8 @@ parameters! {
     pub struct RiverPlan {
         /// Its centre line, from the source.
         bends: Vec<Bend> = Vec::new(), "", 0.0..=256.0;
+        /// Whether it only carves its bed in a valley, for shallow water to run down.
+        dry: bool = false;
         /// How it runs.
         current: Current = Current::default();
         /// How it looks.

@@ -31,7 +31,7 @@ parameters! {
         heading: f32 = 0.0, "degrees (0 is +X, 90 is -Z)", -360.0..=360.0;
         /// Its length.
         size: f32 = 1.0, "m", 0.1..=10.0;
-        /// Whether rivers and zones carry it along. It starts again every five minutes.
+        /// Whether rivers, zones and shallow water carry it along. In the first two it starts again every five minutes.
         drifts: bool = false;
     }
 }

@@ -52,7 +52,8 @@ pub fn to_toml<T: Settings>(settings: &T) -> Result<String> {
 fn read<T: Settings>(key: Option<&str>, file: &[u8]) -> Result<T> {
     let text = reader::decode(file).map_err(|problem| Error::misuse("text", problem))?;
     let refuse = |Fault { offset, problem }| Error::Text { line: reader::line(&text, offset), problem };
-    let table = reader::parse(&text).map_err(refuse)?;
+    let mut table = reader::parse(&text).map_err(refuse)?;
+    tables::without_scenery(&mut table);
     let root = DeValue::Table(table.clone());
     let find = |key: &str| along(&root, key).nth(key.matches('.').count());
     let keys = key.map_or_else(|| T::TABLES.iter().map(|table| first_item(table)).collect(), |key| vec![key.into()]);

@@ -1,5 +1,10 @@
 //! The tables of a scene file, as far as a game needs to know them.
 
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
 use crate::{
     Result,
     effects::{
@@ -7,6 +12,7 @@ use crate::{
         flat::{Shimmer, SpotLight, Springs, WaveLine, Wobble},
         metal::Metal,
         ripples::{Rain, RippleSettings},
+        shallow_water::ShallowSettings,
         water::{Fog, Freshwater, HeightFog, WaterSettings},
     },
     parameters,
@@ -21,6 +27,13 @@ parameters! {
         fog: Fog = Fog::default();
         /// How the water bears and drags a floating body.
         buoyancy: Buoyancy = Buoyancy::default();
+    }
+}
+
+/// Drops the keys that a scene keeps among the solver's own, for what a game does by its calls.
+pub(super) fn without_scenery(file: &mut DeTable<'_>) {
+    if let Some(DeValue::Table(table)) = file.get_mut("shallow_water").map(Spanned::get_mut) {
+        ["period", "fills", "springs"].into_iter().for_each(|key| drop(table.remove(key)));
     }
 }
 
@@ -57,7 +70,7 @@ macro_rules! outline {
 
 outline! {
     SceneOutline {
-        buoy: BuoyOutline, height_fog: HeightFog, ripples: RipplesOutline, rain: Rain, sea: SeaState, surf: Surf,
+        buoy: BuoyOutline, height_fog: HeightFog, ripples: RipplesOutline, rain: Rain, shallow_water: ShallowSettings, sea: SeaState, surf: Surf,
         water: WaterSettings, spot_light: SpotLight, shimmer: Shimmer, wobble: Wobble, wave_line: WaveLine,
         splash: Springs, lakes: Vec<LakeOutline> = 0.0..=16.0, rivers: Vec<RiverOutline> = 0.0..=8.0,
         classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline, zones: Vec<ZonePlan> = 0.0..=4096.0;
@@ -67,6 +80,6 @@ outline! {
     BuoyOutline { metal: Metal; enabled, position, radius }
     RipplesOutline { window: RippleSettings; enabled, history }
     LakeOutline { water: Freshwater; level, outline }
-    RiverOutline { current: Current, water: Freshwater; bends }
+    RiverOutline { current: Current, water: Freshwater; bends, dry }
     ExhibitOutline { front: Metal; mesh, up, studio, back, roughest, columns, spin }
 }

@@ -128,7 +128,7 @@ fn surf_breaks_where_it_is_as_tall_as_the_depth_allows_and_a_gale_more_than_a_br
 }
 
 /// A cube of a metre and half the water's density, after 40 s.
-fn float(surface: &Surface<'_>, start: DVec3) -> Body {
+pub fn float(surface: &Surface<'_>, start: DVec3) -> Body {
     const STEP: f32 = 0.02;
     let (mut hull, mut body) = (Hull::cuboid(Vec3::ONE).unwrap(), Body::new(start, 512.5));
     for _ in 0..2000 {

@@ -5,9 +5,14 @@
 #include "depth.glsl"
 #include "../refraction.glsl"
 
-// A river's surface slopes, so the depth of a point goes by the water over it.
+// The surface of a river or of shallow water slopes, so the depth of a point goes by the water over it.
 float tw_depth_under(TwHit hit, TwSurfaceSample here, vec3 point) {
-    return (tw_is_river(hit.body) ? tw_river_at(hit.body, point.xz).height : tw_unbent(here.position).y) - tw_unbent(point).y;
+    float level = tw_unbent(here.position).y;
+    if (tw_has_shallows(tw_water.surface.shallow_water) && hit.body == 0) {
+        TwShallowPoint over = tw_shallows_at(point.xz);
+        if (over.depth > 0.0) level = mix(level, tw_water.surface.sea.level + over.height, over.presence);
+    }
+    return (tw_is_river(hit.body) ? tw_river_at(hit.body, point.xz).height : level) - tw_unbent(point).y;
 }
 
 TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {

@@ -1,8 +1,8 @@
 // Where lakes, rivers and dry volumes are, and the body of water that a hit lies in.
 #ifndef TW_BINDINGS_BODIES_GLSL
 #define TW_BINDINGS_BODIES_GLSL
-#include "maps.glsl"
 #include "rivers.glsl"
+#include "shallows.glsl"
 #include "../scene.glsl"
 
 // Where a river lies this near to other water, the two are one.
@@ -86,7 +86,7 @@ TwBody tw_still_body(uint number) {
     body.medium = tw_water.material.medium;
     body.dye = tw_water.material.dye;
     if (TW_COMPILED(TW_WITH_LAKES | TW_WITH_RIVERS) && number != 0) {
-        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, TW_INLAND(number).dye, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow, 0.0, false, TW_UNTURNED);
+        body = TwBody(true, false, TW_INLAND(number).high, TW_INLAND(number).medium, TW_INLAND(number).dye, vec4(0.0, 0.0, TW_INLAND(number).waves), TW_INLAND(number).shore_foam, body.flow, 0.0, false, TW_UNTURNED, body.shallow);
     }
     return body;
 }
@@ -124,6 +124,16 @@ void tw_add_zones(TwPixel pixel, TwHit hit, inout TwBody body) {
     body.dye = own.dye;
 }
 
+// The shallow water at the hit. Under water, the level is that at the lens.
+void tw_add_shallows(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
+    if (!tw_has_shallows(tw_water.surface.shallow_water) || hit.body != 0 || !hit.found && !hit.from_below) return;
+    float level = body.level;
+    tw_add_shallows(tw_shallow_maps, tw_water.surface.shallow_water, tw_water.surface.sea, point, body);
+    if (!hit.from_below) return;
+    TwShallowPoint lens = tw_shallows_at(tw_along(pixel.ray, pixel.near).xz);
+    body.level = mix(level, tw_water.surface.sea.level + lens.height, lens.presence);
+}
+
 TwBody tw_body(TwPixel pixel, TwHit hit) {
     // Each place keeps its own time, so that the whole river never changes copies at once. It varies over tens of
     // metres: any faster, and it would stretch the patterns and change their speed.
@@ -133,6 +143,7 @@ TwBody tw_body(TwPixel pixel, TwHit hit) {
     vec2 point = tw_along(pixel.ray, hit.found ? hit.eye_depth : pixel.near).xz;
     if (tw_is_river(hit.body)) tw_add_river(pixel, hit, point, body);
     tw_add_zones(pixel, hit, body);
+    tw_add_shallows(pixel, hit, point, body);
     if (!body.flowing) return body;
     float lead = tw_pattern_at(tw_foam_texture, CLOCK_SCALE * tw_pattern_uv(tw_water.material.patterns, TW_GUSTS, point), CLOCK_LEVEL).broad;
     body.flow.clock = tw_water.bodies.clock + CLOCK_SPREAD * lead;

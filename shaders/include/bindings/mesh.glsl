@@ -60,7 +60,7 @@ TwHit tw_lens(inout TwPixel pixel) {
     tw_start_outside_dry_volumes(pixel);
     if (pixel.near >= pixel.behind.eye_depth) return hit;
     vec3 start = tw_along(pixel.ray, pixel.near);
-    if (TW_HAS(TW_WITH_SEA)) {
+    if (TW_HAS(TW_WITH_SEA) && !tw_is_dry_at(start.xz)) {
         float gap = start.y - tw_mesh_height(start.xz, start.y);
         hit.from_below = gap < 0.0;
         hit.clearance = abs(gap);
@@ -87,8 +87,8 @@ void tw_join_waters(vec3 position, inout TwHit hit) {
     }
 }
 
-// No hit is found in a dry volume, beyond a river's edge, behind the host's scene, or on the underside of other water
-// than the eye is in.
+// No hit is found in a dry volume, beyond the edge of a river or of shallow water, behind the host's scene, or on the
+// underside of other water than the eye is in.
 TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     // A ray far off the view's axis counts as at least this share of its length deep.
     const float LEAST_DEPTH = 0.5;
@@ -108,6 +108,7 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     TwHit hit = tw_lens(pixel);
     bool is_underside = dot(point.face_normal, ray) * point.face_normal.y > 0.0;
     if (hit.from_below ? hit.body != point.body : point.body != 0 && is_underside) return hit;
+    if (point.body == 0 && tw_is_dry_at(point.position.xz)) return hit;
     // A sliver at the horizon may seem to face either way, so the face counts only where the lens is in doubt.
     bool from_below = hit.clearance < IN_DOUBT ? is_underside : hit.from_below;
     vec3 unbent = tw_unbent(point.position);

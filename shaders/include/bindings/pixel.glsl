@@ -27,6 +27,12 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     float strength = tw_water.material.wet_ground;
     vec3 ground = tw_unbent(pixel.behind.position);
     colour *= 1.0 - min(SPLASH_DARKENING * strength, 1.0) * tw_splashed(ground);
+    TwShallows shallows = tw_water.surface.shallow_water;
+    TwShallowPoint shallow = tw_shallows_at(ground.xz);
+    if (shallow.presence > 0.0 && tw_inside_shallows(shallows, ground.xz) >= 0.0) {
+        colour *= 1.0 - strength * tw_shallow_wetness(tw_shallow_maps, shallows, shallow, ground.y - tw_water.surface.sea.level);
+        strength *= 1.0 - shallow.presence;
+    }
     float height = ground.y - tw_water.surface.sea.level - body.lift;
     if (!TW_HAS(TW_WITH_SHORE) || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
     vec3 direction = normalize(pixel.ray.direction), sky = tw_sky(direction * vec3(1.0, -1.0, 1.0), SHEEN_ROUGHNESS);
@@ -65,7 +71,7 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
     // A film of water fades in over this depth, so that the shore has no hard line.
     const float FILM = 0.03, LEAST_DIVE = 0.1;
     float film = tw_sat((pixel.behind.eye_depth - hit.eye_depth) * max(abs(pixel.ray.direction.y), LEAST_DIVE) / FILM);
-    film = !hit.found ? 0.0 : hit.from_below ? 1.0 : film;
+    film = !hit.found ? 0.0 : hit.from_below ? 1.0 : film * tw_shallow_cover(body.shallow);
 
     vec4 colour = vec4(0.0);
     if (film < 1.0) {

@@ -5,7 +5,8 @@
 #include "depth.glsl"
 #include "../whitewater.glsl"
 
-layout(set = TW_SET, binding = 3) uniform sampler2D tw_depth_values;
+// Shading has no sampler to spare. Shallow water brings its own ground, so a frame has its maps or the depth map.
+#define tw_depth_values tw_shallow_maps
 
 TwSurfaceSample tw_sample_without_foam(TwPixel pixel, TwHit hit, TwBody body, out TwFoamSources sources) {
     float width = tw_pixel_width(tw_water.view, hit.eye_depth);
@@ -22,6 +23,7 @@ TwSurfaceSample tw_sample(TwPixel pixel, TwHit hit, TwBody body) {
             float value = tw_depth_map_value(tw_water.depth_map, tw_depth_values, here.position.xz);
             shore_depth = min(shore_depth, tw_depth_map_shore(tw_water.depth_map, value, tw_unbent(here.position).y));
         }
+        if (tw_has_shallows(tw_water.surface.shallow_water)) shore_depth = min(shore_depth, here.water_depth);
     }
     here.foam = tw_foam(tw_foam_texture, tw_water.material, body, sources, here.footprint, shore_depth);
     return here;

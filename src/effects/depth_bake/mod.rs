@@ -80,7 +80,8 @@ impl DepthBake {
         Ok(Self {
             gpu: gpu.clone(),
             area,
-            values: Image::new(gpu, ImageDesc::new("depth map", area.size, vk::Format::R32_SFLOAT, usage))?,
+            values: Image::new(gpu, ImageDesc::new("depth map", area.size, vk::Format::R32_SFLOAT, usage))?
+                .with_array_view()?,
             baked: false,
             commit: ComputePipeline::new(gpu, &COMMIT, &[])?,
             rasteriser: Rasteriser::default(),
@@ -187,6 +188,11 @@ impl DepthBake {
     /// The `sampler2D` of the values, for a shader of any stage, once they are baked.
     pub fn values(&self) -> Sampled {
         self.values.sampled(Sampler::NearestClamp)
+    }
+
+    /// The same as a `sampler2DArray` of one layer.
+    pub(crate) fn values_as_array(&self) -> Sampled {
+        self.values.sampled_as_array(Sampler::NearestClamp)
     }
 
     fn require_baked(&self, recorder: &Recorder<'_>) -> Result<()> {

@@ -24,7 +24,6 @@ bindings! {
     pub(super) struct SampleBindings {
         1 => surface_maps: SurfaceMaps,
         2 => foam_texture: Sampled,
-        3 => depth_values: Sampled,
     }
 }
 

@@ -92,7 +92,7 @@ impl Clipmap {
         self.tiles.clear();
         // Room for any view, so that a turning camera never allocates.
         self.tiles.reserve((LEVELS * (image.size() / TILE).element_product()) as usize);
-        if setup.frame.has_sea() {
+        if setup.frame.has_surface() {
             match setup.lod.fan {
                 Some(fan) => self.tiles.extend(fan.tiles().map(|(tile, layer)| packed(tile, layer))),
                 None => list_tiles(&setup.lod, &setup.view.data, &mut self.tiles),

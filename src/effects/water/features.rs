@@ -26,6 +26,7 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) COMPOSITE: u32 = TW_WITH_COMPOSITE;
     pub(super) SUNKEN_LIGHTS: u32 = TW_WITH_SUNKEN_LIGHTS;
     pub(super) GAMMA: u32 = TW_WITH_GAMMA;
+    pub(super) SHALLOW_WATER: u32 = TW_WITH_SHALLOW_WATER;
     pub(super) ZONES: u32 = TW_WITH_ZONES;
     pub(super) ZOOM: u32 = TW_WITH_ZOOM;
     pub(super) PLANET: u32 = TW_WITH_PLANET;
@@ -36,18 +37,19 @@ glsl_constants! { "include/bindings/frame.glsl":
     pub(super) DRY_ZONES: u32 = TW_WITH_DRY_ZONES;
 }
 
-const EVERYTHING: u32 = u32::MAX;
+/// All but the water that is simulated as it flows.
+const ALL_PLACED: u32 = !SHALLOW_WATER;
 /// The features that cost registers, in groups that tend to come together. Every kernel has all the others.
 const COAST: u32 = SHORE | DRY_VOLUMES | DEPTH_MAP;
 const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA | ZOOM;
 const INLAND: u32 = LAKES | RIVERS;
 const ALL_ZONES: u32 = ZONES | ZONE_SHAPES | ZONE_CURRENTS | ZONE_TURNS | ZONE_MEDIA | DRY_ZONES;
 const PLAIN: u32 =
-    EVERYTHING & !(SEA | COAST | TRAFFIC | INLAND | ALL_ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
+    ALL_PLACED & !(SEA | COAST | TRAFFIC | INLAND | ALL_ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 12] = [
+pub(super) const KERNELS: [u32; 14] = [
     (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
     (PLAIN | SEA | COAST) & !PLANET,
@@ -59,8 +61,11 @@ pub(super) const KERNELS: [u32; 12] = [
     PLAIN | SEA | COAST | TRAFFIC | INLAND,
     PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_MEDIA | DRY_ZONES,
     PLAIN | SEA | COAST | TRAFFIC | ALL_ZONES,
-    EVERYTHING,
+    ALL_PLACED,
+    PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SHALLOW_WATER,
+    ALL_PLACED | SHALLOW_WATER,
 ];
 
 /// The same for the prepasses that sum the surface.
-pub(super) const SURFACE_KERNELS: [u32; 2] = [EVERYTHING & !(GERSTNER | SURFACE_LAYERS | ZOOM | ALL_ZONES), EVERYTHING];
+pub(super) const SURFACE_KERNELS: [u32; 3] =
+    [ALL_PLACED & !(GERSTNER | SURFACE_LAYERS | ZOOM | ALL_ZONES), ALL_PLACED, ALL_PLACED | SHALLOW_WATER];

@@ -117,6 +117,16 @@ macro_rules! declare_frame {
                 self.draws_sea && self.sea.state().enabled
             }
 
+            /// Whether there is more to draw than lakes and rivers.
+            pub(super) fn has_surface(&self) -> bool {
+                self.has_sea() || self.shallow_water.is_some()
+            }
+
+            /// Shading has one sampler for this and for shallow water, which brings its own ground.
+            pub(super) fn bound_depth_map(&self) -> Option<&'a DepthBake> {
+                self.depth_map.filter(|_| self.shallow_water.is_none())
+            }
+
             /// The surface that it draws, for a host's own shaders.
             pub fn surface(&self) -> Surface<'a> {
                 Surface { sea: self.sea, waves: self.waves, zones: self.zones, $($layer: self.$layer,)+ }
@@ -125,7 +135,7 @@ macro_rules! declare_frame {
             /// The water that it draws, for queries.
             pub fn waters(&self) -> Waters<'a> {
                 let Self { sea, draws_sea: has_sea, lakes, rivers, zones, .. } = *self;
-                Waters { sea, has_sea, lakes, rivers, zones, wakes: None }
+                Waters { sea, has_sea, lakes, rivers, zones, wakes: None, shallows: None }
             }
         }
     };

@@ -33,7 +33,7 @@ pub(super) fn upload(
         if !frame.jitter.is_finite() {
             return Err(Error::misuse("jitter", "it is not finite"));
         }
-        (data.earlier, data.elapsed) = frame.surface().earlier(view.eye, recorder.frame())?;
+        (data.earlier, data.elapsed) = frame.surface().earlier_of_view(view.eye, recorder.frame(), frame.draws_sea)?;
         data.earlier.zones = setup.data.surface.zones;
         let before = frame.previous_view.map(|before| before.resolve()).transpose()?;
         data.jitter = if before.is_some() { frame.jitter } else { Vec2::ZERO };

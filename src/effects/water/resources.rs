@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Result,
-    effects::{depth_bake::DepthBake, foam::FoamPattern},
+    effects::{foam::FoamPattern, surface::SHALLOW_MAPS},
     gpu::{Image, Recorder, Sampler},
 };
 
@@ -33,10 +33,10 @@ impl Resources {
     }
 
     pub fn sample_bindings(&self, setup: &Setup<'_>) -> SampleBindings {
-        SampleBindings {
-            surface_maps: setup.frame.surface().maps(),
-            foam_texture: self.foam.sampled(Sampler::LinearRepeat),
-            depth_values: setup.frame.depth_map.map_or(self.blanks.flat(), DepthBake::values),
+        let mut surface_maps = setup.frame.surface().maps();
+        if let Some(depth_map) = setup.frame.bound_depth_map() {
+            surface_maps[SHALLOW_MAPS] = depth_map.values_as_array();
         }
+        SampleBindings { surface_maps, foam_texture: self.foam.sampled(Sampler::LinearRepeat) }
     }
 }

@@ -86,14 +86,15 @@ impl<'a> Setup<'a> {
         light.check()?;
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
 
-        let (time, unzoned) = (surface.time(), Surface { zones: None, ..surface }.data(view.eye)?);
+        let (time, unzoned) =
+            (surface.time(), Surface { zones: None, ..surface }.data_of_view(view.eye, frame.draws_sea)?);
         let zones = SeenZones::new(&frame.waters(), time, &view, cull);
         let mut surface_data = unzoned.with_zones(ZonesData::new(zones.iter(), frame.sea.state().looping(), time));
         // Parallel rays have no horizon.
         let planet = if view.orthographic { Planet::default() } else { frame.sea.state().planet() };
         surface_data.sea.curve(planet);
         let (sea, day) = (&surface_data.sea, DaylightData::new(light, settings, frame.view.up));
-        let lod = Lod::new(&view, planet, sea.level, surface.reach(zones.reach()), resolution);
+        let lod = Lod::new(&view, planet, sea.level, surface.reach(zones.reach(), frame.draws_sea), resolution);
         let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
         let world_from_local =
             DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
@@ -113,15 +114,16 @@ impl<'a> Setup<'a> {
             ..Default::default()
         };
         let mut setup = Self { settings, frame, view, time, lod, cull, zones, data };
-        setup.add(features::SEA, frame.has_sea());
+        setup.add(features::SEA, frame.has_surface());
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
         setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
-        setup.add(features::ZOOM, frame.has_sea() && lod.fan.is_some());
+        setup.add(features::ZOOM, frame.has_surface() && lod.fan.is_some());
         setup.add(zones.features(), true);
         setup.add(features::PLANET, sea.curvature != 0.0);
         setup.add(features::ORTHOGRAPHIC, view.orthographic);
-        setup.add(features::DEPTH_MAP, frame.depth_map.is_some());
+        setup.add(features::DEPTH_MAP, frame.bound_depth_map().is_some());
+        setup.add(features::SHALLOW_WATER, frame.shallow_water.is_some());
         Ok(setup)
     }
 
@@ -168,7 +170,7 @@ impl<'a> Setup<'a> {
 
     /// Over the eye. No water that is drawn lies higher.
     pub fn highest_water(&self) -> f32 {
-        let sea = self.frame.has_sea().then_some(self.data.surface.sea.level + self.lod.data.reach);
+        let sea = self.frame.has_surface().then_some(self.data.surface.sea.level + self.lod.data.reach);
         sea.unwrap_or(f32::MIN).max(self.data.bodies.highest())
     }
 

@@ -45,11 +45,16 @@ impl Drift {
             [-1.0, 0.0, 1.0, 2.0].map(|offset| self.steps[((place + offset) as usize).min(self.steps.len() - 1)]);
         let t = place.fract() as f32;
         let moved = b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)));
-        let origin = pose.w_axis.truncate();
-        Mat4::from_rotation_translation(Quat::from_rotation_y(-moved.z), origin + moved.xy().extend(0.0).xzy())
-            * Mat4::from_translation(-origin)
-            * pose
+        moved_by(pose, moved)
     }
+}
+
+/// By metres along x and z, and radians about its own origin.
+pub(super) fn moved_by(pose: Mat4, moved: Vec3) -> Mat4 {
+    let origin = pose.w_axis.truncate();
+    Mat4::from_rotation_translation(Quat::from_rotation_y(-moved.z), origin + moved.xy().extend(0.0).xzy())
+        * Mat4::from_translation(-origin)
+        * pose
 }
 
 #[cfg(test)]

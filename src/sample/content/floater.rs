@@ -1,4 +1,4 @@
-//! How each floating thing moves of itself, as a pure function of time.
+//! How each floating thing moves of itself, as a pure function of time but for what shallow water does to it.
 
 use std::f64::consts::TAU;
 
@@ -8,12 +8,13 @@ use super::{
     drift::{self, Drift},
     inland::Inland,
     set::Set,
+    sweep::Sweep,
     zones::SceneZones,
 };
 use crate::{
     effects::ripples::Hull,
     scene::{Result, Route, Scene},
-    sea::{Loop, Sea},
+    sea::{Loop, Sea, Shallows},
 };
 
 /// What reaches deeper than this share of a vessel's beam is a keel, which displaces little.
@@ -29,6 +30,7 @@ pub(crate) struct Floater {
     pub level: f64,
     route: Route,
     drift: Option<Drift>,
+    sweep: Option<Sweep>,
     /// How far it bobs, in metres, and its own place in the bobbing's cycle.
     bobbing: (f32, f64),
     looping: Loop,
@@ -56,6 +58,7 @@ impl Floater {
                 level: inland.into_iter().chain(scene.sea_level()).reduce(f64::max).unwrap_or_default(),
                 route: route.clone(),
                 drift: None,
+                sweep: None,
                 bobbing,
                 looping: scene.sea.looping(),
                 middle: low.midpoint(high).with_y(0.0),
@@ -82,6 +85,21 @@ impl Floater {
         Ok(())
     }
 
+    pub fn drifts(&self) -> bool {
+        self.drift.is_some()
+    }
+
+    /// Puts it back where shallow water first finds it.
+    pub fn start_sweep(&mut self, time: f64) {
+        self.sweep = self.drifts().then(|| Sweep::starting(time));
+    }
+
+    /// Lets that water carry it on to a time, if it drifts.
+    pub fn sweep_on(&mut self, shallows: &Shallows, time: f64) {
+        let place = self.world_from_mesh(time).w_axis.truncate().xz().as_dvec2();
+        self.sweep.iter_mut().for_each(|sweep| sweep.step(shallows, place, self.at_rest.draught, time));
+    }
+
     /// Its place on still water.
     pub fn world_from_mesh(&self, time: f64) -> Mat4 {
         // A few close rates, so that the bobbing swells and dies away.
@@ -90,6 +108,8 @@ impl Floater {
         let swing = |rate: f64| (own(rate) * time + phase).rem_euclid(TAU).sin() as f32;
         let bob = reach * Vec3::new(0.5 * swing(8.9), swing(6.7) + 0.6 * swing(7.9), 0.5 * swing(9.7));
         let pose = self.route.at(time);
+        // It may be aground, so it does not bob.
+        let (pose, bob) = self.sweep.map_or((pose, bob), |sweep| (sweep.carry(pose, time), Vec3::ZERO));
         Mat4::from_translation(bob) * self.drift.as_ref().map_or(pose, |drift| drift.carry(pose, time))
     }
 

@@ -21,7 +21,7 @@ const DEPTH_OFF_THE_GROUND: f64 = 1.0;
 pub struct Inland {
     /// In the scene's order.
     pub lakes: Vec<Lake>,
-    /// Likewise.
+    /// Likewise, without the dry ones.
     pub rivers: Vec<River>,
 }
 
@@ -31,7 +31,8 @@ impl Inland {
         if scene.kind != Kind::Seascape {
             return Ok(Self::default());
         }
-        let rivers = scene.rivers.par_iter().zip(scene.courses()?).enumerate().map(|(index, (plan, course))| {
+        let rivers = scene.rivers.par_iter().zip(scene.courses()?).enumerate();
+        let rivers = rivers.filter(|(_, (plan, _))| !plan.dry).map(|(index, (plan, course))| {
             let bed = |point: DVec2| {
                 // Only what a mesh is depends on the level, which is slow to find.
                 let level = || course.station(course.locate(point).y).level;

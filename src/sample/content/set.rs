@@ -143,6 +143,10 @@ impl Set {
             problem: "its seabed overlaps another island's; move it further off along x or z".into(),
         })?;
         set.ground.add(set.level.placed());
+        // A valley's ground has its boulders already.
+        if let Some(land) = set.land.as_ref().filter(|_| scene.has_shallow_water() && !terrain.valley) {
+            set.ground.set_boulders(&land.boulders);
+        }
         set.inland = Inland::new(scene, &set.ground)?;
         let first_quay = set.objects.len();
         for (quay, mesh) in scene.quays.iter().zip(quay_meshes) {

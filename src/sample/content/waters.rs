@@ -5,13 +5,15 @@ use glam::DVec2;
 use super::{coast::sea_of, inland::Inland, set::Set, shore_stream::Survey, zones::SceneZones};
 use crate::{
     scene::{Error, Kind, Result, Scene},
-    sea::{Queries, Sea, SeaState, Surface},
+    sea::{Queries, Sea, SeaState, Shallows, Surface},
 };
 
 /// A scene's sea, lakes and rivers, as they are drawn.
 pub struct Waters {
     /// With its shore. A classic sea is a calm one.
     pub sea: Sea,
+    /// Its shallow water, which only a GPU can run: see `shallows_at` in the renderer.
+    pub shallows: Option<Shallows>,
     scene: Scene,
     inland: Inland,
     zones: SceneZones,
@@ -37,7 +39,7 @@ impl Waters {
             level => Sea::new(&SeaState { wind_speed: 0.0, level: level.unwrap_or_default(), ..Default::default() })?,
         };
         let survey = Survey::of(&scene, Some(&ground)).filter(|_| scene.kind == Kind::Seascape);
-        Ok(Self { sea, scene, inland, zones, survey })
+        Ok(Self { sea, shallows: None, scene, inland, zones, survey })
     }
 
     /// Makes any of the shore that is still missing between two corners. Call it for each place that you ask about.
@@ -62,6 +64,7 @@ impl Waters {
 
     /// All of it at a time.
     pub fn surface<'a>(&'a self, queries: &'a mut Queries, time: f64) -> Result<Surface<'a>> {
-        Ok(queries.waters(self.inland.waters(&self.scene, &self.sea, &self.zones), time)?)
+        let placed = self.inland.waters(&self.scene, &self.sea, &self.zones);
+        Ok(queries.waters(crate::sea::Waters { shallows: self.shallows.as_ref(), ..placed }, time)?)
     }
 }

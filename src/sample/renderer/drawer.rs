@@ -16,6 +16,19 @@ pub trait Drawer: Send {
         Ok(())
     }
 
+    /// Whether what has to be run from its start, such as a flood, is yet to reach a time.
+    fn is_behind(&self, _time: f64) -> bool {
+        false
+    }
+
+    /// Takes that one step on. Each call needs a frame of its own.
+    fn catch_up(&mut self, _: &mut Recorder<'_>, _: &Scene, _time: f64) -> Result<()> {
+        Ok(())
+    }
+
+    /// Pours water under a pixel until the next frame, if there is shallow water.
+    fn pour(&mut self, _: &Scene, _: &Frame, _pixel: Vec2) {}
+
     /// Records a frame, and returns linear RGBA16F of `frame.size` in `Access::COMPUTE_READ`.
     /// The scene's camera and the frame's size may differ from call to call.
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image>;

@@ -7,7 +7,7 @@ use glam::DVec3;
 use rayon::join;
 
 use self::paths::Paths;
-use super::{lighting::Lighting, rainfall::Rainfall, stage::Drawn, wakes::Wakes};
+use super::{flood::Flood, lighting::Lighting, rainfall::Rainfall, stage::Drawn, wakes::Wakes};
 use crate::{
     assets::load_data_map,
     effects::{
@@ -21,6 +21,7 @@ use crate::{
         Ground, Inland, SceneZones,
         coast::{coast, mean_level, sea_of},
         floater::Floater,
+        flood_bed::FloodBed,
         shore_stream::ShoreStream,
     },
     scene::{Frame, Result, Scene},
@@ -51,6 +52,7 @@ pub struct Ocean {
     water: Water,
     depth_map: Option<DepthBake>,
     wakes: Option<Wakes>,
+    pub(super) flood: Option<Flood>,
     rainfall: Option<Rainfall>,
     paths: Paths,
 }
@@ -80,6 +82,7 @@ pub struct PreparedOcean {
     stream: Option<ShoreStream>,
     foam: FoamPattern,
     depth_map: Option<DepthMap>,
+    flood_bed: Option<FloodBed>,
 }
 
 impl PreparedOcean {
@@ -90,7 +93,7 @@ impl PreparedOcean {
         let baked = coast(scene, ground).filter(|_| stream.is_none());
         let depth_map = || scene.depth_map.map(baked, mean_level(scene));
         let (sea, (foam, depth_map)) = join(|| sea_of(scene, ground), || join(|| foam_of(scene), depth_map));
-        Ok(Self { sea: sea?, stream, foam: foam?, depth_map: depth_map? })
+        Ok(Self { sea: sea?, stream, foam: foam?, depth_map: depth_map?, flood_bed: FloodBed::of(scene, ground) })
     }
 }
 
@@ -107,6 +110,25 @@ pub(super) fn bring_waves_to(
         Some(step) if step > 0.0 && step < LONGEST_STEP => Ok(waves.record(recorder, sea, time)?),
         _ => replay_history(recorder, (sea, waves), scene, time),
     }
+}
+
+/// Takes shallow water one record nearer to a time, and leaves the waves of any sea where it has got to.
+pub(super) fn flow_towards(
+    recorder: &mut Recorder<'_>,
+    flood: &mut Flood,
+    (sea, waves): (&mut Sea, &mut Waves),
+    scene: &Scene,
+    floaters: &mut [Floater],
+    time: f64,
+) -> Result<()> {
+    flood.require_reachable(time)?;
+    flood.receive(recorder)?;
+    let Some(next) = flood.next_time(time) else { return Ok(()) };
+    let has_sea = scene.sea_level().is_some();
+    if has_sea {
+        bring_waves_to(recorder, (&mut *sea, &mut *waves), scene, next)?;
+    }
+    flood.record(recorder, has_sea.then_some((sea, waves)), scene, floaters, next)
 }
 
 /// Runs through the seconds before a time, each in the weather that it had, so that their foam is left.
@@ -136,7 +158,7 @@ impl Ocean {
         prepared: PreparedOcean,
         waves: WaveOptions,
     ) -> Result<Self> {
-        let PreparedOcean { sea, stream, foam, depth_map } = prepared;
+        let PreparedOcean { sea, stream, foam, depth_map, flood_bed } = prepared;
         Ok(Self {
             mean_level: mean_level(scene),
             sea,
@@ -147,6 +169,7 @@ impl Ocean {
             water: Water::with_foam(recorder, &foam)?,
             depth_map: depth_map.map(|map| DepthBake::from_map(recorder, &map)).transpose()?,
             wakes: Wakes::new(recorder.gpu(), &scene.ripples)?,
+            flood: flood_bed.map(|bed| Flood::new(recorder, scene, bed)).transpose()?,
             rainfall: (scene.rain.rate > 0.0 || scene.is_keyed("rain"))
                 .then(|| Rainfall::new(recorder.gpu()))
                 .transpose()?,
@@ -170,6 +193,29 @@ impl Ocean {
             stream.follow(&mut self.sea, scene.camera.position, time, !self.is_live)?;
         }
         recorder.clocked("waves", |recorder| bring_waves_to(recorder, (&mut self.sea, &mut self.waves), scene, time))
+    }
+
+    /// Takes any shallow water towards a time, by so many records at most. The waves may be left behind.
+    pub fn flow(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        scene: &Scene,
+        floaters: &mut [Floater],
+        (time, most): (f64, usize),
+    ) -> Result<()> {
+        let Some(flood) = &mut self.flood else { return Ok(()) };
+        if let Some(stream) = &mut self.stream {
+            stream.follow(&mut self.sea, scene.camera.position, time, !self.is_live)?;
+        }
+        recorder.clocked("shallow water", |recorder| {
+            for _ in 0..most {
+                flow_towards(recorder, flood, (&mut self.sea, &mut self.waves), scene, floaters, time)?;
+                if flood.next_time(time).is_none() {
+                    break;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Brings the ripples to a time, if the scene has them. The waves go first.
@@ -208,6 +254,7 @@ impl Ocean {
             show: frame.show.into(),
             depth_map: self.depth_map.as_ref(),
             ripples: self.wakes.as_ref().map(|wakes| &wakes.ripples),
+            shallow_water: self.flood.as_ref().map(|flood| &flood.water),
             rain: scene.rain,
             draws_sea: scene.sea_level().is_some(),
             lakes: &inland.lakes,

@@ -71,7 +71,15 @@ impl Renderer {
 
     /// Simulates a moment that is not drawn, in a frame of the host's.
     pub fn advance(&mut self, host: &mut Host, scene: &Scene, time: f64) -> Result<()> {
+        self.catch_up(host, scene, time)?;
         self.in_a_frame(host, scene, |drawer, recorder| drawer.advance(recorder, &*scene.at(time)?, time))
+    }
+
+    fn catch_up(&mut self, host: &mut Host, scene: &Scene, time: f64) -> Result<()> {
+        while self.drawer.is_behind(time) {
+            self.in_a_frame(host, scene, |drawer, recorder| drawer.catch_up(recorder, &*scene.at(time)?, time))?;
+        }
+        Ok(())
     }
 
     fn in_a_frame<T>(
@@ -132,6 +140,7 @@ impl Renderer {
         samples: NonZeroU32,
         mut accumulator: Accumulator,
     ) -> Result<Image> {
+        self.catch_up(host, scene, frame.time)?;
         for offset in sample_offsets(samples.get()) {
             let frame = Frame { jitter: frame.jitter + offset, ..*frame };
             let add = |recorder: &mut Recorder<'_>| {

@@ -19,6 +19,9 @@ use crate::{
     sea::{Queries, Waters},
 };
 
+/// A frame that is far ahead of the shallow water takes it so many records on, and draws it as it then is.
+const CATCHING_UP: usize = 20;
+
 /// Draws the ocean scenes.
 pub struct Seascape {
     lighting: Lighting,
@@ -93,7 +96,10 @@ impl Seascape {
         let Surroundings { inland, zones, dry_volumes } = &mut self.surroundings;
         // What is on the sea rides it even where it overhangs a lake.
         let sea = Waters { zones: zones.get(), ..Waters::new(ocean.sea()) };
-        let surface = self.queries.waters(sea, time)?;
+        self.queries.waters(sea, time)?;
+        let shallows = ocean.flood.as_ref().map(|flood| &flood.shallows);
+        let all = self.queries.prepared(Waters { shallows, ..inland.waters(scene, ocean.sea(), zones) }, time)?;
+        let surface = self.queries.prepared(sea, time)?;
         for (index, floater) in self.floaters.iter().enumerate() {
             let (calm, mesh) = (floater.world_from_mesh(time), self.stage.objects()[index].mesh);
             let Some(bounds) = self.stage.mesh_bounds(mesh) else { continue };
@@ -103,7 +109,8 @@ impl Seascape {
                 sea.zones.is_some_and(|zones| zones.is_dry(calm.w_axis.truncate().as_dvec3().with_y(level)))
             };
             let level = level.filter(|&level| !is_dry(level));
-            let placed = inland.resting(calm, bounds, level, ground).unwrap_or_else(at_sea);
+            let flooded = ocean.flood.as_ref().and_then(|flood| flood.resting(&all, calm, bounds));
+            let placed = flooded.or_else(|| inland.resting(calm, bounds, level, ground)).unwrap_or_else(at_sea);
             self.stage.objects()[index].world_from_mesh = placed;
         }
         dry_volumes.clear();
@@ -135,8 +142,27 @@ impl Drawer for Seascape {
         let drawn = self.stage.record(recorder, &scene.camera, frame, &mut self.lighting)?;
         let Some(ocean) = &mut self.ocean else { return Ok(drawn.colour) };
         recorder.cut();
+        if ocean.flood.is_some() {
+            ocean.flow(recorder, scene, &mut self.floaters, (frame.time, CATCHING_UP))?;
+            ocean.simulate(recorder, scene, frame.time)?;
+        }
         ocean.stir(recorder, scene, &self.floaters, frame.time)?;
         ocean.draw(recorder, scene, frame, &self.lighting, &drawn, &self.surroundings)
+    }
+
+    fn is_behind(&self, time: f64) -> bool {
+        self.ocean.as_ref().and_then(|ocean| ocean.flood.as_ref()).is_some_and(|flood| flood.is_behind(time))
+    }
+
+    fn catch_up(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        self.follow_currents(scene)?;
+        self.ocean.as_mut().map_or(Ok(()), |ocean| ocean.flow(recorder, scene, &mut self.floaters, (time, 1)))
+    }
+
+    fn pour(&mut self, scene: &Scene, frame: &Frame, pixel: Vec2) {
+        if let Some(flood) = self.ocean.as_mut().and_then(|ocean| ocean.flood.as_mut()) {
+            flood.pour(scene, scene.camera.position, scene.camera.ray(frame, pixel));
+        }
     }
 
     fn record_waves(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<()> {

@@ -28,6 +28,8 @@ impl BuiltIn {
         "archipelago",
         "underwater",
         "whirlpool",
+        "flood",
+        "rocks",
         "reef",
         "wave-line",
         "sprites",

@@ -23,6 +23,8 @@ pub enum WaterBody {
     Lake(usize),
     /// The river at this place in its list.
     River(usize),
+    /// The shallow water.
+    Shallow,
 }
 
 /// All that is known of the water at one point of its surface.

@@ -5,6 +5,7 @@ mod fourier;
 mod map;
 mod memory;
 mod ray;
+mod shallow;
 mod surf;
 mod surface;
 #[cfg(test)]

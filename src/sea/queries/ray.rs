@@ -55,8 +55,7 @@ impl Surface<'_> {
     /// direction may be of any length. It knows nothing of what else stands in the way.
     pub fn raycast(&self, origin: DVec3, direction: DVec3, length: f64) -> Option<RayHit> {
         let ray = Ray { origin, direction: direction.try_normalize().filter(|_| origin.is_finite() && length >= 0.0)? };
-        let everywhere = [DVec2::NEG_INFINITY, DVec2::INFINITY];
-        let sea = self.waters.has_sea.then(|| (WaterBody::Sea, everywhere, self.sea_range()));
+        let sea = self.surface_box().map(|(bounds, heights)| (WaterBody::Sea, bounds, heights));
         let (lakes, rivers) = (self.waters.lakes.iter().enumerate(), self.waters.rivers.iter().enumerate());
         let lakes = lakes.map(|(index, lake)| (WaterBody::Lake(index), lake.outline.bounds(), [lake.level; 2]));
         let rivers = rivers.map(|(index, river)| (WaterBody::River(index), river.map.bounds(), river.map.heights));

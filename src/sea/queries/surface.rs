@@ -77,14 +77,16 @@ impl<'a> SeaSurface<'a> {
         }
     }
 
+    /// `left` scales each cascade, and its first the surf too.
     #[inline]
-    pub fn at(&self, point: DVec2, zoned: &Zoned, wanted: Wanted) -> Sample {
+    pub fn at(&self, point: DVec2, zoned: &Zoned, left: Vec4, wanted: Wanted) -> Sample {
         let mut site = [Site::default()];
         let breaker = self.place(&mut site, &[point]);
-        let (weights, surf_height) = (zoned.waves * site[0].weights, site[0].surf_height);
+        let (weights, surf_height) = (zoned.waves * left * site[0].weights, site[0].surf_height);
+        let of_surf = zoned.waves * left.x;
         let mut sum = Sample {
             level: self.level + f64::from(zoned.level),
-            rise: if point.is_finite() { zoned.waves * surf_height } else { f32::NAN },
+            rise: if point.is_finite() { of_surf * surf_height } else { f32::NAN },
             ..Sample::default()
         };
         for turn in zoned.turns.iter().filter(|turn| turn.weight > 0.0) {
@@ -112,13 +114,13 @@ impl<'a> SeaSurface<'a> {
         sum.ground = Some(self.level - f64::from(breaker.depth()));
         if wanted >= Wanted::Velocity {
             let (slope, rate, flow) = breaker.motion();
-            let (slope, flow) = (zoned.waves * slope, zoned.waves * flow);
+            let (slope, flow) = (of_surf * slope, of_surf * flow);
             sum.slope += slope;
             // Water on the surface stays on it, so it climbs whatever slope it is carried along.
-            sum.orbit += flow.extend(zoned.waves * rate + sum.orbit.xz().dot(slope) + flow.dot(sum.slope)).xzy();
+            sum.orbit += flow.extend(of_surf * rate + sum.orbit.xz().dot(slope) + flow.dot(sum.slope)).xzy();
         }
         if wanted >= Wanted::Foam {
-            let [breaking, foam] = breaker.white_water().map(|share| share * zoned.waves.min(1.0));
+            let [breaking, foam] = breaker.white_water().map(|share| share * of_surf.min(1.0));
             (sum.breaking, sum.foam) = (sum.breaking.max(breaking), sum.foam.max(foam));
         }
         sum

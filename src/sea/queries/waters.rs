@@ -1,17 +1,18 @@
-//! One query for the sea, its zones and wakes, lakes and rivers.
+//! One query for the sea, its zones and wakes, shallow water, lakes and rivers.
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     answers::{Sample, SurfacePoint, Wanted, WaterBody, WaterPoint},
     memory::Queries,
+    shallow,
     surface::SeaSurface,
 };
 use crate::{
     Error, Result,
     glsl::glsl_constants,
     sea::{
-        Flow, Lake, River, Sea, Wakes, Zones,
+        Flow, Lake, River, Sea, Shallows, Wakes, Zones,
         zones::{Zoned, spiral_clock},
     },
 };
@@ -35,12 +36,14 @@ pub struct Waters<'a> {
     pub zones: Option<&'a Zones>,
     /// The ripples and wakes that the GPU has sent back.
     pub wakes: Option<&'a Wakes>,
+    /// The shallow water that it has sent back.
+    pub shallows: Option<&'a Shallows>,
 }
 
 impl<'a> Waters<'a> {
     /// The sea alone.
     pub fn new(sea: &'a Sea) -> Self {
-        Self { sea, has_sea: true, lakes: &[], rivers: &[], zones: None, wakes: None }
+        Self { sea, has_sea: true, lakes: &[], rivers: &[], zones: None, wakes: None, shallows: None }
     }
 
     /// The steady current along x and z of the highest still water over a point: a river's and the zones', without the
@@ -120,8 +123,8 @@ impl<'a> Surface<'a> {
         self.waters.sea
     }
 
-    /// The highest water over a point. There is none on the land of a shore, in a dry zone, or off all lakes and rivers
-    /// in a world without a sea.
+    /// The highest water over a point. There is none on the land of a shore, in a dry zone, on ground that shallow
+    /// water leaves dry, or off all other waters in a world without a sea.
     pub fn water(&self, point: DVec2) -> Option<WaterPoint> {
         self.water_near(from_above(point))
     }
@@ -143,17 +146,19 @@ impl<'a> Surface<'a> {
     /// If the slices differ in length.
     pub fn heights(&self, points: &[DVec2], heights: &mut [f64]) {
         assert_eq!(points.len(), heights.len(), "there must be one height for each point");
-        let Waters { has_sea, lakes, rivers, zones, wakes, .. } = self.waters;
+        let Waters { has_sea, lakes, rivers, zones, wakes, shallows, .. } = self.waters;
         if has_sea {
             self.sea.heights(points, heights);
         }
-        if has_sea && lakes.is_empty() && rivers.is_empty() && zones.is_none() && wakes.is_none() {
+        if has_sea && lakes.is_empty() && rivers.is_empty() && zones.is_none() && wakes.is_none() && shallows.is_none()
+        {
             return;
         }
         for (height, &point) in heights.iter_mut().zip(points) {
             let is_plain = has_sea
                 && self.waters.inland(point).next().is_none()
-                && zones.is_none_or(|zones| zones.near(point).next().is_none());
+                && zones.is_none_or(|zones| zones.near(point).next().is_none())
+                && self.shallow_presence(point) == 0.0;
             *height = if is_plain {
                 *height + wakes.map_or(0.0, |wakes| wakes.at(point).height.into())
             } else {
@@ -185,12 +190,17 @@ impl<'a> Surface<'a> {
         self.sea.mean_wavenumber()
     }
 
-    /// The least and the greatest y of the sea.
-    pub(super) fn sea_range(&self) -> [f64; 2] {
-        let Waters { sea, zones, wakes, .. } = self.waters;
+    /// The bounds of the sea and the shallow water together, and their least and greatest y.
+    pub(super) fn surface_box(&self) -> Option<([DVec2; 2], [f64; 2])> {
+        let Waters { sea, has_sea, zones, wakes, shallows, .. } = self.waters;
         let waves = sea.reach(self.time);
         let reach = f64::from(zones.map_or(waves, |zones| zones.reach(waves)) + wakes.map_or(0.0, Wakes::reach));
-        [self.sea.level - reach, self.sea.level + reach]
+        let (level, shallows) = (self.sea.level, shallows.filter(|shallows| shallows.time().is_some()));
+        let [low, high] = shallows.map_or([level; 2], Shallows::heights);
+        if has_sea {
+            return Some(([DVec2::NEG_INFINITY, DVec2::INFINITY], [low.min(level) - reach, high.max(level) + reach]));
+        }
+        shallows.map(|shallows| (shallows.bounds(), [low - reach, high + reach]))
     }
 
     /// As [`Self::water_near`], but the sea runs on under the land.
@@ -206,7 +216,7 @@ impl<'a> Surface<'a> {
         // A river is drawn in place of the water that it runs into.
         let rank =
             |sample: &Sample| sample.height() + f64::from(matches!(sample.body, WaterBody::River(_))) * JOINING_GAP;
-        let mut highest = self.waters.has_sea.then(|| self.sea_at(point, zoned, wanted)).filter(counts);
+        let mut highest = self.surface_at(point, zoned, wanted).filter(counts);
         for (body, flow, depth) in self.waters.inland(point) {
             let sample = self.inland_at(body, flow, point, zoned, wanted);
             if place.y >= flow.height - f64::from(depth)
@@ -219,10 +229,10 @@ impl<'a> Surface<'a> {
         highest
     }
 
-    /// One body, whatever lies over it.
+    /// One body, whatever lies over it. The sea and the shallow water are one surface.
     pub(super) fn of_body(&self, body: WaterBody, point: DVec2, wanted: Wanted) -> Option<Sample> {
         let flow = match body {
-            WaterBody::Sea => return Some(self.sea_at(point, self.zoned(point), wanted)),
+            WaterBody::Sea | WaterBody::Shallow => return self.surface_at(point, self.zoned(point), wanted),
             WaterBody::Lake(index) => self.waters.lakes[index].at(point),
             WaterBody::River(index) => self.waters.rivers[index].at(point),
         };
@@ -240,19 +250,37 @@ impl<'a> Surface<'a> {
     }
 
     #[inline]
-    fn sea_at(&self, point: DVec2, zoned: Option<Zoned>, wanted: Wanted) -> Sample {
-        let zoned = zoned.unwrap_or_else(|| Zoned::plain(point));
-        let mut sample = self.sea.at(point, &zoned, wanted);
-        sample.slope += zoned.slope;
-        sample.current = along_slope(zoned.current, zoned.slope);
-        sample.foam = sample.foam.max(zoned.foam);
+    fn shallow_presence(&self, point: DVec2) -> f32 {
+        let of_a_sea = |shallows| shallow::presence(shallows, point);
+        if self.waters.has_sea { self.waters.shallows.map_or(0.0, of_a_sea) } else { 1.0 }
+    }
+
+    /// The sea, and the shallow water as far as it takes the sea's place.
+    #[inline]
+    fn surface_at(&self, point: DVec2, zoned: Option<Zoned>, wanted: Wanted) -> Option<Sample> {
+        let (zoned, presence) = (zoned.unwrap_or_else(|| Zoned::plain(point)), self.shallow_presence(point));
+        let flow = if presence > 0.0 { Some(self.waters.shallows?.at(point)?) } else { None };
+        let left = flow.map_or(Vec4::ONE, |flow| shallow::weights(presence, flow.depth));
+        let mut sample = if self.waters.has_sea { self.sea.at(point, &zoned, left, wanted) } else { Sample::default() };
+        let Zoned { mut slope, mut current, mut foam, .. } = zoned;
+        if let Some(flow) = flow {
+            sample.body = WaterBody::Shallow;
+            sample.level += f64::from(presence) * (flow.height - sample.level);
+            sample.ground = sample.ground.filter(|_| presence < 1.0);
+            slope = slope.lerp(flow.slope, presence);
+            current += presence * flow.velocity;
+            foam += presence * flow.foam;
+        }
+        sample.slope += slope;
+        sample.current = along_slope(current, slope);
+        sample.foam = sample.foam.max(foam);
         if let Some(wake) = self.waters.wakes.map(|wakes| wakes.at(point)) {
             sample.rise += wake.height;
             sample.orbit.y += wake.rise;
             sample.slope += wake.slope;
             sample.foam = sample.foam.max(wake.foam);
         }
-        sample
+        Some(sample)
     }
 
     /// As they are drawn, wakes and zones tilt, stir and whiten lakes and rivers, but do not lift them.

@@ -3,7 +3,10 @@
 use std::{ffi::CString, fmt::Debug, path::Path, ptr::null_mut};
 
 use tidewater::{
-    effects::water::{Fog, Freshwater},
+    effects::{
+        shallow_water::ShallowSettings,
+        water::{Fog, Freshwater},
+    },
     parameters::{Parameters, Slot},
     scene::{Scene, file},
     sea::{Current, SeaState},
@@ -58,6 +61,7 @@ fn every_table_means_what_it_does_in_the_scene() {
         for (index, zone) in scene.zones.iter().enumerate().filter(|(_, zone)| zone.place.mask.is_none()) {
             reads(text, &format!("zones.{index}"), zone);
         }
+        assert_eq!(toml::from_toml::<ShallowSettings>(text).unwrap().friction, scene.shallow_water.friction);
         for (index, lake) in scene.lakes.iter().enumerate() {
             reads(text, &format!("lakes.{index}.water"), &lake.water);
         }

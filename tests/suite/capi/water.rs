@@ -281,15 +281,17 @@ fn a_hosts_shaders_get_the_surface_as_in_rust() {
         assert_eq!((&*bytes, seconds), (bytemuck::bytes_of(&twin.earlier(origin, index).unwrap().0), 0.25));
 
         let mut maps = [vk::DescriptorImageInfo::default(); TW_SURFACE_MAPS];
-        misused(tw_surface_maps(&inputs, maps.as_mut_ptr(), 2), "maps: there are 3, not 2");
+        misused(tw_surface_maps(&inputs, maps.as_mut_ptr(), 2), "maps: there are 4, not 2");
         ok(tw_surface_maps(&inputs, maps.as_mut_ptr(), maps.len()));
         let images = [
             got(|out| tw_waves_maps(inputs.waves, out)),
             got(|out| tw_waves_shore_maps(inputs.waves, out)),
+            // In place of shallow water.
+            got(|out| tw_waves_maps(inputs.waves, out)),
             got(|out| tw_ripples_maps(inputs.ripples, out)),
         ];
         assert_eq!(maps.map(|map| (map.image_view, map.image_layout)), images.map(|it| (it.view, it.exit.layout)));
-        assert!(maps[0].sampler == maps[2].sampler && maps[0].sampler != maps[1].sampler);
+        assert!(maps[0].sampler == maps[3].sampler && maps[0].sampler != maps[1].sampler);
     });
 }
 

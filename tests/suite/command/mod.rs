@@ -13,6 +13,7 @@ mod probe;
 mod recipes;
 mod render;
 mod runs;
+mod shallow_water;
 mod shot;
 mod wakes;
 #[cfg(target_os = "linux")]
@@ -41,6 +42,8 @@ pub const CHEAP: &[&str] = &[
     "school.count=2000",
     "ripples.window.resolution=128",
     "ripples.history=1",
+    "shallow_water.resolution=48",
+    "shallow_water.period=4",
 ];
 
 /// The argument that turns validation on.

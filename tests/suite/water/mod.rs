@@ -17,6 +17,7 @@ mod optics;
 mod paths;
 mod planet;
 pub mod rig;
+mod shallow;
 mod shore;
 mod triangles;
 mod wake_sizes;

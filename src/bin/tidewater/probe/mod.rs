@@ -12,8 +12,10 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
+use glam::UVec2;
 use tidewater::{
-    sample::content::Waters,
+    sample::{content::Waters, renderer::shallows_at},
+    scene::Scene,
     sea::{Detail, Queries, SurfacePoint, WaterBody, WaterPoint},
 };
 
@@ -27,7 +29,7 @@ pub struct Probe {
     /// Print "height nx ny nz vx vy vz": the normal and the water's velocity too
     #[arg(long)]
     full: bool,
-    /// Also print "foam breaking body": two shares from 0 to 1, and sea, lakes.N, rivers.N or none
+    /// Also print "foam breaking body": two shares from 0 to 1, and sea, shallow_water, lakes.N, rivers.N or none
     #[arg(long)]
     state: bool,
     /// The decimal mark, for input in which 1,234 or 1.234 could mean either [default: as the numbers show]
@@ -37,7 +39,13 @@ pub struct Probe {
 
 impl Probe {
     pub fn run(&self, options: &Options) -> Result<()> {
-        let mut waters = Waters::as_at(&options.scene(&self.scene)?, options.time)?;
+        let scene = options.scene(&self.scene)?;
+        let mut waters = Waters::as_at(&scene, options.time)?;
+        if scene.has_shallow_water() {
+            let mut host = options.host(UVec2::ONE, Vec::new())?;
+            waters.shallows = shallows_at(&mut host, &scene, options.time)?;
+            host.close()?;
+        }
         let mut queries = Queries::new(Detail::Ripples);
 
         let (mut lines, mut out) = (Lines::new(io::stdin()), BufWriter::new(io::stdout().lock()));
@@ -54,7 +62,7 @@ impl Probe {
                     write!(out, " {:.4} {:.4} {:.4} {:.4} {:.4} {:.4}", n.x, n.y, n.z, v.x, v.y, v.z)?;
                 }
                 if self.state {
-                    write!(out, " {}", state(surface.water(point)))?;
+                    write!(out, " {}", state(&scene, surface.water(point)))?;
                 }
                 writeln!(out)?;
             }
@@ -64,12 +72,16 @@ impl Probe {
     }
 }
 
-fn state(water: Option<WaterPoint>) -> String {
+fn state(scene: &Scene, water: Option<WaterPoint>) -> String {
     let Some(WaterPoint { foam, breaking, body, .. }) = water else { return "0.000 0.000 none".into() };
     let body = match body {
         WaterBody::Sea => "sea".into(),
         WaterBody::Lake(index) => format!("lakes.{index}"),
-        WaterBody::River(index) => format!("rivers.{index}"),
+        WaterBody::River(index) => {
+            let mut running = (0..scene.rivers.len()).filter(|&river| !scene.rivers[river].dry);
+            format!("rivers.{}", running.nth(index).unwrap_or(index))
+        }
+        WaterBody::Shallow => "shallow_water".into(),
     };
     format!("{foam:.3} {breaking:.3} {body}")
 }

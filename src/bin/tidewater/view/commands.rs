@@ -93,6 +93,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 5] = [
         "Scene",
         &[
             ("Click", "Drop a splash"),
+            ("Hold a click", "Pour shallow water"),
             ("Page Up, Page Down", "The scene before or after"),
             ("1 2 3 4", "The picture, foam, depth or normals"),
             ("P", "Save a screenshot"),

@@ -79,6 +79,11 @@ impl Steering {
         None
     }
 
+    /// The pixel of a click that is being held.
+    pub fn held_click(&self) -> Option<Vec2> {
+        self.held.filter(|&(button, _)| button == MouseButton::Left)?.1.map(|click| click.as_vec2())
+    }
+
     pub fn is_flying(&self) -> bool {
         !self.keys.is_empty()
     }

@@ -168,6 +168,7 @@ impl Viewer {
         let is_held = self.panel.context().egui_is_using_pointer();
         if !state.is_paused && !self.panel.is_scrubbing {
             state.frame.time += seconds.min(LONGEST_STEP);
+            self.steering.held_click().map_or(Ok(()), |pixel| state.live.pour(&state.frame, pixel))?;
         }
         let (was_busy, before) = (state.is_busy(), (state.editor.has_edits(), state.questions.len()));
         state.update(host, is_held)?;

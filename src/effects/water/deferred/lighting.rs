@@ -17,6 +17,7 @@ bindings! {
         0 => water: Frame,
         1 => shore_maps: Sampled,
         2 => foam_texture: Sampled,
+        3 => shallow_maps: Sampled,
         6 => scene_depth: Sampled,
         22 => packed_samples: Sampled,
         23 => layers: Sampled,

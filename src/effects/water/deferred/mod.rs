@@ -23,6 +23,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    effects::surface::SHALLOW_MAPS,
     gpu::{Gpu, Recorder, Sampler},
 };
 
@@ -88,6 +89,7 @@ impl DeferredPath {
             water,
             shore_maps: frame.waves.shore_maps().sampled(Sampler::LinearClamp),
             foam_texture: resources.sample_bindings(&setup).foam_texture,
+            shallow_maps: frame.surface().maps()[SHALLOW_MAPS],
             scene_depth: targets.scene_depth.sampled(Sampler::NearestClamp),
             packed_samples: images.packed.sampled(Sampler::NearestClamp),
             layers: images.layers.sampled(Sampler::NearestClamp),

@@ -63,7 +63,7 @@ impl VertexPass {
         let (frame, eye) = (&setup.frame, setup.view.eye);
         let WaterMesh { patches, lake_corners, frusta, vertices, .. } = mesh;
         let frusta = Frusta(frusta);
-        if !frame.has_sea() {
+        if !frame.has_surface() {
             patches.clear();
         }
         let sea_patches = patches.len() as u32;

@@ -32,6 +32,8 @@ pub struct Ground {
     /// Where further copies of the land stand.
     islands: Arc<[Vec2]>,
     solids: Vec<Arc<Solids>>,
+    /// Too small for a shore, but not for shallow water.
+    boulders: Option<Arc<Solids>>,
 }
 
 impl Ground {
@@ -74,6 +76,17 @@ impl Ground {
         let is_fine =
             self.bounds().is_some_and(|[min, max]| (max - min).max_element() < COARSEST_FOAM * f64::from(side));
         Self { solids: if is_fine { self.solids.clone() } else { Vec::new() }, ..self.clone() }
+    }
+
+    /// Adds stones that only [`Self::bed`] has.
+    pub fn set_boulders(&mut self, boulders: &Mesh) {
+        self.boulders = Solids::new([(boulders, Mat4::IDENTITY)]).map(Arc::new);
+    }
+
+    /// [`Self::height`] with the boulders.
+    pub fn bed(&self, place: DVec2, level: f64) -> Option<f64> {
+        let top = self.boulders.as_ref().and_then(|boulders| boulders.height(place.as_vec2(), f32::MAX, true));
+        self.height(place, level).into_iter().chain(top.map(f64::from)).reduce(f64::max)
     }
 
     /// Whether any of it is a mesh.

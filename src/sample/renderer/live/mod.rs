@@ -129,6 +129,11 @@ impl Live {
         self.running.as_mut().map_or(Ok(()), |running| running.splash(gpu, frame, pixel))
     }
 
+    /// Pours water under a pixel through the next frame, if the scene has shallow water.
+    pub fn pour(&mut self, frame: &Frame, pixel: Vec2) -> Result<()> {
+        self.running.as_mut().map_or(Ok(()), |running| running.pour(frame, pixel))
+    }
+
     /// `Renderer::picture` of what is drawn.
     pub fn picture(&mut self, host: &mut Host, frame: &Frame, samples: NonZeroU32) -> Result<Vec<[u8; 4]>> {
         let running =

@@ -73,7 +73,9 @@ impl Running {
     }
 
     pub fn is_behind(&self, frame: &Frame) -> bool {
-        self.drawn != Some((frame.size, frame.time, frame.show)) || self.good != self.order.scene
+        self.drawn != Some((frame.size, frame.time, frame.show))
+            || self.good != self.order.scene
+            || self.renderer.drawer.is_behind(frame.time)
     }
 
     pub fn record(&mut self, recorder: &mut Recorder<'_>, frame: &Frame) -> Result<Option<&Image>> {
@@ -99,6 +101,11 @@ impl Running {
     pub fn splash(&mut self, gpu: &Gpu, frame: &Frame, pixel: Vec2) -> Result<()> {
         self.drawn = None;
         self.renderer.drawer.splash(gpu, &*as_seen(&self.order.scene).at(frame.time)?, frame, pixel)
+    }
+
+    pub fn pour(&mut self, frame: &Frame, pixel: Vec2) -> Result<()> {
+        self.renderer.drawer.pour(&*as_seen(&self.order.scene).at(frame.time)?, frame, pixel);
+        Ok(())
     }
 
     pub fn picture(&mut self, host: &mut Host, frame: &Frame, samples: NonZeroU32) -> Result<Vec<[u8; 4]>> {

@@ -26,6 +26,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
             "rain",
             "lakes",
             "rivers",
+            "shallow_water",
             "zones",
             "foam_texture",
             "splash",
