@@ -4,15 +4,13 @@ use tidewater::sample::device::HostOptions;
 
 use super::*;
 
-const RATE: u32 = 60;
-
-/// The GPU's milliseconds for a simulated second of steps and maps, over `seconds` at [`RATE`] frames a second.
-fn cost(host: &mut Host, basin: &mut Basin, seconds: u32) -> f64 {
+/// The GPU's milliseconds for a simulated second of steps and maps, over `seconds` at `rate` frames a second.
+fn cost(host: &mut Host, basin: &mut Basin, seconds: u32, rate: u32) -> f64 {
     basin.run(host, 0.0);
-    let (first, count) = (host.next_frame(), u64::from(RATE * seconds));
+    let (first, count) = (host.next_frame(), u64::from(rate * seconds));
     let mut times = std::collections::BTreeMap::new();
     for index in 1..=count + u64::from(host.gpu().frames_in_flight()) {
-        let time = index as f64 / f64::from(RATE);
+        let time = index as f64 / f64::from(rate);
         frame(
             host,
             |recorder| if index <= count { basin.water.record(recorder, None, time, &basin.sources) } else { Ok(()) },
@@ -33,21 +31,26 @@ fn what_a_simulated_second_costs() {
     const SECONDS: u32 = 6;
     let mut host = Host::new(&HostOptions::default()).unwrap();
     host.start_profiling().unwrap();
-    println!("{}, {}: steps and maps at {RATE} frames a second", host.device().name, host.device().driver);
-    let mut measure = |name: &str, side: u32, wet: f64, is_dam: bool| {
+    println!("{}, {}: steps and maps", host.device().name, host.device().driver);
+    let mut measure = |name: &str, side: u32, wet: f64, is_dam: bool, rate: u32| {
         let half = 0.125 * f64::from(side);
         let (settings, shore) = (tank([-half; 2], [side; 2], 0.25, DAM as f32), half * (2.0 * wet - 1.0));
         let ground = |point: DVec2| if is_dam || point.x < shore { 0.0 } else { 3.0 };
         let mut basin = Basin::new(&mut host, &settings, ground).filled(&mut host, before_x(shore), 1.0);
         basin = basin.filled(&mut host, before_x(if is_dam { shore } else { 0.5 * (shore - half) }), DAM);
-        let milliseconds = cost(&mut host, &mut basin, SECONDS);
-        println!("{name}: {milliseconds:.3} ms a simulated second, in {:.1} steps", basin.water.step().recip());
+        let milliseconds = cost(&mut host, &mut basin, SECONDS, rate);
+        println!(
+            "{name}, at {rate} frames a second: {milliseconds:.3} ms a simulated second, in {:.1} steps",
+            basin.water.step().recip()
+        );
         basin.cells(&mut host)
     };
-    measure("warming up", 1024, 1.0, false);
-    let error = error_from_ritter(&measure("dam break, 512²", 512, 0.5, true), DAM, SECONDS.into());
+    measure("warming up", 1024, 1.0, false, 60);
+    let error = error_from_ritter(&measure("dam break, 512²", 512, 0.5, true, 60), DAM, SECONDS.into());
     println!("  {:.2}% from Ritter", 100.0 * error);
-    measure("1024², all wet", 1024, 1.0, false);
-    measure("2048², a tenth wet", 2048, 0.1, false);
+    // The maps are made once a frame, so this is mostly the steps.
+    measure("dam break, 512²", 512, 0.5, true, 5);
+    measure("1024², all wet", 1024, 1.0, false, 60);
+    measure("2048², a tenth wet", 2048, 0.1, false, 60);
     assert!(error < 0.01);
 }
