@@ -5,9 +5,10 @@ mod fourier;
 mod map;
 mod memory;
 mod ray;
+mod sea;
 mod shallow;
 mod surf;
-mod surface;
+
 #[cfg(test)]
 mod tests;
 mod waters;

@@ -5,8 +5,8 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::{
     answers::{Sample, SurfacePoint, Wanted, WaterBody, WaterPoint},
     memory::Queries,
+    sea::SeaSurface,
     shallow,
-    surface::SeaSurface,
 };
 use crate::{
     Error, Result,

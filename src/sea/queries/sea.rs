@@ -1,3 +1,5 @@
+//! The sea alone: its waves, turned and scaled by zones, and its surf.
+
 use std::{array, f64::consts::TAU};
 
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
