@@ -14,7 +14,7 @@ layout(binding = 18) readonly buffer Tiles { uint tiles[]; };
 void main() {
     uvec3 tile = (uvec3(tiles[gl_WorkGroupID.x]) >> uvec3(0, 8, 16)) & 255u;
     ivec2 texel = ivec2(tile.xy * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
-    vec3 displacement = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, clipmap_point(grid.clipmap, texel, int(tile.z)));
+    vec3 displacement = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, clipmap_point(clipmap, texel, int(tile.z)));
     // Shallow water may lie so far from the still level that one half could not hold its height.
     float whole = tw_has_shallows(tw_water.surface.shallow_water) ? trunc(displacement.y) : 0.0;
     imageStore(levels, ivec3(texel, tile.z), vec4(displacement.x, displacement.y - whole, displacement.z, whole));

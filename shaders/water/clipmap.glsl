@@ -40,7 +40,7 @@ struct Clipmap {
 };
 
 // Copy it before any loop. Mesa 26's lavapipe can crash on a loop that no thread enters, if that is where it is read.
-layout(binding = 16) uniform Grid { Clipmap clipmap; } grid;
+layout(binding = 16) uniform Grid { Clipmap clipmap; };
 
 vec2 fan_point(Fan fan, vec2 texel, float layer) {
     float beside = floor((texel.x + 0.5) / fan.strip.x), strip = layer * fan.strips_a_layer + beside;

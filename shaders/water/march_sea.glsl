@@ -36,7 +36,8 @@ TwHit march_sea(TwRay ray, float near, float far) {
     const float LEAST_SPEED = 0.3;
     const bool MAY_DIVE = TW_COMPILED(TW_WITH_SUBMERSION);
     TwLod lod = tw_water.lod;
-    Clipmap clipmap = grid.clipmap;
+    // Read here, as Mesa 26's lavapipe crashes on a block that is read only inside a loop.
+    Clipmap grid = clipmap;
 
     float level = tw_water.surface.sea.level, height = ray.origin.y - level, rise = ray.direction.y;
     float speed = length(ray.direction.xz);
@@ -50,7 +51,7 @@ TwHit march_sea(TwRay ray, float near, float far) {
     hit.from_below = height + near * rise < 0.0;
     hit.clearance = abs(height + near * rise);
     if (t > end) return hit;
-    float gap = height_over_sea(clipmap, ray, t, hit.displacement);
+    float gap = height_over_sea(grid, ray, t, hit.displacement);
     if (MAY_DIVE && t == near) {
         hit.from_below = gap < 0.0;
         hit.clearance = abs(gap);
@@ -60,19 +61,19 @@ TwHit march_sea(TwRay ray, float near, float far) {
 
     float closing = max(USUAL_SLOPE * speed - side * rise, 1e-6);
     float last_t = t, last_gap = gap, slowness = 1.0 / max(speed, LEAST_SPEED);
-    for (float i = 0.0; i < clipmap.most_steps && gap > 0.0 && t < min(end, flat_from); i++) {
+    for (float i = 0.0; i < grid.most_steps && gap > 0.0 && t < min(end, flat_from); i++) {
         last_t = t;
         last_gap = gap;
-        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + clipmap.step_growth * i) * slowness;
+        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + grid.step_growth * i) * slowness;
         t = min(t + max(gap / closing, least), end);
-        gap = side * height_over_sea(clipmap, ray, t, hit.displacement);
+        gap = side * height_over_sea(grid, ray, t, hit.displacement);
     }
 
     if (gap <= 0.0) {
-        float close = clipmap.close_enough * max(tw_lod_radius(lod, tw_along(ray, t).xz), lod.clearance);
+        float close = grid.close_enough * max(tw_lod_radius(lod, tw_along(ray, t).xz), lod.clearance);
         hit.eye_depth = secant(last_t, last_gap, t, gap);
         [[dont_unroll]] for (int i = 0; i < MOST_SECANTS; i++) {
-            float between = side * height_over_sea(clipmap, ray, hit.eye_depth, hit.displacement);
+            float between = side * height_over_sea(grid, ray, hit.eye_depth, hit.displacement);
             if (between > 0.0) {
                 last_t = hit.eye_depth;
                 last_gap = between;
