@@ -26,9 +26,8 @@ layout(binding = 16) uniform Counts {
     // The outermost vertices are moved out this many times as far, to the horizon.
     float skirt;
 } counts;
+// After them come the corners of lakes, each as the bits of its x and z, and its lake's number.
 layout(binding = 17) readonly buffer Patches { Patch patches[]; };
-// x, z and the lake's number.
-layout(binding = 18) readonly buffer LakeCorners { vec4 lake_corners[]; };
 layout(binding = 19) writeonly buffer Vertices { TwMeshVertex vertices[]; };
 
 TwMeshVertex vertex_at(vec3 position, vec2 displacement, uint body) {
@@ -69,7 +68,7 @@ void main() {
     }
     uint index = (group - counts.all_patches) * VERTICES + gl_LocalInvocationIndex;
     if (index >= counts.lake_corners) return;
-    vec4 corner = lake_corners[index];
-    uint lake = uint(corner.z);
+    vec2 corner = intBitsToFloat(patches[counts.all_patches + index].corner);
+    uint lake = patches[counts.all_patches + index].level_or_river;
     vertices[counts.first_patch_vertex - counts.lake_corners + index] = vertex_at(vec3(corner.x, TW_INLAND(lake).high, corner.y), vec2(0.0), lake);
 }

@@ -91,7 +91,9 @@ impl Flood {
     /// Takes whatever water has come back from the GPU.
     pub fn receive(&mut self, recorder: &Recorder<'_>) -> Result<()> {
         let Some((frame, _)) = self.water.recorded().filter(|_| self.reads_back) else { return Ok(()) };
-        self.is_in_flight = recorder.frame() <= frame + recorder.gpu().frames_in_flight() as u64;
+        // A loading has the last number of all, and has finished by the next frame.
+        let arrives = frame.checked_add(recorder.gpu().frames_in_flight().into());
+        self.is_in_flight = arrives.is_some_and(|arrives| recorder.frame() <= arrives);
         Ok(self.water.copy_shallows(&mut self.shallows)?)
     }
 

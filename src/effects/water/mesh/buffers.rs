@@ -75,7 +75,7 @@ pub struct WaterMesh {
     pub(super) vertices: Buffer<MeshVertex>,
     pub(super) indices: Buffer<u32>,
     pub(super) patches: Vec<Patch>,
-    pub(super) lake_corners: Vec<Vec4>,
+    pub(super) lake_corners: u32,
     pub(super) frusta: Vec<[Vec4; 4]>,
 }
 
@@ -102,8 +102,8 @@ impl WaterMesh {
             layout: Layout::for_hosts::<MeshBindings>(recorder.gpu(), "water mesh")?,
             vertices,
             indices,
-            patches: Vec::with_capacity(patches),
-            lake_corners: Vec::with_capacity(LAKE_VERTICES as usize),
+            patches: Vec::with_capacity(patches + LAKE_VERTICES as usize),
+            lake_corners: 0,
             frusta: Vec::with_capacity(Self::MOST_VIEWS),
         })
     }
@@ -129,7 +129,7 @@ impl WaterMesh {
         let patches = Quadtree::most_patches(Lod::most_side(self.desc.resolution)) + river_patches;
         if self.indices.count() < LAKE_VERTICES as usize + patches * PATCH_INDICES as usize {
             (self.vertices, self.indices) = buffers(recorder, &self.desc, patches)?;
-            self.patches = Vec::with_capacity(patches);
+            self.patches = Vec::with_capacity(patches + LAKE_VERTICES as usize);
         }
         Ok(())
     }

@@ -86,7 +86,7 @@ impl MeshPath {
         let scene_depth = resources.blanks.or_flat(scene.map(|scene| scene.depth));
         let bindings =
             MeshBindings(Groups { water, scene_depth, bodies, sample: resources.sample_bindings(&setup), light });
-        let (patches, lake_corners) = (mesh.patches.len() as u32, mesh.lake_corners.len() as u32);
+        let (patches, lake_corners) = (mesh.patches.len() as u32, mesh.lake_corners);
         let draw = MeshDraw {
             vertices: mesh.vertices.handle(),
             vertex_count: LAKE_VERTICES + patches * PATCH_VERTICES,

@@ -29,6 +29,13 @@ shader_struct! {
     }
 }
 
+impl Patch {
+    /// Lakes' corners share the patches' buffer, as Vulkan promises a shader only four.
+    pub fn lake_corner(place: glam::Vec2, lake: u32) -> Self {
+        Self { corner: bytemuck::cast(place), level_or_river: lake, sides: 0 }
+    }
+}
+
 /// In the order of a patch's bits.
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
 

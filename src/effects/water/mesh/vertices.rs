@@ -1,6 +1,6 @@
 //! Lists a view's patches and lakes, and writes their vertices.
 
-use glam::{UVec3, Vec3Swizzles, Vec4};
+use glam::{UVec3, Vec3Swizzles};
 
 use super::{
     super::{
@@ -36,7 +36,6 @@ program! {
         1 => surface_maps: SurfaceMaps,
         16 => counts: Uniform<Counts>,
         17 => patches: Storage<Patch>,
-        18 => lake_corners: Storage<Vec4>,
         19 => vertices: Storage<MeshVertex>,
         ..bodies: BodyBindings,
     }
@@ -77,13 +76,15 @@ impl VertexPass {
                 patches,
             );
         }
-        lake_corners.clear();
+        let all_patches = patches.len() as u32;
         for (number, lake) in (FIRST_LAKE..).zip(frame.lakes) {
             let corners = lake.outline.triangles().flatten();
-            lake_corners.extend(corners.map(|corner| (corner - eye.xz()).extend(number.into()).extend(0.0).as_vec4()));
+            patches.extend(corners.map(|corner| Patch::lake_corner((corner - eye.xz()).as_vec2(), number)));
         }
 
-        let (all_patches, corners) = (patches.len() as u32, lake_corners.len() as u32);
+        let (listed, corners) = (recorder.storage(patches)?, patches.len() as u32 - all_patches);
+        patches.truncate(all_patches as usize);
+        *lake_corners = corners;
         let counts = Counts {
             sea_patches,
             all_patches,
@@ -99,8 +100,7 @@ impl VertexPass {
             surface_maps: frame.surface().maps(),
             bodies,
             counts: recorder.uniform(&counts)?,
-            patches: recorder.storage(patches)?,
-            lake_corners: recorder.storage(lake_corners)?,
+            patches: listed,
             vertices: Storage::new(vertices.storage().0.range(range)),
         };
         let groups = all_patches + corners.div_ceil(PATCH_VERTICES);

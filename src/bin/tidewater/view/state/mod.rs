@@ -126,8 +126,9 @@ impl<'a> State<'a> {
         for changed in self.watch.changes() {
             if changed != self.name() {
                 self.live.read_again();
-            } else if let Err(error) = self.follow_file() {
-                self.problem = Some(error.to_string());
+            } else if let Err(error) = self.follow_file().map_err(|error| error.to_string()) {
+                // A save that has just failed for this reason says more.
+                self.problem = self.problem.take().filter(|known| known.ends_with(&error)).or(Some(error));
             }
         }
         #[cfg(feature = "shaderc")]
