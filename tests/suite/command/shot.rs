@@ -1,6 +1,6 @@
 //! Keyframes in each command, and videos.
 
-use std::{fs::File, process::Command};
+use std::fs::File;
 
 use super::{Folder, fail, succeed};
 
@@ -76,8 +76,9 @@ fn a_mistake_in_a_keyframe_is_given_its_line() {
 }
 
 /// Its frames, as RGB bytes.
+#[cfg(unix)]
 fn decode(folder: &Folder, name: &str) -> Vec<u8> {
-    let mut ffmpeg = Command::new("ffmpeg");
+    let mut ffmpeg = std::process::Command::new("ffmpeg");
     ffmpeg.args("-v error -i".split(' ')).arg(format!("file:{}", folder.path(name).display()));
     ffmpeg.args("-vsync passthrough -f rawvideo -pix_fmt rgb24 -".split(' ')).output().unwrap().stdout
 }
@@ -132,7 +133,7 @@ fn a_missing_or_failing_ffmpeg_is_reported_and_the_old_video_kept() {
     ] {
         // A shell writes it, as a file that this process had open could not be run by another of its threads' children.
         let write = format!("printf '#!/bin/sh\\n%s\\n' '{script}' >bin/ffmpeg; chmod +x bin/ffmpeg");
-        succeed(Command::new("sh").current_dir(folder.path("")).args(["-c", &write]));
+        succeed(std::process::Command::new("sh").current_dir(folder.path("")).args(["-c", &write]));
         fail(&mut render(), cause);
     }
     assert!(folder.read("old.mp4") == b"old" && folder.names() == ["bin", "old.mp4"]);

@@ -92,7 +92,7 @@ impl Bvh {
 
     /// Those of the line through a point along an axis, in order: all within `reach` of it, and some beyond.
     pub fn crossings(&self, point: Vec3, axis: usize, reach: f32) -> SmallVec<[Crossing; USUAL_CROSSINGS]> {
-        let (mut line, mut found) = ([point; 2], SmallVec::<[_; _]>::new());
+        let (mut line, mut found) = ([point; 2], SmallVec::<[Crossing; USUAL_CROSSINGS]>::new());
         (line[0][axis], line[1][axis]) = (point[axis] - reach, point[axis] + reach);
         self.descend(0, &self.triangles, line, &mut |triangle| found.extend(triangle.crossing(point, axis)));
         // Where two solids touch, the second is entered before the first is left.
