@@ -676,13 +676,15 @@ typedef struct {
 typedef struct {
     // sizeof(TwWavesDesc).
     size_t struct_size;
-    // The waves serve any sea of this one's resolution.
+    // The waves serve any sea of this one's resolution, or of a finer one.
     const TwSea *sea;
     // If they differ: the family of the compute queue that runs the waves, and that of the queue that draws them.
     // The maps are then shared, and your semaphores are all that orders their use.
     uint32_t queue_families[2];
     // Also keeps the last frame's displacement, which motion vectors are made from.
     bool motion;
+    // "water" settings, whose quality may make the waves' maps smaller than the sea's resolution.
+    const TwSettings *settings;
 } TwWavesDesc;
 
 // The pass that a draw will be recorded in. It has at most one colour attachment.

@@ -5,13 +5,17 @@ use std::mem::MaybeUninit;
 use ash::vk;
 
 use super::{
-    TwGpu, TwImage, TwResult, TwSea,
+    TwGpu, TwImage, TwResult, TwSea, TwSettings,
     arguments::{given, put, versioned},
     handle::{OnGpu, create},
     images::lend,
+    settings::read,
     status::guard,
 };
-use crate::effects::waves::{WaveOptions, Waves};
+use crate::effects::{
+    water::WaterSettings,
+    waves::{WaveOptions, Waves},
+};
 
 /// One simulation of a sea, which any number of views can draw.
 pub struct TwWaves(pub(super) OnGpu<Waves>);
@@ -21,13 +25,15 @@ pub struct TwWaves(pub(super) OnGpu<Waves>);
 pub struct TwWavesDesc<'a> {
     /// sizeof(TwWavesDesc).
     pub struct_size: usize,
-    /// The waves serve any sea of this one's resolution.
+    /// The waves serve any sea of this one's resolution, or of a finer one.
     pub sea: Option<&'a TwSea>,
     /// If they differ: the family of the compute queue that runs the waves, and that of the queue that draws them.
     /// The maps are then shared, and your semaphores are all that orders their use.
     pub queue_families: [u32; 2],
     /// Also keeps the last frame's displacement, which motion vectors are made from.
     pub motion: bool,
+    /// "water" settings, whose quality may make the waves' maps smaller than the sea's resolution.
+    pub settings: Option<&'a TwSettings>,
 }
 
 /// Makes waves.
@@ -38,9 +44,13 @@ pub unsafe extern "C" fn tw_waves_create(
     waves: Option<&mut MaybeUninit<*mut TwWaves>>,
 ) -> TwResult {
     create(waves, || {
-        let TwWavesDesc { sea, queue_families, motion, .. } = versioned("desc", desc)?;
+        let TwWavesDesc { sea, queue_families, motion, settings, .. } = versioned("desc", desc)?;
         let options = WaveOptions { motion, queue_families: Some(queue_families).filter(|[one, other]| one != other) };
-        OnGpu::new(gpu, |gpu| Waves::with_options(gpu, given("sea", sea)?.0.state().resolution, options)).map(TwWaves)
+        OnGpu::new(gpu, |gpu| {
+            let resolution = read::<WaterSettings>(settings)?.wave_resolution(given("sea", sea)?.0.state().resolution);
+            Waves::with_options(gpu, resolution, options)
+        })
+        .map(TwWaves)
     })
 }
 

@@ -171,6 +171,8 @@ scene! {
     water: WaterSettings => [
         OCEAN,
         Live,
+        For(&["quality", "budget.waves"], &[Rebuilds(Work::Water)]),
+        For(&["quality", "budget"], &[Quality]),
         For(&["medium"], &[Only(|scene| scene.sea_level().is_some() || scene.has_shallow_water(), "each lake and river has a water.medium of its own")]),
     ];
     /// A picture of the user's for its foam.

@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{SeaState, Spectrum, dispersion};
+use super::{Resolution, SeaState, Spectrum, dispersion};
 use crate::glsl::glsl_constant;
 
 /// How many tiles of waves are summed.
@@ -30,7 +30,7 @@ pub struct Cascade {
 impl Cascade {
     pub(super) fn new(index: usize, state: &SeaState, spectrum: &Spectrum) -> Self {
         let tile_size = TILE_SIZES[index];
-        let end = if index + 1 == CASCADES { state.resolution.texels() / 4 } else { BAND_END };
+        let end = Self::end(index, state.resolution);
         let mut cascade = Self { tile_size, reach: end as i32 - 1, amplitudes: Vec::new(), turns: Vec::new() };
         let spacing = TAU / tile_size;
         let lowest = index.checked_sub(1).map_or(0.5 * spacing, |above| TAU * f64::from(BAND_END) / TILE_SIZES[above]);
@@ -75,6 +75,11 @@ impl Cascade {
         let amplitude = |(noise, variance): (DVec2, f64)| (0.5 * noise * variance.sqrt()).as_vec2();
         cascade.amplitudes = noise.into_iter().zip(variances).map(amplitude).collect();
         cascade
+    }
+
+    /// The waves to its tile at which a cascade's band ends.
+    pub(crate) fn end(index: usize, resolution: Resolution) -> u32 {
+        if index + 1 == CASCADES { resolution.texels() / 4 } else { BAND_END }
     }
 
     /// Every mode's number (x, z), with z running fastest. Mode −n is as far from the end as n is

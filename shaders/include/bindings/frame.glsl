@@ -138,6 +138,8 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
     uint features;
     uint show;
     uint light_count;
+    // 1 if a shaded pixel stands for 2x2, and else 0.
+    uint half_size;
     TwBodies bodies;
 } tw_water;
 

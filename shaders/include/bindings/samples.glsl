@@ -9,7 +9,7 @@
 #define tw_depth_values tw_shallow_maps
 
 TwSurfaceSample tw_sample_without_foam(TwPixel pixel, TwHit hit, TwBody body, out TwFoamSources sources) {
-    float width = tw_pixel_width(tw_water.view, hit.eye_depth);
+    float width = tw_pixel_width(tw_water.view, hit.eye_depth) * float(1u + tw_water.half_size);
     return tw_surface_sample(tw_surface_maps, tw_foam_texture, tw_water.surface, tw_water.material, body, pixel.ray, hit, width, sources);
 }
 

@@ -86,7 +86,7 @@ impl Clipmap {
         bodies: BodyBindings,
         scene_depth: HostImage,
     ) -> Result<(Step, SearchBindings)> {
-        let desc = ImageDesc::computed("clipmap", UVec2::splat(Lod::most_side(setup.settings.grid_resolution)));
+        let desc = ImageDesc::computed("clipmap", UVec2::splat(Lod::most_side(setup.settings.grid_side())));
         let image =
             Image::grown(&mut self.levels, recorder.gpu(), ImageDesc { kind: ImageKind::Array(LEVELS), ..desc })?;
         self.tiles.clear();
@@ -98,7 +98,7 @@ impl Clipmap {
                 None => list_tiles(&setup.lod, &setup.view.data, &mut self.tiles),
             }
         }
-        let clipmap = recorder.uniform(&ClipmapData::new(&setup.lod, setup.view.eye.xz(), image.size().x as f32))?;
+        let clipmap = recorder.uniform(&ClipmapData::new(setup, image.size().x as f32))?;
         let (surface_maps, tiles) = (setup.frame.surface().maps(), recorder.storage(&self.tiles)?);
         let bindings =
             ClipmapBindings { water, surface_maps, borders: bodies.borders, clipmap, levels: image.storage(0), tiles };
@@ -113,13 +113,15 @@ impl Clipmap {
 }
 
 impl ClipmapData {
-    fn new(lod: &Lod, eye: DVec2, image_side: f32) -> Self {
+    fn new(setup: &Setup<'_>, image_side: f32) -> Self {
         // For rings. A fan that is finer takes more steps, which grow more slowly and reach as far.
         const STEP_GROWTH: f32 = 0.2;
         const STEPS: [f32; 2] = [96.0, 512.0];
         const CLOSE_ENOUGH: f32 = 3e-4;
+        const LEAST_STEPS: f32 = 16.0;
+        let (lod, eye) = (&setup.lod, setup.view.eye.xz());
         let finer = lod.fan.map_or(1.0, |fan| fan.ring_side() / lod.side as f32);
-        let most_steps = (STEPS[0] * finer.powf(0.75)).min(STEPS[1]);
+        let most_steps = ((STEPS[0] * finer.powf(0.75)).min(STEPS[1]) * setup.budget.march_steps).max(LEAST_STEPS);
         let in_texels = (eye + lod.data.centre.as_dvec2()) / f64::from(lod.finest_spacing);
         Self {
             fan: lod.fan.map(|fan| fan.data()).unwrap_or_default(),

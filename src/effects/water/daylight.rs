@@ -141,7 +141,7 @@ impl DaylightData {
             sky_last_level: (light.environment.image().desc().mips - 1) as f32,
             sunbeam_slant: sun_from_below.xz() / sun_from_below.y.max(LEAST_DIVE),
             caustics: settings.caustics,
-            caustics_side: settings.caustics_resolution as f32,
+            caustics_side: settings.caustics_side() as f32,
         }
     }
 

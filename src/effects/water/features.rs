@@ -43,15 +43,18 @@ const ALL_PLACED: u32 = !SHALLOW_WATER;
 const COAST: u32 = SHORE | DRY_VOLUMES | DEPTH_MAP;
 const TRAFFIC: u32 = SURFACE_LAYERS | LIGHTS | GERSTNER | FOG_VOLUME | GAMMA | ZOOM;
 const INLAND: u32 = LAKES | RIVERS;
+/// What `Quality::Low` leaves out, and the reflections that would replace it.
+const EXTRAS: u32 = SSR | PLANAR_REFLECTION | TRACED_REFLECTION | CAUSTICS | SPRAY;
 const ALL_ZONES: u32 = ZONES | ZONE_SHAPES | ZONE_CURRENTS | ZONE_TURNS | ZONE_MEDIA | DRY_ZONES;
 const PLAIN: u32 =
     ALL_PLACED & !(SEA | COAST | TRAFFIC | INLAND | ALL_ZONES | SUBMERSION | SUNKEN_LIGHTS | ORTHOGRAPHIC);
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 14] = [
+pub(super) const KERNELS: [u32; 15] = [
     (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
+    (PLAIN | SEA | COAST) & !(PLANET | EXTRAS),
     (PLAIN | SEA | COAST) & !PLANET,
     PLAIN | SEA | COAST | ZONES,
     PLAIN | SEA | COAST | SUBMERSION,
@@ -65,6 +68,10 @@ pub(super) const KERNELS: [u32; 14] = [
     PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SHALLOW_WATER,
     ALL_PLACED | SHALLOW_WATER,
 ];
+
+/// The same for the pass that finishes a picture which was shaded at half size.
+pub(super) const UPSAMPLE_KERNELS: [u32; 3] =
+    [PLAIN | SEA | COAST, PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS, u32::MAX];
 
 /// The same for the prepasses that sum the surface.
 pub(super) const SURFACE_KERNELS: [u32; 3] =

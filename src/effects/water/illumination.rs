@@ -102,14 +102,14 @@ impl Illumination {
         let spray_image = spray::image(&mut self.spray, recorder, pixels)?;
         let coarse = Image::grown(&mut self.coarse_depth, gpu, coarse_depth::image_desc(pixels))?;
         let lists = light_tiles::lists(&mut self.light_tiles, gpu, pixels)?;
-        let caustics = self.caustics.of_side(gpu, settings.caustics_resolution)?;
+        let caustics = self.caustics.of_side(gpu, settings.caustics_side())?;
         light_tiles::list_lights(setup, &mut self.lights);
 
         let whole = |size: UVec2| Vec4::from((size.as_vec2().recip(), Vec2::ZERO));
         let (reflection, source, mapping) = match (traced_reflection, planar_reflection) {
             (Some(image), _) => (features::TRACED_REFLECTION, image.sampled(Sampler::NearestClamp), whole(image.size)),
             (_, Some(image)) => (features::PLANAR_REFLECTION, image.sampled(Sampler::LinearClamp), whole(size)),
-            _ if scene.is_some() && settings.screen_reflections => {
+            _ if scene.is_some() && settings.screen_reflections && setup.budget.screen_reflections > 0.0 => {
                 (features::SSR, coarse.sampled(Sampler::NearestClamp), coarse_depth::mapping(&setup.view.data, coarse))
             }
             _ => (0, blanks.flat(), Vec4::ZERO),
@@ -125,7 +125,8 @@ impl Illumination {
         setup.add(features::FOG_VOLUME, light.fog_volume.is_some());
         setup.add(
             features::CAUSTICS,
-            settings.caustics > 0.0 && light.sun.is_some_and(|sun| sun.irradiance.max_element() > 0.0),
+            settings.caustics * setup.budget.caustics > 0.0
+                && light.sun.is_some_and(|sun| sun.irradiance.max_element() > 0.0),
         );
 
         let (water, lights) = (recorder.uniform(&setup.data)?, recorder.storage(&self.lights)?);

@@ -9,7 +9,7 @@ use crate::{effects::view::ResolvedView, glsl::glsl_constant, sea::Planet, shade
 pub(super) const LEVELS: u32 = 12;
 /// A level's side is a multiple of this many cells.
 const SIDE_STEP: u32 = 32;
-/// That makes a cell 4 to 8 pixels wide.
+/// That makes a cell 4 to 8 pixels wide, at high quality.
 const CELLS_A_PIXEL: f32 = 0.5;
 
 shader_struct! {
@@ -30,6 +30,21 @@ impl LodData {
         // At a level's rim, the filter is this many of its cells wide.
         const FILTER_CELLS: f32 = 1.4;
         self.filter_a_metre = 2.0 * FILTER_CELLS / side;
+    }
+}
+
+/// How fine a view's levels may be.
+#[derive(Clone, Copy)]
+pub(super) struct Fineness {
+    /// The most cells along a side.
+    resolution: u32,
+    cells_a_pixel: f32,
+}
+
+impl Fineness {
+    /// With a share of high quality's cells for each pixel.
+    pub fn new(resolution: u32, share: f32) -> Self {
+        Self { resolution, cells_a_pixel: CELLS_A_PIXEL * share }
     }
 }
 
@@ -54,7 +69,7 @@ impl Lod {
     }
 
     /// `level` is the still surface's height over the eye, and `reach` bounds the waves.
-    pub fn new(view: &ResolvedView, planet: Planet, level: f32, reach: f32, resolution: u32) -> Self {
+    pub fn new(view: &ResolvedView, planet: Planet, level: f32, reach: f32, fineness: Fineness) -> Self {
         const LEAST_CLEARANCE: f32 = 1.0;
         let (data, slab) = (&view.data, Slab { heights: [level - reach, level + reach], planet });
         if view.orthographic {
@@ -68,7 +83,7 @@ impl Lod {
                 LodData { centre, clearance, extent, reach, ..Default::default() },
                 slab,
                 pixels,
-                resolution,
+                fineness,
             );
         }
         // Where the tallest wave spans this share of a pixel, the sea may as well be flat.
@@ -78,13 +93,13 @@ impl Lod {
         let rings = |least_clearance: f32| {
             let clearance = (level.abs() - 0.5 * reach).max(LEAST_CLEARANCE).max(least_clearance);
             let wanted = LodData { clearance, extent: reach * pixels / UNSEEN, reach, ..Default::default() };
-            Self::rings(wanted, slab, pixels, resolution)
+            Self::rings(wanted, slab, pixels, fineness)
         };
-        Self::zoomed(view, rings, resolution).unwrap_or_else(|| rings(0.0))
+        Self::zoomed(view, rings, fineness).unwrap_or_else(|| rings(0.0))
     }
 
     /// Keeps as many cells across a narrow picture as a wide one has. `rings` takes a least clearance.
-    fn zoomed(view: &ResolvedView, rings: impl Fn(f32) -> Self, resolution: u32) -> Option<Self> {
+    fn zoomed(view: &ResolvedView, rings: impl Fn(f32) -> Self, fineness: Fineness) -> Option<Self> {
         // The span of the narrowest picture that counts as wide: 62°.
         const WIDE: f32 = 1.2;
         // A fan is not fixed in the world, so it must be this much finer than the rings.
@@ -95,8 +110,8 @@ impl Lod {
         const NEAR: f32 = 20.0;
         const CORNERS: f32 = glsl_constant!("include/lod.glsl", TW_LOD_CORNERS) as f32;
 
-        let (view, most) = (&view.data, Self::most_side(resolution));
-        let wanted = (CELLS_A_PIXEL / view.pixel_width.y).min(most as f32 * WIDE / view.span()).min(MOST_SIDE);
+        let (view, most) = (&view.data, Self::most_side(fineness.resolution));
+        let wanted = (fineness.cells_a_pixel / view.pixel_width.y).min(most as f32 * WIDE / view.span()).min(MOST_SIDE);
         let cell = Some(2.0 / wanted).filter(|_| wanted > WORTHWHILE * most as f32)?;
         let mut lod = rings((LEAST_CELL / cell).min(NEAR));
         let fan = Fan::new(view, &lod.slab, [lod.data.clearance, CORNERS * lod.data.extent], cell, [most, LEVELS])?;
@@ -106,9 +121,9 @@ impl Lod {
     }
 
     /// Levels that reach at least the wanted extent, if they can.
-    fn rings(wanted: LodData, slab: Slab, pixels: f32, resolution: u32) -> Self {
+    fn rings(wanted: LodData, slab: Slab, pixels: f32, fineness: Fineness) -> Self {
         const LEAST_SIDE: u32 = 64;
-        let side = Self::most_side(((CELLS_A_PIXEL * pixels) as u32).clamp(LEAST_SIDE, resolution));
+        let side = Self::most_side(((fineness.cells_a_pixel * pixels) as u32).clamp(LEAST_SIDE, fineness.resolution));
         // A power of two keeps cells at the same places in the world as the eye climbs.
         let finest_spacing = (4.0 * wanted.clearance / side as f32).log2().floor().exp2();
         let mut lod = Self { data: wanted, side, finest_spacing, last_level: 0, slab, fan: None };

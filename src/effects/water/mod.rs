@@ -14,6 +14,7 @@ mod fan;
 mod features;
 mod fog;
 mod frame;
+mod half_size;
 mod illumination;
 mod light_tiles;
 mod lights;
@@ -24,6 +25,7 @@ mod motion;
 mod optics;
 mod phases;
 mod pipelines;
+mod quality;
 mod resources;
 mod settings;
 mod setup;
@@ -44,6 +46,7 @@ pub use self::{
     mesh::{MeshBindings, MeshDesc, MeshDraw, MeshVertex, WaterMesh},
     optics::{DyeData, MediumData},
     pipelines::{PipelineDesc, WaterPath, WaterPipelines},
+    quality::{Budget, Quality},
     settings::WaterSettings,
     shadows::SunShadow,
     targets::{LightingTargets, MeshTargets, SceneImages, SurfaceTargets, Targets},

@@ -25,7 +25,12 @@ impl Step {
 
     /// For one that fills an image anew, which compute shaders then sample.
     pub fn filling(image: &Image, dispatch: Dispatch) -> Self {
-        Self::of(dispatch).between(
+        Self { dispatch: Some(dispatch), ..Self::refilled(image) }
+    }
+
+    /// The barriers alone, for a further image that such a dispatch fills.
+    pub fn refilled(image: &Image) -> Self {
+        Self::default().between(
             image.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE),
             image.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ),
         )

@@ -4,6 +4,7 @@ use super::{
     bindings::{Blanks, SampleBindings},
     bodies::Bodies,
     clipmap::Clipmap,
+    half_size::HalfSize,
     illumination::Illumination,
     setup::Setup,
 };
@@ -19,6 +20,7 @@ pub(super) struct Resources {
     pub bodies: Bodies,
     pub clipmap: Clipmap,
     pub illumination: Illumination,
+    pub half_size: HalfSize,
 }
 
 impl Resources {
@@ -29,6 +31,7 @@ impl Resources {
             bodies: Bodies::default(),
             clipmap: Clipmap::default(),
             illumination: Illumination::default(),
+            half_size: HalfSize::default(),
         })
     }
 

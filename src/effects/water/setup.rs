@@ -8,8 +8,9 @@ use super::{
     features,
     fog::FogData,
     frame::WaterFrame,
-    lod::{Lod, LodData},
+    lod::{Fineness, Lod, LodData},
     material::MaterialData,
+    quality::Budget,
     settings::WaterSettings,
     shadows::ShadowData,
     targets::Loan,
@@ -47,13 +48,16 @@ shader_struct! {
         pub(super) features: u32,
         show: u32,
         pub(super) light_count: u32,
-        _padding: [u32; 2],
+        pub(super) half_size: u32,
+        _padding: u32,
         pub(super) bodies: BodyList,
     }
 }
 
 pub(super) struct Setup<'a> {
     pub settings: &'a WaterSettings,
+    /// With no part left to the level.
+    pub budget: Budget,
     pub frame: WaterFrame<'a, ()>,
     pub view: ResolvedView,
     pub time: f64,
@@ -94,7 +98,8 @@ impl<'a> Setup<'a> {
         let planet = if view.orthographic { Planet::default() } else { frame.sea.state().planet() };
         surface_data.sea.curve(planet);
         let (sea, day) = (&surface_data.sea, DaylightData::new(light, settings, frame.view.up));
-        let lod = Lod::new(&view, planet, sea.level, surface.reach(zones.reach(), frame.draws_sea), resolution);
+        let (budget, reach) = (settings.spending(), surface.reach(zones.reach(), frame.draws_sea));
+        let lod = Lod::new(&view, planet, sea.level, reach, Fineness::new(resolution, budget.grid));
         let world_from_level = DMat4::from_mat3(frame.view.up.level_from_world().transpose());
         let world_from_local =
             DMat4::from_translation(-frame.view.origin) * world_from_level * DMat4::from_translation(view.eye);
@@ -113,7 +118,7 @@ impl<'a> Setup<'a> {
             show: frame.show as u32,
             ..Default::default()
         };
-        let mut setup = Self { settings, frame, view, time, lod, cull, zones, data };
+        let mut setup = Self { settings, budget, frame, view, time, lod, cull, zones, data };
         setup.add(features::SEA, frame.has_surface());
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
@@ -135,6 +140,11 @@ impl<'a> Setup<'a> {
     /// One for each pixel of the viewport.
     pub fn threads(&self) -> UVec3 {
         self.view.data.size.as_uvec2().extend(1)
+    }
+
+    /// One for each pixel that is shaded.
+    pub fn shading_threads(&self) -> UVec3 {
+        (self.threads() + self.data.half_size) >> self.data.half_size
     }
 
     pub fn has(&self, feature: u32) -> bool {

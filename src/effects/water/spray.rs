@@ -77,7 +77,8 @@ pub(super) fn clear(recorder: &mut Recorder<'_>, image: &Image, last_use: Access
 /// Whether a frame has any.
 pub(super) fn flies(setup: &Setup<'_>) -> bool {
     const LOWEST_SURF: f32 = 0.3;
-    let (sea, wanted) = (setup.frame.sea, setup.settings.spray > 0.0 && setup.frame.show == WaterShow::Final);
+    let (sea, wanted) =
+        (setup.frame.sea, setup.settings.spray * setup.budget.spray > 0.0 && setup.frame.show == WaterShow::Final);
     let Conditions { wind, height_deviation, .. } = sea.conditions(setup.time);
     let has_surf = sea.shore().is_some_and(|shore| shore.wave_height(height_deviation) > LOWEST_SURF);
     wanted && setup.frame.has_sea() && (has_surf || wind_share(wind) > 0.0)
@@ -111,7 +112,8 @@ impl SprayPass {
         const MOST_PUFFS: u32 = 48;
         const COVER: f32 = 0.5;
         let (sea, eye) = (setup.frame.sea, setup.view.eye.xz());
-        let puffs_a_cell = (setup.view.data.size.y as u32 / ROWS_A_PUFF).clamp(1, MOST_PUFFS);
+        let puffs_at_high = (setup.view.data.size.y as u32 / ROWS_A_PUFF).min(MOST_PUFFS);
+        let puffs_a_cell = ((puffs_at_high as f32 * setup.budget.spray) as u32).max(1);
         let centre = eye + setup.lod.data.centre.as_dvec2();
         let firsts = CELL_SIZES.map(|size| (centre / size).round() - f64::from(CELLS / 2));
         // They wrap as the shader's integers do.

@@ -3,7 +3,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4};
 use super::shore::{ShoreData, ShorePool};
 use crate::{
     glsl::glsl_constant,
-    sea::{CASCADES, Planet, Sea, TILE_SIZES, Warp},
+    sea::{CASCADES, Cascade, Planet, Resolution, Sea, TILE_SIZES, Warp},
     shader_struct,
 };
 
@@ -46,9 +46,34 @@ shader_struct! {
     }
 }
 
+/// How much of a sea the maps hold.
+#[derive(Clone, Copy)]
+pub(super) struct Held {
+    pub resolution: Resolution,
+    /// Of the last cascade's slope variance. The rest is in ripples too fine for them, and is drawn as roughness.
+    pub finest_share: f32,
+}
+
+impl Held {
+    pub fn of(sea: &Sea, resolution: Resolution) -> Self {
+        let mut finest_share = 1.0;
+        if resolution != sea.state().resolution {
+            // A calm has none to share, and the sea may be changing to one or from one.
+            let both = [sea.cascades_before(), sea.cascades()].map(|cascades| &cascades[CASCADES - 1]);
+            let up_to = |resolution| -> f32 {
+                both.iter().map(|finest| finest.slope_variance(Cascade::end(CASCADES - 1, resolution) as i32)).sum()
+            };
+            finest_share = up_to(resolution) / up_to(sea.state().resolution).max(f32::MIN_POSITIVE);
+        }
+        Self { resolution, finest_share }
+    }
+}
+
 impl SeaData {
-    pub(super) fn new(sea: &Sea, pool: Option<&ShorePool>, origin: DVec3, time: f64) -> Self {
-        let (conditions, texels) = (sea.conditions(time), sea.state().resolution.texels());
+    pub(super) fn new(sea: &Sea, held: Held, pool: Option<&ShorePool>, origin: DVec3, time: f64) -> Self {
+        let (conditions, texels) = (sea.conditions(time), held.resolution.texels());
+        let slope_variance = conditions.slope_deviation * conditions.slope_deviation;
+        let left_out = slope_variance.w * (1.0 - held.finest_share);
         let shore = sea.shore().zip(pool).map(|(shore, pool)| pool.data(sea, shore, origin.xz(), time));
         let mut data = Self {
             cascades: TILE_SIZES.map(|size| {
@@ -56,14 +81,14 @@ impl SeaData {
                 uv.extend(1.0 / size).extend(f64::from(texels) / size).as_vec4()
             }),
             levels: TILE_SIZES.map(|size| (f64::from(texels) / size).log2() as f32).into(),
-            slope_variance: conditions.slope_deviation * conditions.slope_deviation,
+            slope_variance: slope_variance - left_out * Vec4::W,
             warp: [Vec4::splat(Warp::AMPLITUDE), Warp::phases(origin.xz()), Warp::RATES[0], Warp::RATES[1]],
             patches: PatchData::new(origin.xz()),
             shore: shore.unwrap_or_default(),
             has_shore: shore.is_some().into(),
             ripple_origin: (origin.xz() / TILE_SIZES[CASCADES - 1]).rem_euclid(DVec2::splat(RIPPLE_TILES)).as_vec2(),
             last_level: (texels / LAST_MIP_SIDE).ilog2() as f32,
-            ripple_variance: conditions.ripple_variance,
+            ripple_variance: conditions.ripple_variance + left_out,
             level: (sea.level(time) - origin.y) as f32,
             ..Default::default()
         };

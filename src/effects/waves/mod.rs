@@ -10,7 +10,7 @@ pub use data::SeaData;
 use glam::{DVec3, UVec2, UVec3, UVec4, Vec2};
 
 use self::{
-    data::LAST_MIP_SIDE,
+    data::{Held, LAST_MIP_SIDE},
     shore::ShorePool,
     step::{WaveStep, wave_step},
 };
@@ -21,7 +21,7 @@ use crate::{
         Storage, StorageImage, Uniform,
     },
     program,
-    sea::{BAND_END, CASCADES, Resolution, Sea},
+    sea::{BAND_END, CASCADES, Cascade, Resolution, Sea},
     shader_struct,
 };
 
@@ -80,7 +80,7 @@ pub struct WaveOptions {
 
 /// One simulation, which any number of views can draw.
 pub struct Waves {
-    resolution: Resolution,
+    held: Held,
     options: WaveOptions,
     transform_columns: ComputePipeline<ColumnBindings>,
     transform_rows: ComputePipeline<RowBindings>,
@@ -99,7 +99,7 @@ impl Waves {
     /// The use that [`Self::record`] leaves the maps ready for.
     pub const READY: Access = Access::COMPUTE_READ;
 
-    /// For seas of one resolution.
+    /// For seas of this resolution or a finer one, whose finest ripples are then drawn as roughness.
     pub fn new(gpu: &Gpu, resolution: Resolution) -> Result<Self> {
         Self::with_options(gpu, resolution, WaveOptions::default())
     }
@@ -116,7 +116,7 @@ impl Waves {
         };
         let stored_points = CASCADES * (size * (size / 2).max(2 * BAND_END)) as usize;
         Ok(Self {
-            resolution,
+            held: Held { resolution, finest_share: 1.0 },
             options,
             transform_columns: ComputePipeline::new(gpu, &COLUMNS, &constants)?,
             transform_rows: ComputePipeline::new(gpu, &ROWS, &constants)?,
@@ -147,14 +147,16 @@ impl Waves {
         if !(0.0..=60.0).contains(&seconds) {
             return Err(Error::misuse("seconds", "a history lasts from 0 to 60"));
         }
-        if sea.state().resolution != self.resolution {
-            return Err(Error::misuse("sea", "its resolution is not the one that these Waves were made for"));
+        let resolution = self.held.resolution;
+        if sea.state().resolution.texels() < resolution.texels() {
+            return Err(Error::misuse("sea", "its resolution is below the one that these Waves were made for"));
         }
         recorder.require_same_gpu(self.maps.gpu())?;
         recorder.family = self.options.queue_families.filter(|[ours, main]| ours != main).map(|[ours, _]| ours);
         let recorded = recorder.pass(c"waves", |recorder| {
             if !self.holds_modes_of(sea) {
-                self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea)?));
+                self.modes = Some((sea.revision().clone(), upload_modes(recorder, sea, resolution)?));
+                self.held = Held::of(sea, resolution);
             }
             // A pool that fails is dropped, so that the next call starts afresh.
             let pool = self.shore.take();
@@ -201,9 +203,9 @@ impl Waves {
     }
 
     fn transform(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, with_mips: bool) -> Result<()> {
-        let step = wave_step(sea, time, self.foam_kept(sea, time));
+        let step = wave_step(sea, self.held.resolution, time, self.foam_kept(sea, time));
         let Some((_, modes)) = &self.modes else { unreachable!("the modes are uploaded first") };
-        let (waves, columns, size) = (recorder.uniform(&step)?, self.columns.storage(), self.resolution.texels());
+        let (waves, columns, size) = (recorder.uniform(&step)?, self.columns.storage(), self.held.resolution.texels());
         let widest = 2 * step.reach.max_element() as u32 + 1;
         // The last call's closing barrier already made this wait for its reading of the columns.
         let bindings = ColumnBindings { waves, modes: modes.storage(), columns };
@@ -260,7 +262,7 @@ impl Waves {
         if !self.holds_modes_of(sea) || !self.holds_shore_of(sea) {
             return Err(Error::misuse("sea", "it is not as it was when the waves were last recorded"));
         }
-        Ok(SeaData::new(sea, self.shore.as_ref(), origin, time))
+        Ok(SeaData::new(sea, self.held, self.shore.as_ref(), origin, time))
     }
 
     /// [`Self::data`] for the surface as it was in the frame before `frame`, and how long ago that was.
@@ -270,7 +272,7 @@ impl Waves {
         }
         match self.previous.zip(self.time) {
             Some(((recorded_in, before), now)) if recorded_in == frame => {
-                let mut data = SeaData::new(sea, self.shore.as_ref(), origin, before);
+                let mut data = SeaData::new(sea, self.held, self.shore.as_ref(), origin, before);
                 data.first_layer = (2 * CASCADES) as f32;
                 Ok((data, (now - before) as f32))
             }
@@ -287,11 +289,17 @@ pub(super) fn fft_constants(size: u32) -> [u32; 3] {
     [threads, size, size / threads]
 }
 
-fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea) -> Result<Buffer<Mode>> {
+/// Those that maps of this resolution can hold.
+fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea, resolution: Resolution) -> Result<Buffer<Mode>> {
     let mut modes = Vec::new();
-    for (before, after) in sea.cascades_before().iter().zip(sea.cascades()) {
-        let amplitudes = before.amplitudes.iter().zip(&after.amplitudes).zip(&after.turns);
-        modes.extend(amplitudes.map(|((&before, &after), &turns)| Mode { before, after, turns, _padding: 0 }));
+    for (index, (before, after)) in sea.cascades_before().iter().zip(sea.cascades()).enumerate() {
+        let end = Cascade::end(index, resolution) as i32;
+        let all = after.modes().zip(before.amplitudes.iter().zip(&after.amplitudes).zip(&after.turns));
+        let within = all.filter(|(number, _)| number.abs().max_element() < end);
+        modes.extend(within.map(|(number, ((&before, &after), &turns))| {
+            let is_held = end > sea.cascades()[index].reach || number.length_squared() < end * end;
+            if is_held { Mode { before, after, turns, _padding: 0 } } else { Mode::default() }
+        }));
     }
     Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)
 }

@@ -5,7 +5,7 @@ use std::{array, f64::consts::TAU};
 use glam::{IVec4, UVec4, Vec4};
 
 use crate::{
-    sea::{Sea, TILE_SIZES},
+    sea::{Cascade, Resolution, Sea, TILE_SIZES},
     shader_struct,
 };
 
@@ -23,14 +23,15 @@ shader_struct! {
     }
 }
 
-pub(super) fn wave_step(sea: &Sea, time: f64, foam_kept: f32) -> WaveStep {
+pub(super) fn wave_step(sea: &Sea, resolution: Resolution, time: f64, foam_kept: f32) -> WaveStep {
     let conditions = sea.conditions(time);
-    let cascades = sea.cascades();
+    let reach = IVec4::from(array::from_fn(|index| Cascade::end(index, resolution) as i32 - 1));
+    let counts = (2 * reach + 1).as_uvec4().to_array().map(|side| side * side);
     let (breaking_compression, breaking_sharpness) = conditions.breaking();
     WaveStep {
         mode_spacing: Vec4::from(TILE_SIZES.map(|size| (TAU / size) as f32)),
-        reach: IVec4::from(cascades.each_ref().map(|cascade| cascade.reach)),
-        first_mode: UVec4::from(array::from_fn(|index| cascades[..index].iter().map(|c| c.turns.len() as u32).sum())),
+        reach,
+        first_mode: UVec4::from(array::from_fn(|index| counts[..index].iter().sum())),
         breaking_compression,
         breaking_sharpness,
         loop_fraction: sea.loop_fraction(time),

@@ -165,7 +165,7 @@ impl Ocean {
             stream,
             is_live: false,
             eased_from: None,
-            waves: Waves::with_options(recorder.gpu(), scene.sea.resolution, waves)?,
+            waves: Waves::with_options(recorder.gpu(), scene.water.wave_resolution(scene.sea.resolution), waves)?,
             water: Water::with_foam(recorder, &foam)?,
             depth_map: depth_map.map(|map| DepthBake::from_map(recorder, &map)).transpose()?,
             wakes: Wakes::new(recorder.gpu(), &scene.ripples)?,

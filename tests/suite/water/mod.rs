@@ -16,6 +16,7 @@ mod mesh_uses;
 mod optics;
 mod paths;
 mod planet;
+mod quality;
 pub mod rig;
 mod shallow;
 mod shore;

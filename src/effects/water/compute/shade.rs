@@ -39,6 +39,6 @@ impl ShadePass {
         output: OutputBindings,
     ) -> Result<Dispatch> {
         let bindings = ShadeBindings { search, sample, light, output };
-        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())
+        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.shading_threads())
     }
 }

@@ -53,7 +53,7 @@ impl DeferredPath {
         gbuffer: &mut GBuffer,
     ) -> Result<()> {
         let (scene_depth, loans, desc) = (frame.targets.scene_depth, frame.targets.loans(), gbuffer.desc);
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution, true)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_side(), true)?;
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let (water, images) = (recorder.uniform(&setup.data)?, gbuffer.sized(recorder, scene_depth.size)?);
         let (clipmap, search) =
@@ -77,7 +77,7 @@ impl DeferredPath {
             return Err(Error::misuse("targets", "the normal, motion and reactive mask are in the G-buffer"));
         }
         let loans = frame.targets.loans().chain(frame.light.loans());
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_resolution, true)?;
+        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_side(), true)?;
         let images = gbuffer.to_light(recorder, targets.scene_depth.size)?;
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);

@@ -43,8 +43,8 @@ impl Paths {
     ) -> Result<&Image> {
         let SceneImages { colour, depth } = frame.targets;
         if path == WaterPath::Mesh {
-            let fitting = self.raster.take().filter(|raster| raster.resolution == settings.grid_resolution);
-            let raster = fitting.map_or_else(|| Raster::new(recorder, settings.grid_resolution), Ok)?;
+            let fitting = self.raster.take().filter(|raster| raster.resolution == settings.grid_side());
+            let raster = fitting.map_or_else(|| Raster::new(recorder, settings.grid_side()), Ok)?;
             return self.raster.insert(raster).draw(recorder, water, settings, frame);
         }
         let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("with water", colour.size))?;

@@ -1,0 +1,66 @@
+//! Finishes the picture from water that was shaded at half size.
+
+use super::super::{
+    bindings::{Frame, LightBindings, OutputBindings, SampleBindings},
+    bodies::BodyBindings,
+    clipmap::SearchBindings,
+    compiler::Kernels,
+    features::UPSAMPLE_KERNELS,
+    half_size::Blocks,
+    setup::Setup,
+};
+use crate::{
+    Result,
+    effects::surface::SHALLOW_MAPS,
+    gpu::{Dispatch, Gpu, Recorder, Sampled, Sampler},
+    program,
+};
+
+program! {
+    const SINGLE_SAMPLED = ["water/upsample.comp"];
+    const MULTISAMPLED = ["water/upsample.multisampled.comp"];
+    struct UpsampleBindings {
+        0 => water: Frame,
+        1 => shore_maps: Sampled,
+        2 => foam_texture: Sampled,
+        3 => shallow_maps: Sampled,
+        6 => scene_depth: Sampled,
+        22 => block_colours: Sampled,
+        23 => block_hits: Sampled,
+        ..bodies: BodyBindings,
+        ..light: LightBindings,
+        ..output: OutputBindings,
+    }
+}
+
+pub(super) struct UpsamplePass(Kernels<UpsampleBindings>);
+
+impl UpsamplePass {
+    pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
+        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, UPSAMPLE_KERNELS).map(Self)
+    }
+
+    pub fn prepare(
+        &self,
+        recorder: &mut Recorder<'_>,
+        setup: &Setup<'_>,
+        (search, sample): (SearchBindings, SampleBindings),
+        light: LightBindings,
+        blocks: &Blocks<'_>,
+        output: OutputBindings,
+    ) -> Result<Dispatch> {
+        let bindings = UpsampleBindings {
+            water: search.water,
+            shore_maps: setup.frame.waves.shore_maps().sampled(Sampler::LinearClamp),
+            foam_texture: sample.foam_texture,
+            shallow_maps: sample.surface_maps[SHALLOW_MAPS],
+            scene_depth: search.scene_depth,
+            block_colours: blocks.colours.sampled(Sampler::LinearClamp),
+            block_hits: blocks.hits.sampled(Sampler::NearestClamp),
+            bodies: search.bodies,
+            light,
+            output,
+        };
+        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())
+    }
+}
