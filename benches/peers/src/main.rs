@@ -7,9 +7,10 @@ mod picture;
 mod report;
 mod sheet;
 mod stopwatch;
+mod tidewater;
 mod water;
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use bevy::{
@@ -35,23 +36,15 @@ fn main() -> Result<()> {
     // A process has one logger, and this one makes several apps.
     App::new().add_plugins(LogPlugin { level: Level::ERROR, ..default() });
 
-    let path = folder.join("tidewater.json");
-    let text = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let results: serde_json::Value = serde_json::from_slice(&text)?;
-    let (device, run) = (results["device"].as_str().context("the results name no device")?, &results["runs"][0]);
-    let size = UVec2::from_array(serde_json::from_value(run["size"].clone())?);
-    let median = |key: &str| run[key]["median"].as_f64().with_context(|| format!("the results lack {key}"));
-    let open = |name| image::open(folder.join(name)).with_context(|| format!("cannot read {name}"));
-    let (earlier, picture) = (open("tidewater-earlier.png")?.into_rgb8(), open("tidewater.png")?.into_rgb8());
-    ensure!(picture::shows_water(&earlier, &picture), "Tidewater drew no water");
-    let (gpu, gpu_cost) = (median("frame_ms")?, Some(median("water_ms")?));
-    let mut rows = vec![Row { name: "tidewater", picture, gpu, gpu_cost, wall: None, wall_cost: None }];
+    let [high, low] = ["tidewater", "tidewater-low"].map(|name| tidewater::Run::read(&folder, name));
+    let tidewater::Run { device, size, row } = high?;
+    let mut rows = vec![row, low?.row];
 
     let mut dry = None;
     for water in Water::ALL {
         let name = water.name();
         eprintln!("Drawing {name}");
-        let measured = Engine::new(device, size, water).and_then(|engine| measure::measure(engine, frames));
+        let measured = Engine::new(&device, size, water).and_then(|engine| measure::measure(engine, frames));
         let measure::Measured { earlier, picture, gpu, wall } = measured.with_context(|| format!("{name} failed"))?;
         picture.save(folder.join(format!("{name}.png")))?;
         ensure!(picture::shows_island(&picture), "{name} drew no island");
@@ -65,7 +58,7 @@ fn main() -> Result<()> {
         dry.get_or_insert((gpu, wall));
     }
 
-    let heading = [device.to_owned(), format!("peer-island at {}x{}", size.x, size.y)];
+    let heading = [device, format!("peer-island at {}x{}", size.x, size.y)];
     sheet::side_by_side(&heading, &rows).save(folder.join("side-by-side.png"))?;
     println!("{}\n{}\n{}", heading.join(", "), report::table(&rows), report::json(&rows));
     Ok(())
