@@ -1,8 +1,11 @@
-//! Holds Ctrl+C and its like back while a temporary file exists, so that none is left behind.
+//! Holds Ctrl+C and its like back while a temporary file exists, so that none is left behind, and while there are
+//! results to keep.
 
 use std::{
+    cell::Cell,
+    error,
     ffi::c_int,
-    io,
+    fmt, io,
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
@@ -21,14 +24,58 @@ const ENDING_SIGNALS: &[c_int] = &[
 ];
 
 /// The handlers note a signal first, and then end the program if that is allowed.
+#[derive(Clone)]
 struct Handlers {
     received: Arc<AtomicUsize>,
     may_end: Arc<AtomicBool>,
 }
 
+static HANDLERS: Mutex<Option<Handlers>> = Mutex::new(None);
+
+/// Turns the first signal into a request, for work that can stop early and keep what it has.
+pub struct Stop {
+    handlers: Handlers,
+    signal: Cell<Option<c_int>>,
+}
+
+/// The error that ends the work when the user has had enough.
+#[derive(Debug)]
+pub struct Stopped;
+
+impl error::Error for Stopped {}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("stopped before there was anything to keep")
+    }
+}
+
+impl Stop {
+    pub fn listen() -> io::Result<Self> {
+        let mut installed = HANDLERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let handlers = installed.take().map_or_else(Handlers::install, Ok)?;
+        installed.insert(handlers.clone()).allow_ending(false)?;
+        Ok(Self { handlers, signal: Cell::new(None) })
+    }
+
+    /// Once this has been true, another signal ends the program at once.
+    pub fn is_asked(&self) -> bool {
+        if let signal @ 1.. = self.handlers.received.swap(0, SeqCst) {
+            self.signal.set(Some(signal as c_int));
+            self.handlers.may_end.store(true, SeqCst);
+        }
+        self.signal.get().is_some()
+    }
+
+    /// Ends the program as the signal would have, if one came.
+    pub fn obey(self) -> io::Result<()> {
+        self.handlers.allow_ending(true)?;
+        self.signal.get().map_or(Ok(()), emulate_default_handler)
+    }
+}
+
 /// Runs `work`, and only then obeys a signal that came meanwhile.
 pub fn held_back<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    static HANDLERS: Mutex<Option<Handlers>> = Mutex::new(None);
     let mut installed = HANDLERS.lock().unwrap_or_else(PoisonError::into_inner);
     let handlers = installed.take().map_or_else(Handlers::install, Ok)?;
     let handlers = installed.insert(handlers);

@@ -184,6 +184,10 @@ impl Options {
         let most = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
         let name = &host.device().name;
         ensure!(size.max_element() <= most, "size {}x{}: {name} draws at most {most} pixels a side", size.x, size.y);
+        // A software device makes a kernel's code at its first use, so compiling ahead would prevent no stall.
+        if host.device().is_software {
+            host.gpu().compile_on_demand();
+        }
         host.gpu().set_barriers(match self.barriers {
             BarrierChoice::Tuned => Barriers::Tuned,
             BarrierChoice::Full => Barriers::Full,

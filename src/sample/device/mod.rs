@@ -9,9 +9,11 @@ mod options;
 mod overlap;
 mod pipeline_cache;
 mod readback;
+mod yardstick;
 
 pub use ceilings::Ceilings;
 pub use host::{Host, Present};
 pub use instance::Instance;
 pub use logical::{Device, Queue};
 pub use options::HostOptions;
+pub use yardstick::Yardstick;

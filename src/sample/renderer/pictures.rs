@@ -99,7 +99,7 @@ impl Renderer {
     }
 
     /// The picture that was made last.
-    pub(super) fn last_picture(&self) -> Option<&Image> {
+    pub fn last_picture(&self) -> Option<&Image> {
         self.encoder.picture.as_ref()
     }
 

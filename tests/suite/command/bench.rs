@@ -127,6 +127,13 @@ fn bad_sweeps_and_outputs_are_refused_before_a_device_is_looked_for() {
         ("--json a --html ./a", "two outputs"),
         ("--json b/a --csv c/../b/a", "two outputs"),
         ("--compare absent.json", "cannot read absent.json"),
+        ("--preset light", "island is not in the tour"),
+        ("--preset heavy", "light, standard, extreme"),
+        ("--preset light --frames 601", "has 600"),
+        ("--preset light --time 3", "no use in a preset"),
+        ("--preset light --sweep sync=full", "cannot be used with"),
+        ("--duration 10", "with its unit"),
+        ("--duration 25h", "up to a day"),
     ] {
         fail(&mut Folder::new().plain(&format!("bench island --device abacus {arguments}")), cause);
     }
@@ -138,11 +145,50 @@ fn the_pipeline_cache_is_kept_and_a_damaged_one_is_replaced() {
     let was_warm = || {
         let mut command = folder.cheap("bench sprites --frames 1 --size 8x8 --json -");
         let (printed, _) = succeed(command.env("TIDEWATER_CACHE", folder.path("cache")));
-        serde_json::from_str::<Value>(&printed).unwrap()["pipeline_cache_was_warm"] == true
+        let results: Value = serde_json::from_str(&printed).unwrap();
+        let was_warm = results["pipeline_cache_was_warm"] == true;
+        assert!(was_warm || results["runs"][0]["start"]["pipelines_were_cached"] == false);
+        was_warm
     };
     fs::create_dir(folder.path("cache")).unwrap();
     assert!(!was_warm());
     let file = fs::read_dir(folder.path("cache")).unwrap().next().unwrap().unwrap().path();
     fs::write(&file, &fs::read(&file).unwrap()[..20]).unwrap();
     assert_eq!([was_warm(), was_warm()], [false, true]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_tour_loops_until_a_signal_and_keeps_what_it_measured() {
+    use std::{
+        io::{BufRead, BufReader},
+        os::unix::process::ExitStatusExt,
+        process::Stdio,
+    };
+
+    let folder = Folder::new();
+    let mut command = folder.cheap("bench storm --preset light --frames 2 --duration 5m --json a.json --html a.html");
+    let mut child = command.env("RUST_LOG", "info").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let before: Vec<_> = said.by_ref().take_while(|line| !line.contains("loop 2: ")).collect();
+    // SAFETY: the child has not been waited for, so the number is still its own.
+    unsafe { libc::kill(child.id() as i32, libc::SIGTERM) };
+    let after: Vec<_> = said.collect();
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGTERM), "{before:?} {after:?}");
+
+    let results: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    let loops = results["tour"]["loops"].as_array().unwrap();
+    assert!(loops.len() >= 2 && results["runs"][0]["preset"] == "light" && results["tour"]["score"].is_null());
+    for each in loops {
+        let [score, simulation, shading, rate] =
+            ["score", "simulation_ms", "shading_ms", "frames_a_second"].map(|key| number(&each[key]));
+        assert!(simulation > 0.0 && shading > 0.0 && rate < score, "{each}");
+        assert!((score * (simulation + shading) - 1e3).abs() < 1e-6, "{each}");
+    }
+    let page = String::from_utf8(folder.read("a.html")).unwrap();
+    let facts =
+        ["/machine/system", "/date", "/runs/0/picture"].map(|at| results.pointer(at).unwrap().as_str().unwrap());
+    for wanted in facts.into_iter().chain(["stopped early", "No score, as", "seconds</text>", "base64,/9j/"]) {
+        assert!(page.contains(wanted), "{wanted}");
+    }
 }

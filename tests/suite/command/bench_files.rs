@@ -6,6 +6,8 @@ use super::{Folder, fail, succeed};
 
 /// Every later version must read it, so it is never made anew.
 const SAVED: &str = include_str!("../../fixtures/bench-format-1.json");
+/// As the first release wrote it.
+const RELEASED: &str = include_str!("../../fixtures/bench-0.1.0.json");
 
 fn edited(edit: impl FnOnce(&mut Value)) -> String {
     let mut results = serde_json::from_str(SAVED).unwrap();
@@ -45,19 +47,53 @@ fn names_stay_text_in_the_spreadsheet_and_the_page() {
         results["runs"][0]["set"] = json!(["sky.file=<b>&amp;"]);
         results["options"] = json!(["--env <b>"]);
         results["warnings"] = json!(["Noisy: <b>"]);
+        results["runs"][0]["passes"][0]["name"] = json!("@<u>pass");
+        results["runs"][0]["picture"] = json!("\"><u>");
+        results["machine"] = json!({"cpu": "+<u>cpu", "threads": 1, "memory_bytes": 1, "system": "-<u>system"});
+        for key in ["device", "driver", "commit", "tidewater", "date"] {
+            results[key] = json!(format!("=</title><u>{key}"));
+        }
+        results["score"] = json!({"set": "=<u>set", "frames_a_second": 1});
     });
     folder.write("odd.json", results);
+    // Twice, as one file is shown otherwise than several.
     succeed(&mut folder.plain("bench --from odd.json --csv odd.csv --html odd.html"));
+    succeed(&mut folder.plain("bench --from odd.json odd.json --compare odd.json --html both.html"));
     let sheet = String::from_utf8(folder.read("odd.csv")).unwrap();
     let row = sheet.split("\r\n").nth(1).unwrap();
-    assert!(row.starts_with("\"'=1+1,\"\"<b>bay</b>\n.toml\",") && row.ends_with(",\"'--env <b>\""), "{row}");
+    assert!(row.starts_with("\"'=1+1,\"\"<b>bay</b>\n.toml\",") && row.contains(",\"'--env <b>\","), "{row}");
     assert!(sheet.starts_with("scene,") && row.contains(",\"sky.file=<b>&amp;\","), "{sheet}");
-
-    let page = String::from_utf8(folder.read("odd.html")).unwrap();
-    assert!(page.contains("&lt;b&gt;bay&lt;/b&gt;") && page.contains("&lt;b&gt;&amp;amp;") && page.contains("<svg"));
-    for absent in ["<b>bay", "<b>&", " <b>", "<script", "src=", "href=", "url("] {
-        assert!(!page.contains(absent), "{absent}");
+    for start in ["=<", "@<", "+<", "-<"] {
+        assert!(sheet.contains(&format!(",\"'{start}")) && !sheet.contains(&format!(",\"{start}")), "{start}");
     }
+
+    for page in ["odd.html", "both.html"].map(|name| String::from_utf8(folder.read(name)).unwrap()) {
+        assert!(
+            page.contains("&lt;b&gt;bay&lt;/b&gt;") && page.contains("&lt;b&gt;&amp;amp;") && page.contains("<svg")
+        );
+        assert_eq!(page.matches("src=").count(), page.matches("src=\"data:image/jpeg;base64,&quot;").count());
+        for absent in ["<b>bay", "<b>&", " <b>", "<u>", "<script", "href=", "url("] {
+            assert!(!page.contains(absent), "{absent}");
+        }
+    }
+}
+
+#[test]
+fn the_first_releases_results_convert_compare_and_share_a_page() {
+    let folder = Folder::new();
+    folder.write("released.json", RELEASED);
+    folder.write("other.json", edited(|results| results["device"] = json!("Abacus")));
+    succeed(&mut folder.plain("bench --from released.json --json again.json"));
+    let [old, new] = ["released.json", "again.json"].map(|name| serde_json::from_slice::<Value>(&folder.read(name)));
+    assert_eq!(old.unwrap()["runs"][0]["frame_ms"]["low"], new.unwrap()["runs"][0]["frame_ms"]["low"]);
+    succeed(&mut folder.plain("bench --from again.json --compare released.json --html changes.html"));
+    let page = String::from_utf8(folder.read("changes.html")).unwrap();
+    assert!(["Since f64ab29", "+0.0%", "No regression.", "No score, as"].iter().all(|it| page.contains(it)), "{page}");
+
+    let (table, _) = succeed(&mut folder.plain("bench --from released.json other.json --csv all.csv --html all.html"));
+    let [sheet, page] = ["all.csv", "all.html"].map(|name| String::from_utf8(folder.read(name)).unwrap());
+    assert!([table, sheet, page].iter().all(|text| text.contains("Abacus") && text.contains("LLVM 23.1.1")));
+    fail(&mut folder.plain("bench --from released.json other.json --json all.json"), "one device's results");
 }
 
 #[test]

@@ -2,24 +2,63 @@
 
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use tidewater::gpu::{self, PassTime};
 
 use super::{
-    results::{Memory, MemoryUse, Part, Pass, Work},
-    session::{Lap, Sample},
-    statistics::Statistics,
+    lap::{Lap, Sample},
+    results::{Memory, MemoryUse, Part, Pass, Run, Start, Work},
+    statistics::{Statistics, milliseconds},
+    sweep::Point,
 };
 
-pub fn milliseconds(time: Duration) -> f64 {
-    1e3 * time.as_secs_f64()
+/// The lap that each kind of figure is taken from.
+pub struct Laps<'a> {
+    pub frames: u32,
+    pub counted: &'a Lap,
+    pub whole: &'a Lap,
+    pub water: &'a Lap,
+    pub passes: &'a Lap,
+}
+
+impl Laps<'_> {
+    pub fn run(&self, point: &Point, start: Start, memory: Memory) -> Result<Run> {
+        let &Self { frames, counted, whole, water, .. } = self;
+        let frame_ms = frame(whole);
+        ensure!(frame_ms.low > 0.0, "the device's timestamps do not advance");
+        Ok(Run {
+            setup: point.setup.clone(),
+            scene_checksum: point.checksum,
+            frames,
+            frame_ms,
+            water_ms: over(water, |sample| total(sample.water())),
+            record_ms: over(whole, |sample| milliseconds(sample.recording)),
+            water_record_ms: over(whole, |sample| milliseconds(sample.calls.iter().map(|call| call.1).sum())),
+            water_calls: calls(whole),
+            dry_frame_ms: None,
+            wall_ms: milliseconds(whole.took) / f64::from(frames) / whole.loops.len().max(1) as f64,
+            work: frame_work(counted),
+            water_work: water_work(counted),
+            memory,
+            start,
+            passes: passes(self.passes, counted),
+            pace: None,
+            sensors: Default::default(),
+            attempts: None,
+            picture: None,
+        })
+    }
 }
 
 pub fn part(name: &str, time: Duration) -> Part {
     Part { name: name.into(), ms: milliseconds(time) }
 }
 
-pub fn over(lap: &Lap, figure: impl Fn(&Sample) -> f64) -> Statistics {
-    Statistics::of(&lap.samples.iter().map(figure).collect::<Vec<_>>())
+/// A shot's work changes along it, so its legs are whole loops.
+fn over(lap: &Lap, figure: impl Fn(&Sample) -> f64) -> Statistics {
+    let of = |samples: &[Sample]| Statistics::of(&samples.iter().map(&figure).collect::<Vec<_>>());
+    let frames @ Statistics { median, p95, p99, spread, .. } = of(&lap.samples);
+    if lap.loops.is_empty() { frames } else { Statistics { median, p95, p99, spread, ..of(&lap.loops) } }
 }
 
 pub fn total<'a>(passes: impl Iterator<Item = &'a PassTime>) -> f64 {
@@ -30,7 +69,7 @@ pub fn frame(lap: &Lap) -> Statistics {
     over(lap, |sample| total(sample.whole.iter()))
 }
 
-pub fn calls(lap: &Lap) -> Vec<Part> {
+fn calls(lap: &Lap) -> Vec<Part> {
     let call = |name: &str| {
         let in_frame = |sample: &Sample| sample.calls.iter().filter(|call| call.0 == name).map(|call| call.1).sum();
         Part { name: name.into(), ms: over(lap, |sample| milliseconds(in_frame(sample))).typical }
@@ -39,7 +78,7 @@ pub fn calls(lap: &Lap) -> Vec<Part> {
 }
 
 /// A pass that runs several times in a frame counts once, with their sum.
-pub fn passes(timed: &Lap, counted: &Lap) -> Vec<Pass> {
+fn passes(timed: &Lap, counted: &Lap) -> Vec<Pass> {
     let key = |pass: &PassTime| (pass.name, pass.depth);
     let pass = |wanted @ (name, depth): (&std::ffi::CStr, u32)| Pass {
         name: name.to_string_lossy().into_owned(),
@@ -52,11 +91,11 @@ pub fn passes(timed: &Lap, counted: &Lap) -> Vec<Pass> {
     distinct(timed.samples.iter().flat_map(Sample::passes).map(key)).into_iter().map(pass).collect()
 }
 
-pub fn frame_work(counted: &Lap) -> Work {
+fn frame_work(counted: &Lap) -> Work {
     work(counted, |sample| sample.beside.iter().filter(|pass| pass.depth == 0).chain(&sample.whole).collect())
 }
 
-pub fn water_work(counted: &Lap) -> Work {
+fn water_work(counted: &Lap) -> Work {
     work(counted, |sample| sample.water().collect())
 }
 
@@ -88,8 +127,15 @@ pub fn memory(wet: &[gpu::MemoryUse], dry: Option<&[gpu::MemoryUse]>) -> Memory 
     }
 }
 
+/// What has been taken since, with no part of it told apart as the water's.
+pub fn memory_since(before: &[gpu::MemoryUse], now: &[gpu::MemoryUse]) -> Memory {
+    let added = memory(now, Some(before)).uses.into_iter().filter(|line| line.water_bytes > 0);
+    let uses: Vec<_> = added.map(|line| MemoryUse { bytes: line.water_bytes, water_bytes: 0, ..line }).collect();
+    Memory { total_bytes: uses.iter().map(|line| line.bytes).sum(), water_bytes: None, uses }
+}
+
 /// In the order that they first come.
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+pub fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.fold(Vec::new(), |mut known, item| {
         if !known.contains(&item) {
             known.push(item);

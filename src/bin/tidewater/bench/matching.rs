@@ -8,7 +8,8 @@ use crate::output::resolved;
 impl Results {
     /// The run of the same name, or else of the same file, or else of a file with the same text.
     pub fn counterpart(&self, setup: &Setup, scene_checksum: u32) -> Option<&Run> {
-        let others = |setup: &Setup| (setup.size, setup.frames_in_flight, setup.sync, meaning(&setup.set));
+        let others =
+            |setup: &Setup| (setup.size, setup.frames_in_flight, setup.sync, setup.preset.clone(), meaning(&setup.set));
         let (wanted, file) = (others(setup), path(&setup.scene));
         let alike: Vec<_> = self.runs.iter().filter(|run| others(&run.setup) == wanted).collect();
         let find = |fits: &dyn Fn(&Run) -> bool| alike.iter().copied().find(|run| fits(run));

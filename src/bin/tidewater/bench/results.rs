@@ -6,7 +6,13 @@ use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::statistics::Statistics;
+use super::{
+    lap::is_shading,
+    machine::Machine,
+    pace::Pace,
+    sensors::Readings,
+    statistics::{Statistics, mean},
+};
 
 /// Rises when a field goes or changes its meaning. A field that is added needs a default, so that old files are read.
 pub const FORMAT_VERSION: u32 = 1;
@@ -17,11 +23,14 @@ pub struct Results {
     pub format_version: u32,
     pub tidewater: String,
     pub commit: String,
+    pub date: Option<String>,
+    pub machine: Option<Machine>,
     #[serde(flatten)]
     pub conditions: Conditions,
     pub pipeline_cache_was_warm: bool,
     pub ceilings: Ceilings,
     pub score: Option<Score>,
+    pub tour: Option<Tour>,
     pub warnings: Vec<String>,
     pub runs: Vec<Run>,
 }
@@ -52,6 +61,8 @@ pub struct Setup {
     pub frames_in_flight: u32,
     pub sync: Synchronization,
     pub set: Vec<String>,
+    /// For a shot of a tour.
+    pub preset: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize, Serialize)]
@@ -81,6 +92,13 @@ pub struct Run {
     pub memory: Memory,
     pub start: Start,
     pub passes: Vec<Pass>,
+    pub pace: Option<Pace>,
+    #[serde(default)]
+    pub sensors: Readings,
+    /// How often it was measured, of which this is one.
+    pub attempts: Option<u32>,
+    /// A small JPEG file, in Base64.
+    pub picture: Option<String>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -123,6 +141,7 @@ pub struct MemoryUse {
 pub struct Start {
     pub total_ms: f64,
     pub pipelines_ms: f64,
+    pub pipelines_were_cached: Option<bool>,
     pub parts: Vec<Part>,
 }
 
@@ -155,6 +174,11 @@ impl Results {
         read().map_err(|error| anyhow!("cannot read {} as a benchmark's JSON: {error}", file.display()))
     }
 
+    /// The mean of a figure over the runs.
+    pub fn mean(&self, figure: impl Fn(&Run) -> f64) -> f64 {
+        mean(self.runs.iter().map(figure))
+    }
+
     pub fn run(&self, setup: &Setup) -> Option<&Run> {
         self.runs.iter().find(|run| run.setup == *setup)
     }
@@ -163,15 +187,18 @@ impl Results {
 impl Setup {
     /// With no option and no sweep.
     pub fn standard(scene: &str) -> Self {
-        Self { scene: scene.into(), size: [1920, 1080], frames_in_flight: 2, sync: Synchronization::Tuned, set: vec![] }
+        let (size, sync) = ([1920, 1080], Synchronization::Tuned);
+        Self { scene: scene.into(), size, frames_in_flight: 2, sync, set: Vec::new(), preset: None }
     }
 }
 
 /// The scene, and whatever is not standard.
 impl fmt::Display for Setup {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { scene, size: [width, height], frames_in_flight, sync, set }, standard) = (self, Self::standard(""));
+        let (Self { scene, size: [width, height], frames_in_flight, sync, set, preset }, standard) =
+            (self, Self::standard(""));
         let mut words = vec![scene.clone()];
+        words.extend(preset.clone());
         words.extend((self.size != standard.size).then(|| format!("{width}x{height}")));
         words.extend((*frames_in_flight != standard.frames_in_flight).then(|| format!("{frames_in_flight} in flight")));
         words.extend((*sync != standard.sync).then(|| sync.name()));
@@ -192,6 +219,20 @@ impl Synchronization {
 }
 
 impl Run {
+    /// Frames a second, and their 1% low.
+    pub fn rates(&self) -> [f64; 2] {
+        [self.frame_ms.typical, self.frame_ms.p99.max(self.frame_ms.typical)].map(|time| 1e3 / time)
+    }
+
+    /// The water's time that went into simulating it, and that which went into drawing it.
+    pub fn simulation_and_shading(&self) -> [f64; 2] {
+        let water = || self.passes.iter().filter(|pass| pass.depth == 0 && !pass.name.starts_with("scene/"));
+        [false, true].map(|shading| {
+            let passes = water().filter(|pass| is_shading(pass.name.as_bytes()) == shading);
+            passes.fold(0.0, |total, pass| total + pass.times.typical)
+        })
+    }
+
     /// What the water adds to the frame, and the noise in that. The falling rain goes with the water, but is not its.
     pub fn water_by_difference(&self) -> Option<(f64, f64)> {
         let dry = self.dry_frame_ms.as_ref()?;
@@ -213,9 +254,47 @@ impl Pass {
     }
 }
 
+/// Of whole frames, with no preset.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Score {
-    /// The version, and a checksum of the scenes' files. Only scores of one set can be compared.
+    /// It ends in a checksum of the work. Only scores of one set can be compared.
     pub set: String,
     pub frames_a_second: f64,
+}
+
+/// A preset's tour, whose shots are the runs.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Tour {
+    pub preset: String,
+    /// In a whole shot. A run may have drawn fewer.
+    pub frames: u32,
+    pub score: Option<TourScore>,
+    pub one_percent_low: Option<f64>,
+    pub loops: Vec<Loop>,
+}
+
+/// Of the water alone.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct TourScore {
+    pub set: String,
+    pub points: f64,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Loop {
+    /// Of playing, by its end.
+    pub seconds: f64,
+    pub score: f64,
+    pub simulation_ms: f64,
+    pub shading_ms: f64,
+    pub frames_a_second: f64,
+    pub sensors: Readings,
+}
+
+impl Tour {
+    /// The worst loop's score over the best's, if there were several.
+    pub fn stability(&self) -> Option<f64> {
+        let scores = || self.loops.iter().map(|it| it.score);
+        Some(scores().reduce(f64::min)? / scores().reduce(f64::max)?).filter(|_| self.loops.len() > 1)
+    }
 }

@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::{
+    ranking::Entry,
     results::{Results, Run},
     tables::{self, Line},
 };
 
-pub fn csv(results: &Results) -> Result<String> {
+pub fn csv(entries: &[Entry]) -> Result<String> {
     let mut lines = Vec::new();
-    for run in &results.runs {
+    for (results, run) in entries.iter().flat_map(|it| it.results.runs.iter().map(|run| (&it.results, run))) {
         for line in tables::lines(run) {
             let (head, cells): (Vec<_>, Vec<_>) = row(results, run, &line).into_iter().unzip();
             lines.extend(lines.is_empty().then(|| head.join(",")));
@@ -21,6 +22,7 @@ pub fn csv(results: &Results) -> Result<String> {
 
 fn row(results: &Results, run: &Run, line: &Line<'_>) -> Vec<(&'static str, String)> {
     let (Run { setup, memory, .. }, Line { times, work, shares, .. }) = (run, line);
+    let (score, machine) = (results.scored().ok(), results.machine.as_ref());
     vec![
         ("scene", text(&setup.scene)),
         ("width", setup.size[0].to_string()),
@@ -48,6 +50,15 @@ fn row(results: &Results, run: &Run, line: &Line<'_>) -> Vec<(&'static str, Stri
         ("driver", text(&results.conditions.driver)),
         ("commit", text(&results.commit)),
         ("options", text(&results.conditions.options.join(" "))),
+        ("preset", or_blank(setup.preset.as_deref().map(text))),
+        ("score", or_blank(score.map(|(_, score)| score))),
+        ("score_set", or_blank(score.map(|(set, _)| text(set)))),
+        ("megahertz", or_blank(run.sensors.megahertz)),
+        ("celsius", or_blank(run.sensors.celsius)),
+        ("watts", or_blank(run.sensors.watts)),
+        ("cpu", or_blank(machine.map(|machine| text(&machine.cpu)))),
+        ("system", or_blank(machine.map(|machine| text(&machine.system)))),
+        ("date", or_blank(results.date.as_deref().map(text))),
     ]
 }
 

@@ -1,5 +1,7 @@
 //! What is kept of one figure's samples.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 const MOST_LEGS: usize = 16;
@@ -53,7 +55,17 @@ impl Statistics {
     }
 }
 
-fn middle(values: &[f64]) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
+    1e3 * time.as_secs_f64()
+}
+
+/// Not a number if there are none.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+pub fn middle(values: &[f64]) -> f64 {
     let values = sorted(values);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

@@ -21,7 +21,10 @@ use tidewater::{
 };
 
 use super::results::{Setup, Synchronization};
-use crate::options::{BarrierChoice, Options, parse_size};
+use crate::{
+    interrupt::Stopped,
+    options::{BarrierChoice, Options, parse_size},
+};
 
 const MOST_POINTS: usize = 1000;
 
@@ -32,12 +35,18 @@ pub struct Point {
     pub scene: Scene,
     /// Of the scene's file.
     pub checksum: u32,
+    /// On the scene's clock.
+    pub start: f64,
 }
 
 impl Point {
     /// The error, with the scene and the swept values that it came from.
     pub fn blame(&self, error: impl Display) -> Error {
         anyhow!("{}: {error}", self.setup)
+    }
+
+    pub fn blame_unless_stopped(&self, error: Error) -> Error {
+        if error.is::<Stopped>() { error } else { self.blame(error) }
     }
 }
 
@@ -125,7 +134,7 @@ pub fn points(names: &[PathBuf], sweeps: &[Sweep], options: &Options) -> Result<
         if options.barriers == BarrierChoice::Full {
             setup.sync = Synchronization::Full;
         }
-        points.push(Point { setup, scene, checksum: checksum(name)? });
+        points.push(Point { setup, scene, checksum: checksum(name)?, start: options.time });
     }
     for (index, Sweep { key, values }) in sweeps.iter().enumerate() {
         ensure!(sweeps[..index].iter().all(|earlier| earlier.key != *key), "--sweep {key} is given twice");

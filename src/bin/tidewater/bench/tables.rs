@@ -1,72 +1,58 @@
 //! The results as tables, which both the terminal and the page show.
 
 use super::{
-    results::{Part, Results, Run, Work},
+    results::{Part, Results, Run, Tour, Work},
+    sensors::Readings,
     statistics::Statistics,
+    table::{Table, megabytes, percent, rounded, time, whole},
 };
-
-pub struct Table {
-    pub head: Vec<String>,
-    /// Each with its indent. A row may be shorter than the head.
-    pub rows: Vec<(u8, Vec<String>)>,
-}
-
-impl Table {
-    pub fn new(head: &[&str]) -> Self {
-        Self { head: head.iter().map(|&title| title.into()).collect(), rows: Vec::new() }
-    }
-
-    pub fn add(&mut self, indent: u8, name: &str, cells: impl IntoIterator<Item = String>) {
-        self.rows.push((indent, [name.into()].into_iter().chain(cells).collect()));
-    }
-
-    fn add_parts(&mut self, parts: &[Part], decimals: usize) {
-        parts.iter().for_each(|part| self.add(1, &part.name, [format!("{:.decimals$}", part.ms)]));
-    }
-}
-
-pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1}", 1e-6 * bytes as f64)
-}
-
-fn time(milliseconds: f64) -> String {
-    format!("{milliseconds:.3}")
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
 
 /// What the results were taken on and with.
 pub fn heading(results: &Results) -> Vec<String> {
     let Results { conditions, ceilings, tidewater, commit, .. } = results;
-    let mut lines = vec![
-        format!("{} ({})", conditions.device, conditions.driver),
-        format!("Tidewater {tidewater}, commit {commit} {}", conditions.options.join(" ")).trim_end().into(),
-        format!(
-            "Ceilings: {:.1} GB/s, and {:.2} µs for a dependent dispatch",
-            ceilings.gigabytes_a_second,
-            1e3 * ceilings.dependent_dispatch_ms
-        ),
-    ];
-    let cache = if results.pipeline_cache_was_warm { "warm" } else { "cold" };
-    let start = |run: &Run| {
-        format!("First frame: {:.0} ms after the device was made, with a {cache} pipeline cache", run.start.total_ms)
-    };
-    lines.extend(results.runs.first().map(start));
+    let mut lines = vec![format!("{} ({})", conditions.device, conditions.driver)];
+    let Readings { megahertz, celsius, watts } = Readings::mean(results.runs.iter().map(|run| run.sensors));
+    let readings = [(megahertz, "MHz"), (celsius, "°C"), (watts, "W")];
+    let readings: Vec<_> = readings.iter().filter_map(|&(value, unit)| Some(format!("{:.0} {unit}", value?))).collect();
+    lines.extend((!readings.is_empty()).then(|| format!("Under load: {}", readings.join(", "))));
+    if let Some(machine) = &results.machine {
+        let gibibytes = machine.memory_bytes as f64 / f64::from(1 << 30);
+        lines.push(format!("{}, {} threads, {gibibytes:.0} GiB", machine.cpu, machine.threads));
+        lines.push(machine.system.clone());
+    }
+    lines.push(format!("Tidewater {tidewater}, commit {commit} {}", conditions.options.join(" ")).trim_end().into());
+    lines.extend(results.date.as_ref().map(|date| format!("Measured at {date}")));
+    lines.push(format!(
+        "Ceilings: {:.1} GB/s, and {:.2} µs for a dependent dispatch",
+        ceilings.gigabytes_a_second,
+        1e3 * ceilings.dependent_dispatch_ms
+    ));
+    lines.extend(results.runs.first().map(|Run { start, .. }| {
+        let cache = match start.pipelines_were_cached {
+            Some(true) => ", with all its pipelines in the cache",
+            Some(false) => ", with pipelines that were not in the cache",
+            None => "",
+        };
+        format!("First frame: {:.0} ms after the device was made{cache}", start.total_ms)
+    }));
     lines
 }
 
-pub fn score(results: &Results) -> Option<String> {
-    results
-        .score
-        .as_ref()
-        .map(|score| format!("Score: {:.2} frames a second (set {})", score.frames_a_second, score.set))
+/// What a score is of.
+pub fn work(results: &Results) -> String {
+    let Some((tour, run)) = results.tour.as_ref().zip(results.runs.first()) else {
+        return "With no preset, the score is of whole frames in a second, over twelve scenes.".into();
+    };
+    let ([width, height], shots) = (run.setup.size, results.runs.len());
+    format!(
+        "The {} tour: {shots} shots of {} frames at {width}×{height}, scored by the water alone.",
+        tour.preset, tour.frames
+    )
 }
 
 pub fn summary(runs: &[Run]) -> Table {
-    let head = ["Typical ms", "frames", "frame", "±", "wall", "water", "adds", "record", "of water", "water MB"];
-    let mut table = Table::new(&head);
+    let head = ["frames", "frame", "±", "wall", "water", "adds", "record", "of water", "water MB"];
+    let mut table = Table::new(&[&["Typical ms"], &head[..], &["simulation", "shading", "fps", "1% low"]].concat());
     for run in runs {
         let cells = [
             run.frames.to_string(),
@@ -79,9 +65,30 @@ pub fn summary(runs: &[Run]) -> Table {
             time(run.water_record_ms.typical),
             run.memory.water_bytes.map(megabytes).unwrap_or_default(),
         ];
+        let cells = cells.into_iter().chain(run.simulation_and_shading().map(time)).chain(run.rates().map(rounded));
         table.add(0, &run.setup.to_string(), cells);
     }
-    table
+    table.trimmed()
+}
+
+pub fn loops(tour: &Tour) -> Table {
+    let mut table = Table::new(&["Loop", "seconds", "score", "simulation", "shading", "fps", "MHz", "°C", "W"]);
+    for (index, it) in tour.loops.iter().enumerate() {
+        let figures = [
+            whole(Some(it.seconds)),
+            rounded(it.score),
+            time(it.simulation_ms),
+            time(it.shading_ms),
+            rounded(it.frames_a_second),
+        ];
+        let readings = [it.sensors.megahertz, it.sensors.celsius, it.sensors.watts].map(whole);
+        table.add(0, &(index + 1).to_string(), figures.into_iter().chain(readings));
+    }
+    table.trimmed()
+}
+
+fn add_parts(table: &mut Table, parts: &[Part], decimals: usize) {
+    parts.iter().for_each(|part| table.add(1, &part.name, [format!("{:.decimals$}", part.ms)]));
 }
 
 /// A figure of a run, or one of its passes.
@@ -126,7 +133,7 @@ fn times(run: &Run) -> Table {
         }
         table.add(indent, name, cells);
     }
-    table.add_parts(&run.water_calls, 3);
+    add_parts(&mut table, &run.water_calls, 3);
     table
 }
 
@@ -144,7 +151,7 @@ fn memory(run: &Run) -> Table {
 fn start(run: &Run) -> Table {
     let mut table = Table::new(&["Start", "ms"]);
     table.add(0, "to the first frame", [format!("{:.1}", run.start.total_ms)]);
-    table.add_parts(&run.start.parts, 1);
+    add_parts(&mut table, &run.start.parts, 1);
     table.add(0, "making pipelines, within those", [format!("{:.1}", run.start.pipelines_ms)]);
     table
 }

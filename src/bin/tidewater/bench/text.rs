@@ -1,26 +1,67 @@
 //! The results for a terminal.
 
 use super::{
-    compare::Comparison,
-    results::Results,
-    tables::{self, Table},
+    legend,
+    ranking::{self, Entry},
+    table::Table,
+    tables,
 };
 
-pub fn report(results: &Results, with_details: bool, comparison: Option<&Comparison>) -> String {
-    let mut paragraphs = vec![tables::heading(results)];
-    for run in results.runs.iter().filter(|_| with_details) {
-        paragraphs.push(vec![format!("== {} ==", run.setup)]);
-        paragraphs.extend(tables::details(run).iter().map(aligned));
+/// With more runs than this, only their summary is printed unless more is asked for.
+const MOST_DETAILED: usize = 3;
+
+#[derive(Default)]
+struct Report {
+    paragraphs: Vec<Vec<String>>,
+    tables: Vec<Table>,
+}
+
+impl Report {
+    fn say(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.paragraphs.push(lines.into_iter().collect());
     }
-    paragraphs.push(aligned(&tables::summary(&results.runs)));
-    paragraphs.push(results.warnings.clone());
-    paragraphs.push(tables::score(results).into_iter().collect());
-    if let Some(comparison) = comparison {
-        paragraphs.extend([aligned(&comparison.table), comparison.notes.clone()]);
+
+    fn show(&mut self, table: Table) {
+        self.say(aligned(&table).into_iter().filter(|_| !table.rows.is_empty()));
+        self.tables.push(table);
     }
-    paragraphs.retain(|lines| !lines.is_empty());
+}
+
+pub fn report(entries: &[Entry], with_details: bool) -> String {
+    let mut report = Report::default();
+    for Entry { results, .. } in entries {
+        report.say(tables::heading(results));
+        let is_short = entries.len() == 1 && results.runs.len() <= MOST_DETAILED;
+        for run in results.runs.iter().filter(|_| with_details || is_short) {
+            report.say([format!("== {} ==", run.setup)]);
+            tables::details(run).into_iter().for_each(|table| report.show(table));
+        }
+        if entries.len() == 1 || with_details {
+            results.tour.iter().for_each(|tour| report.show(tables::loops(tour)));
+            report.show(tables::summary(&results.runs));
+        }
+    }
+    if entries.len() > 1 {
+        report.show(ranking::scenes(entries));
+    }
+    for league in ranking::leagues(entries) {
+        report.say([tables::work(&league.entries[0].results)]);
+        report.show(league.table);
+    }
+    report.say(ranking::notes(entries));
+    let compared = || entries.iter().filter_map(|entry| Some((&entry.name, entry.comparison.as_ref()?)));
+    for (name, comparison) in compared() {
+        report.say((entries.len() > 1).then(|| format!("== {name} ==")));
+        report.say(aligned(&comparison.table));
+        report.say(comparison.notes.iter().cloned().chain([comparison.conclusion()]));
+    }
+
+    // It goes first, so that the results are what stays on the screen.
+    let legend = legend::of(report.tables.iter().chain(compared().map(|(_, comparison)| &comparison.table)));
+    report.paragraphs.insert(0, legend.iter().map(|(name, meaning)| format!("{name:>10}  {meaning}")).collect());
+    report.paragraphs.retain(|lines| !lines.is_empty());
     let paragraph = |lines: &Vec<String>| lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect();
-    paragraphs.iter().map(paragraph).collect::<Vec<String>>().join("\n")
+    report.paragraphs.iter().map(paragraph).collect::<Vec<String>>().join("\n")
 }
 
 fn aligned(table: &Table) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! `tidewater view`: a scene in a window.
 
 mod arguments;
+mod benchmark;
 mod commands;
 mod document;
 mod dropped;
@@ -25,6 +26,7 @@ use std::{ffi::CStr, panic, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use ash::vk;
+use benchmark::TourWindow;
 use document::Document;
 use state::State;
 use tidewater::{sample::device::Host, scene};
@@ -38,7 +40,10 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use crate::options::{Options, PICTURE_SIZE};
+use crate::{
+    bench,
+    options::{Options, PICTURE_SIZE},
+};
 
 /// Reaches the window system, if there is one.
 pub fn connect() -> Result<EventLoop<()>> {
@@ -62,10 +67,14 @@ impl View {
     }
 
     pub fn run_on(&self, display: EventLoop<()>, options: &Options) -> Result<()> {
-        let document = Document::read(&self.scene, || options.scene(&self.scene))?;
         let extensions = ash_window::enumerate_required_extensions(display.display_handle()?.as_raw())?;
         // SAFETY: ash-window's names are static C strings.
         let extensions = extensions.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect();
+        if let Some(preset) = self.benchmark {
+            let open = |host: &Host, size| TourWindow::open(display, host, size, !self.no_vsync);
+            return bench::show(preset, options, extensions, open).map_err(explain);
+        }
+        let document = Document::read(&self.scene, || options.scene(&self.scene))?;
         let mut host = options.host(options.frame(PICTURE_SIZE).size, extensions)?;
         let mut state = State::new(self, options, document, display.create_proxy());
         // The scene loads while the window opens.

@@ -183,3 +183,15 @@ fn a_lost_surface_is_replaced_and_a_lost_device_is_reported() {
         "{said}"
     );
 }
+
+#[test]
+fn the_benchmarks_tour_plays_in_a_window_until_it_is_closed() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::with(folder.cheap("view --benchmark light"), folder);
+    desktop.wait_for_scene("loop 1, storm, light, 64x36");
+    desktop.wait_until("the sea", |it| count(&it.screenshot((64, 36)), |pixel| pixel != [0; 3]) > 64 * 30);
+    let first = desktop.screenshot((64, 36));
+    desktop.wait_until("another frame", |it| difference(&it.screenshot((64, 36)), &first) > 0.5);
+    desktop.act("windowfocus --sync");
+    close(desktop);
+}
