@@ -15,6 +15,13 @@ pub fn scatter(count: u32, size: DVec2) -> Vec<DVec2> {
     (0..count).map(|index| ((f64::from(index) * DVec2::new(0.754_877_67, 0.569_840_29)).fract() - 0.5) * size).collect()
 }
 
+/// Boxes of 64 triangles, half sunk, which are scattered over a square kilometre.
+pub const HULL: Vec3 = Vec3::new(3.0, 2.0, 2.0);
+pub fn fleet() -> Vec<Body> {
+    let body = |point: DVec2| Body { velocity: Vec3::X, ..Body::new(DVec3::new(point.x, 0.0, point.y), 6150.0) };
+    scatter(100, DVec2::splat(1000.0)).into_iter().map(body).collect()
+}
+
 pub fn beach() -> DepthMap {
     let corners = [DVec2::splat(-600.0), DVec2::splat(600.0)];
     DepthMap::from_heights(UVec2::splat(512), corners, 5.0, -40.0, |point| 0.05 * (point.x - 100.0))
@@ -41,6 +48,7 @@ pub fn bench(criterion: &mut Criterion) {
         ("10,000 heights, with ripples", &open, Detail::Ripples, &wide),
         ("10,000 heights, all in surf", &surf, Detail::Waves, &scatter(10_000, DVec2::new(200.0, 1000.0))),
         ("25 heights under a boat", &open, Detail::Waves, &scatter(25, DVec2::new(12.0, 4.0))),
+        ("25 heights over a square kilometre", &open, Detail::Waves, &wide[..25].to_vec()),
     ] {
         let mut heights = vec![0.0; points.len()];
         frames(criterion, name, sea, detail, |surface| surface.heights(points, black_box(&mut heights)));
@@ -72,5 +80,11 @@ pub fn bench(criterion: &mut Criterion) {
     let (mut hull, body) = (Hull::cuboid(Vec3::new(12.0, 2.0, 4.0)).unwrap(), Body::new(DVec3::ZERO, 5e4));
     frames(criterion, "buoyancy of a hull of 320 triangles", &open, Detail::Waves, |surface| {
         black_box(Buoyancy::default().forces(surface, &mut hull, &body, 1.0 / 60.0).unwrap());
+    });
+    let (mut hull, fleet) = (Hull::cuboid(HULL).unwrap(), fleet());
+    frames(criterion, "buoyancy of 100 hulls of 64 triangles", &open, Detail::Waves, |surface| {
+        for body in &fleet {
+            black_box(Buoyancy::default().forces(surface, &mut hull, body, 1.0 / 60.0).unwrap());
+        }
     });
 }

@@ -8,6 +8,7 @@ mod cascades;
 mod depth_map;
 pub mod dispersion;
 pub(crate) mod inland;
+mod lanes;
 mod looping;
 mod medium;
 mod planet;

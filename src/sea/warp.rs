@@ -2,9 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DMat2, DVec2, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat2, DVec2, DVec4, Vec2, Vec4};
 
-use super::turns;
+use super::{
+    lanes::{Lanes, MOST, Points},
+    turns,
+};
 use crate::glsl::glsl_constants;
 
 glsl_constants! { "include/warp.glsl":
@@ -15,33 +18,24 @@ glsl_constants! { "include/warp.glsl":
     SCRAMBLE: u32 = TW_PATCH_SCRAMBLE;
 }
 
-/// The warp at one point.
-pub(crate) struct Warp {
+/// The warp at a point in each lane.
+pub(crate) struct Warp<L = f32> {
     /// Moves every cascade but the first: `AMPLITUDE · (s₀ + s₁, s₂ + s₃)`, where sᵢ is the sine of the i-th phase.
-    pub(super) shift: Vec2,
+    pub(super) shift: [L; 2],
     /// Moves the second cascade further.
-    pub(super) drift: Vec2,
-    pub(super) patches: Patches,
+    pub(super) drift: [L; 2],
+    /// The copies of the first cascade that are blended, some with no weight.
+    pub(super) patches: [Patch<L>; PATCHES],
 }
 
-/// The copies of the first cascade that are blended at a point.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Patches {
-    /// Each one's offset in tiles, and its weight.
-    copies: [(Vec2, f32); 3],
-    count: usize,
-}
+/// One for each corner of a triangle of the lattice.
+pub(super) const PATCHES: usize = 3;
 
-impl Patches {
-    /// The weighted sum of what `read` finds at each offset.
-    #[inline(always)]
-    pub(super) fn blend(&self, mut read: impl FnMut(Vec2) -> Vec4) -> Vec4 {
-        let mut sum = Vec4::ZERO;
-        for &(offset, weight) in &self.copies[..self.count] {
-            sum += weight * read(offset);
-        }
-        sum
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Patch<L> {
+    /// In tiles.
+    pub(super) offset: [L; 2],
+    pub(super) weight: L,
 }
 
 impl Warp {
@@ -58,47 +52,76 @@ impl Warp {
         DMat2::from_cols_array(&[1.0 / SPACING, 0.0, 1.0 / (ROOT_3 * SPACING), 2.0 / (ROOT_3 * SPACING)])
     };
 
-    #[inline]
-    pub(super) fn at(point: DVec2) -> Self {
-        let sines = Self::AMPLITUDE * turns::sines(Self::turns(point));
-        let (within, key) = Self::cell(point);
-        let steps = [0, if within.x > within.y { KEY_X } else { KEY_Y }, KEY_X.wrapping_add(KEY_Y)];
-        let barycentric = Vec3::new(1.0 - within.max_element(), (within.x - within.y).abs(), within.min_element());
-        let weights = (barycentric + (BAND - barycentric.max_element())).max(Vec3::ZERO).normalize();
-        let (mut drift, mut patches) = (Vec2::ZERO, Patches::default());
-        for (corner, step) in steps.into_iter().enumerate() {
-            let offset = offset(key.wrapping_add(step));
-            drift += DRIFT * barycentric[corner] * offset;
-            patches.copies[patches.count] = (offset, weights[corner]);
-            patches.count += usize::from(weights[corner] > 0.0);
-        }
-        Self { shift: sines.xz() + sines.yw(), drift, patches }
-    }
-
     /// The four phases at a point, wrapped.
     pub(crate) fn phases(point: DVec2) -> Vec4 {
-        TAU as f32 * Self::turns(point)
+        TAU as f32 * Vec4::from([0, 1, 2, 3].map(|sine| phase(&Points::new::<f32>(&[point]), sine)))
     }
 
     /// Where a point lies in its cell of the lattice, and that cell's key.
-    #[inline]
     pub(crate) fn cell(point: DVec2) -> (Vec2, u32) {
-        let [(x, within_x), (y, within_y)] = (Self::LATTICE * point).to_array().map(turns::split_one);
-        (Vec2::new(within_x, within_y), x.wrapping_mul(KEY_X).wrapping_add(y.wrapping_mul(KEY_Y)))
-    }
-
-    #[inline]
-    fn turns(point: DVec2) -> Vec4 {
-        let phases = Self::RATES[0].as_dvec4() * point.x + Self::RATES[1].as_dvec4() * point.y;
-        let all = (phases + Self::PHASES_AT_ORIGIN) * TAU.recip();
-        Vec4::from(all.to_array().map(turns::wrapped))
+        let (within, keys) = cells::<f32>(&Points::new::<f32>(&[point]));
+        (within.into(), keys[0])
     }
 }
 
-/// Where the patch with this key starts in a tile, as `unpackSnorm2x16` reads its hash.
-#[inline]
-fn offset(key: u32) -> Vec2 {
+impl<L: Lanes> Warp<L> {
+    #[inline(always)]
+    pub(super) fn at(points: &Points) -> Self {
+        let zero = L::splat(0.0);
+        let (mut shift, mut drift) = ([zero; 2], [zero; 2]);
+        let mut patches = [Patch { offset: [zero; 2], weight: zero }; PATCHES];
+        for sine in 0..4 {
+            shift[sine / 2] = shift[sine / 2] + turns::sines(phase::<L>(points, sine)) * Warp::AMPLITUDE;
+        }
+        let ([x, y], keys) = cells::<L>(points);
+        let barycentric = [x.max(y).complement(), (x - y).abs(), x.min(y)];
+        let lift = -barycentric[0].max(barycentric[1]).max(barycentric[2]) + BAND;
+        let mut weights = [zero; 3];
+        for corner in 0..3 {
+            weights[corner] = (barycentric[corner] + lift).at_least(0.0);
+        }
+        let scale =
+            L::splat(1.0) / (weights[0] * weights[0] + weights[1] * weights[1] + weights[2] * weights[2]).sqrt();
+        let (x, y) = (x.lanes(), y.lanes());
+        for corner in 0..3 {
+            let mut hashes = [0; MOST];
+            for lane in 0..L::COUNT {
+                let steps = [0, if x[lane] > y[lane] { KEY_X } else { KEY_Y }, KEY_X.wrapping_add(KEY_Y)];
+                hashes[lane] = hash(keys[lane].wrapping_add(steps[corner]));
+            }
+            // Where the patch starts in a tile, as `unpackSnorm2x16` reads its hash.
+            let mut offset = [zero; 2];
+            for axis in 0..2 {
+                let whole = L::from_fn(|lane| ((hashes[lane] << (16 - 16 * axis)).cast_signed() >> 16) as f32);
+                offset[axis] = (whole * f32::from(i16::MAX).recip()).at_least(-1.0);
+                drift[axis] = drift[axis] + barycentric[corner] * DRIFT * offset[axis];
+            }
+            patches[corner] = Patch { offset, weight: weights[corner] * scale };
+        }
+        Self { shift, drift, patches }
+    }
+}
+
+/// In turns.
+#[inline(always)]
+fn phase<L: Lanes>(points: &Points, sine: usize) -> L {
+    let rate = Vec2::new(Warp::RATES[0][sine], Warp::RATES[1][sine]).as_dvec2() / TAU;
+    let start = Warp::PHASES_AT_ORIGIN[sine] / TAU;
+    L::from_fn(|lane| turns::wrapped(points.at(lane).dot(rate) + start))
+}
+
+#[inline(always)]
+fn cells<L: Lanes>(points: &Points) -> ([L; 2], [u32; MOST]) {
+    let (mut keys, within_x) = turns::split_wide(|lane| points.at(lane).dot(Warp::LATTICE.row(0)));
+    let (rows, within_y) = turns::split_wide(|lane| points.at(lane).dot(Warp::LATTICE.row(1)));
+    for lane in 0..L::COUNT {
+        keys[lane] = keys[lane].wrapping_mul(KEY_X).wrapping_add(rows[lane].wrapping_mul(KEY_Y));
+    }
+    ([within_x, within_y], keys)
+}
+
+#[inline(always)]
+fn hash(key: u32) -> u32 {
     let hash = (key ^ key >> 16).wrapping_mul(SCRAMBLE);
-    let hash = hash ^ hash >> 15;
-    (Vec2::new((hash as i16).into(), ((hash >> 16) as i16).into()) / f32::from(i16::MAX)).max(Vec2::NEG_ONE)
+    hash ^ hash >> 15
 }

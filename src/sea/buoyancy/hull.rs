@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use glam::{UVec3, Vec3};
+use glam::{DVec2, UVec3, Vec3};
 
 use super::wetted::Corner;
 use crate::{Error, Result};
@@ -13,8 +13,10 @@ pub struct Hull {
     /// Of its bounds.
     pub(super) size: Vec3,
     volume: f32,
-    /// Working memory: the water at each vertex.
+    /// Working memory: where each vertex is, the water there, and the wet triangles.
+    pub(super) points: Vec<DVec2>,
     pub(super) corners: Vec<Corner>,
+    pub(super) wet: Vec<[Corner; 3]>,
 }
 
 impl Hull {
@@ -37,7 +39,9 @@ impl Hull {
         if volume <= 0.0 {
             return Err(Error::misuse("hull", "it holds no volume, or its triangles are wound inside out"));
         }
-        Ok(Self { corners: Vec::with_capacity(vertices.len()), vertices, triangles, size: high - low, volume })
+        let (points, corners) = (vec![DVec2::ZERO; vertices.len()], vec![Corner::default(); vertices.len()]);
+        let wet = vec![Default::default(); 2 * triangles.len()];
+        Ok(Self { points, corners, wet, vertices, triangles, size: high - low, volume })
     }
 
     /// A box of this whole size, centred on the body's origin. Its sides are cut into cells of a metre

@@ -1,6 +1,7 @@
 //! What the water does to a rigid body: pressure and drag, summed over the wet part of its hull.
 
 mod hull;
+mod load;
 #[cfg(test)]
 mod tests;
 mod wetted;
@@ -8,8 +9,8 @@ mod wetted;
 use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
 pub use hull::Hull;
 
-use self::wetted::Corner;
-use super::{Surface, Up, dispersion::GRAVITY, queries::Wanted};
+use self::{load::Coefficients, wetted::Corner};
+use super::{Surface, Up, dispersion::GRAVITY, lanes::with_widest, queries::Wanted};
 use crate::{Error, Result, parameters, parameters::Parameters};
 
 parameters! {
@@ -96,55 +97,35 @@ impl Buoyancy {
         let level_from_hull = level_from_world * Mat3::from_quat(body.rotation.normalize());
         self.sound(surface, hull, body, level_from_hull);
 
-        // How fast a unit push at a point accelerates that point, were the body a solid box.
+        // The body is taken to turn as a solid box would.
         let squares = hull.size * hull.size;
-        let (hull_from_level, inertia) = (level_from_hull.transpose(), (squares.yzx() + squares.zxy()) / 12.0);
-        let mobility = |arm: Vec3, push: Vec3| {
-            let turn = hull_from_level * arm.cross(push);
-            (1.0 + turn.dot(turn / inertia)) / body.mass
-        };
+        let gyration = ((squares.yzx() + squares.zxy()) / 12.0).sqrt();
+        let turning = Mat3::from_diagonal(gyration.recip()) * level_from_hull.transpose();
         // A body that has sunk by its own size makes no more waves.
-        let least_depth = hull.corners.iter().map(|corner| corner.depth).fold(f32::MAX, f32::min);
+        let least_depth = hull.corners.iter().map(Corner::depth).fold(f32::MAX, f32::min);
         let damping = self.damping * (1.0 - least_depth / hull.size.min_element()).clamp(0.0, 1.0);
-
-        let (mut sum, mut stiffness, mut braking) = (Forces::default(), 0.0, 0.0);
-        // How fast the hydrostatic force and torque are changing as the body moves.
-        let (mut lift_rate, mut torque_rate) = (Vec3::ZERO, Vec3::ZERO);
-        for triangle in &hull.triangles {
-            wetted::integrate(triangle.map(|index| hull.corners[index as usize]), |point, normal, area| {
-                let (squarely, mass_a_metre) = (point.slip.dot(normal), self.density * area);
-                let sliding = point.slip - squarely * normal;
-                // The face that leads and the one that trails each take half of the drag.
-                let resistance = 0.25 * self.drag * squarely.abs()
-                    + 2.0 * damping * normal.y.abs() * (self.gravity * point.depth.max(0.0)).sqrt();
-                let friction = 0.5 * self.friction * sliding.length();
-                let force =
-                    -mass_a_metre * ((self.gravity * point.head + resistance * squarely) * normal + friction * sliding);
-                sum.force += force;
-                sum.torque += point.arm.cross(force);
-                sum.displaced -= area * normal.y * point.depth;
-                let spring = -mass_a_metre * self.gravity * normal.y;
-                stiffness += spring * mobility(point.arm, Vec3::Y);
-                lift_rate -= spring * point.slip.y * Vec3::Y;
-                torque_rate -= spring * point.slip.y * point.arm.cross(Vec3::Y);
-                braking += mass_a_metre
-                    * (resistance * mobility(point.arm, normal)
-                        + friction * mobility(point.arm, sliding.normalize_or_zero()));
-            });
-        }
+        let Self { density, gravity, drag, friction, .. } = *self;
+        let coefficients = Coefficients { gravity, drag, friction, damping, turning };
+        let wet = wetted::cut(&hull.triangles, &hull.corners, &mut hull.wet);
+        let load = with_widest!(L => coefficients.load::<L>(wet));
 
         // A body that draws less than it falls in one step would hop for ever. Taking its forces from
         // some steps ahead overdamps it.
-        let stiffness = step * step * f32::max(stiffness, 0.0);
+        let stiffness = step * step * f32::max(density * load.stiffness / body.mass, 0.0);
         let steps_ahead = 24.0 * (stiffness - 1.0).clamp(0.0, 1.0);
-        sum.force += steps_ahead * step * lift_rate;
-        sum.torque += steps_ahead * step * torque_rate;
+        let force = density * (load.force + steps_ahead * step * load.lift_rate * Vec3::Y);
+        let torque = density * (load.torque + steps_ahead * step * load.torque_rate);
+        let braking = density * load.braking / body.mass;
         // The sums bound every mode's ω² and rate of decay. Semi-implicit Euler is stable while
         // step²·ω² + 2·step·rate is under 4.
         let easing = (stiffness * (1.0 + steps_ahead) + step * braking).max(1.0).recip();
-        let force = easing * sum.force + (1.0 - easing) * body.mass * self.gravity * Vec3::Y;
+        let force = easing * force + (1.0 - easing) * body.mass * self.gravity * Vec3::Y;
         let world_from_level = level_from_world.transpose();
-        Ok(Forces { force: world_from_level * force, torque: world_from_level * (easing * sum.torque), ..sum })
+        Ok(Forces {
+            force: world_from_level * force,
+            torque: world_from_level * (easing * torque),
+            displaced: load.displaced,
+        })
     }
 
     /// Finds the water at each of the hull's vertices.
@@ -152,25 +133,24 @@ impl Buoyancy {
         let centre = self.up.level_from_world() * body.position + (level_from_hull * body.centre_of_mass).as_dvec3();
         let (velocity, spin) = (self.up.level(body.velocity), self.up.level(body.angular_velocity));
         let wavenumber = surface.mean_wavenumber();
-        hull.corners.clear();
-        hull.corners.extend(hull.vertices.iter().map(|&vertex| {
-            let arm = level_from_hull * (vertex - body.centre_of_mass);
-            let (place, own_velocity) = (centre + arm.as_dvec3(), velocity + spin.cross(arm));
-            // Of waters that lie over one another, the whole hull is in one.
-            let Some(water) = surface.find(place.with_y(centre.y), Wanted::Velocity) else {
-                let depth = -hull.size.max_element();
-                return Corner { arm, depth, head: depth, slip: own_velocity };
-            };
-            let depth = (water.height() - place.y) as f32;
+        let Hull { vertices, points, corners, size, .. } = hull;
+        for ((&vertex, point), corner) in vertices.iter().zip(&mut *points).zip(&mut *corners) {
+            let (arm, depth) = (level_from_hull * (vertex - body.centre_of_mass), -size.max_element());
+            *point = centre.xz() + arm.xz().as_dvec2();
+            // As it stays where there is no water.
+            *corner = Corner::new(arm, depth, velocity + spin.cross(arm), depth);
+        }
+        // Of waters that lie over one another, the whole hull is in one.
+        surface.find_each(points, centre.y, Wanted::Velocity, |number, water| {
+            let Some(water) = water else { return };
+            let (arm, own_velocity) =
+                (corners[number].arm_and_depth.truncate(), corners[number].slip_and_head.truncate());
+            let depth = (water.height() - (centre.y + f64::from(arm.y))) as f32;
             // The waves' pressure and flow both die away with depth. The clamp keeps the pressure positive.
-            let faded = -(-wavenumber * depth.max(0.0)).exp_m1();
+            let left = if depth > 0.0 { (-wavenumber * depth).exp() } else { 1.0 };
             let rise = water.rise.clamp(-0.5 / wavenumber, 0.5 / wavenumber);
-            Corner {
-                arm,
-                depth,
-                head: depth - faded * rise,
-                slip: own_velocity - water.current - (1.0 - faded) * water.orbit,
-            }
-        }));
+            let slip = own_velocity - water.current - left * water.orbit;
+            corners[number] = Corner::new(arm, depth, slip, depth - (1.0 - left) * rise);
+        });
     }
 }

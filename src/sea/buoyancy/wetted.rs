@@ -1,49 +1,56 @@
-//! The part of a hull that is under water, as points to integrate over.
+//! The part of a hull that is under water.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 /// A point of a hull and the water there, with Y up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Corner {
-    /// From the centre of mass.
-    pub(super) arm: Vec3,
-    /// Under the surface; negative in the air.
-    pub(super) depth: f32,
-    /// The pressure, as metres of still water.
-    pub(super) head: f32,
-    /// The hull's velocity through the water.
-    pub(super) slip: Vec3,
+    /// From the centre of mass, and how far under the surface; negative in the air.
+    pub(super) arm_and_depth: Vec4,
+    /// The hull's velocity through the water, and the pressure as metres of still water.
+    pub(super) slip_and_head: Vec4,
 }
 
 impl Corner {
-    fn towards(self, other: Self, share: f32) -> Self {
+    #[inline]
+    pub(super) fn new(arm: Vec3, depth: f32, slip: Vec3, head: f32) -> Self {
+        Self { arm_and_depth: arm.extend(depth), slip_and_head: slip.extend(head) }
+    }
+
+    #[inline]
+    pub(super) fn depth(&self) -> f32 {
+        self.arm_and_depth.w
+    }
+
+    /// Where the edge to another crosses the surface.
+    #[inline]
+    fn surfacing(&self, other: &Self) -> Self {
+        const WITHOUT_DEPTH: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
+        let share = self.depth() / (self.depth() - other.depth());
         Self {
-            arm: self.arm.lerp(other.arm, share),
-            depth: self.depth + (other.depth - self.depth) * share,
-            head: self.head + (other.head - self.head) * share,
-            slip: self.slip.lerp(other.slip, share),
+            arm_and_depth: WITHOUT_DEPTH * self.arm_and_depth.lerp(other.arm_and_depth, share),
+            slip_and_head: WITHOUT_DEPTH * self.slip_and_head.lerp(other.slip_and_head, share),
         }
     }
 }
 
-/// Cuts a triangle at the surface, and shows `visit` points of the wet part, each with its outward
-/// normal and its area. The sum over them is exact for a quadratic, such as pressure times an arm.
-pub(super) fn integrate(triangle: [Corner; 3], mut visit: impl FnMut(Corner, Vec3, f32)) {
-    let (mut wet, mut count) = ([triangle[0]; 4], 0);
-    for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (triangle[from], triangle[to])) {
-        if from.depth > 0.0 {
-            (wet[count], count) = (from, count + 1);
-        }
-        if (from.depth > 0.0) != (to.depth > 0.0) {
-            let on_surface = from.towards(to, from.depth / (from.depth - to.depth));
-            (wet[count], count) = (Corner { depth: 0.0, head: 0.0, ..on_surface }, count + 1);
-        }
-    }
-    for last in 2..count {
-        let [a, b, c] = [wet[0], wet[last - 1], wet[last]];
-        let (normal, twice_area) = (b.arm - a.arm).cross(c.arm - a.arm).normalize_and_length();
+/// Cuts triangles at the surface, and gives the wet part as triangles, at most two for each.
+pub(super) fn cut<'a>(triangles: &[[u32; 3]], corners: &[Corner], room: &'a mut [[Corner; 3]]) -> &'a [[Corner; 3]] {
+    let mut total = 0;
+    for &[a, b, c] in triangles {
+        let (a, b, c) = (&corners[a as usize], &corners[b as usize], &corners[c as usize]);
+        let (mut wet, mut count) = ([*a; 4], 0);
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            visit(from.towards(to, 0.5), normal, twice_area / 6.0);
+            if from.depth() > 0.0 {
+                (wet[count], count) = (*from, count + 1);
+            }
+            if (from.depth() > 0.0) != (to.depth() > 0.0) {
+                (wet[count], count) = (from.surfacing(to), count + 1);
+            }
+        }
+        for last in 2..count {
+            (room[total], total) = ([wet[0], wet[last - 1], wet[last]], total + 1);
         }
     }
+    &room[..total]
 }

@@ -1,27 +1,24 @@
 //! One cascade's map on the CPU. Its rows are transformed only when a query first reads them, on whichever thread asks.
 
-use std::{
-    array,
-    f32::consts::{PI, TAU},
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use glam::{Vec4, Vec4Swizzles};
+
+use super::{
+    fourier::{BAND, Complex, Fourier, LONGEST, slots},
+    modes::{Clock, Modes},
+};
+use crate::sea::{
+    Sea,
+    lanes::{Lanes, MOST, with_widest},
+    turns,
 };
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
-
-use super::fourier::{Complex, Fourier, LONGEST};
-use crate::sea::{BAND_END, Sea, turns};
-
-/// The fields are real, so only the columns of modes with x ≥ 0 are transformed.
-const COLUMNS: usize = BAND_END as usize;
-const REACH: usize = COLUMNS - 1;
-/// The modes in a column.
-const WIDTH: usize = 2 * REACH + 1;
-const CONJUGATE: Vec4 = Vec4::new(1.0, -1.0, 1.0, -1.0);
-
 /// What a map's texels hold. All are indexed by where the water rests. D is the horizontal displacement.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
-    /// Dx, height, Dz, and dDx / dz.
+    /// Dx, height, Dz, and dDz / dx.
     Displacement,
     /// d height / dx, d height / dz, dDx / dx and dDz / dz.
     Slope,
@@ -29,45 +26,78 @@ pub(super) enum Field {
     Velocity,
 }
 
-type Row = [Vec4; LONGEST];
+impl Field {
+    /// How many of its channels are transformed along z. A rate along x is found afterwards, by a product.
+    fn planes(self) -> usize {
+        if self == Self::Slope { 4 } else { 3 }
+    }
+}
+
+/// Its first texel comes again after its last.
+type Row = [Vec4; LONGEST + 1];
+
+/// Room for complex numbers, which is cast to lanes of the processor's width.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Room([f32; 2 * MOST]);
+
+/// For each lane, the first of the four texels that are filtered between, which wraps, and their weights.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taps {
+    x: [u32; MOST],
+    z: [u32; MOST],
+    weights: [[f32; MOST]; 4],
+}
 
 #[derive(Debug)]
 pub(super) struct Map {
-    cascade: usize,
-    size: u16,
-    /// Of a mode, by its number along one axis.
-    gains: [f32; COLUMNS],
+    /// Texels along a side, and one less.
+    size: f32,
+    last: u8,
     transform: Mutex<Transform>,
-    /// Pairs of rows that have been transformed along x. Room for the largest map spares the checks of 8-bit indices.
-    pairs: Box<[OnceLock<[Row; 2]>; LONGEST / 2]>,
+    /// Those that have been transformed. Room for the largest map spares the checks of 8-bit indices.
+    rows: [OnceLock<Box<Row>>; LONGEST],
 }
 
 #[derive(Debug)]
 struct Transform {
-    fourier: Box<Fourier>,
-    /// Column by column, already transformed along z.
-    columns: Vec<Complex>,
+    field: Field,
+    spacing: f32,
+    fourier: Fourier,
+    /// Already transformed along z. For each few columns side by side, a line for each plane.
+    columns: Vec<Room>,
+    line: Vec<Room>,
+    /// The last to be used comes first, while the cache still has it.
+    spare_rows: Vec<Box<Row>>,
+}
+
+/// Without the padding, one row of every line would fall in the same set of the cache.
+const fn line_stride(size: usize) -> usize {
+    size + 1
 }
 
 impl Map {
-    /// To stand for a cascade that the GPU holds at `drawn_size` texels a side.
-    pub(super) fn new(cascade: usize, drawn_size: usize) -> Self {
-        // Only the first cascade is tall enough to need four texels for its shortest waves.
-        let size = if cascade == 0 { drawn_size.min(LONGEST) } else { LONGEST / 2 };
-        let columns = vec![Complex::default(); COLUMNS * column_stride(size)];
-        let pairs: Box<[_]> = (0..LONGEST / 2).map(|_| OnceLock::new()).collect();
+    pub(super) fn new(field: Field, modes: &Modes) -> Self {
+        let transform = Transform {
+            field,
+            spacing: modes.spacing,
+            fourier: Fourier::new(),
+            columns: bytemuck::zeroed_vec(BAND / MOST * field.planes() * line_stride(modes.size)),
+            line: bytemuck::zeroed_vec(modes.size),
+            spare_rows: (0..modes.size).map(|_| Box::new([Vec4::ZERO; LONGEST + 1])).collect(),
+        };
         Self {
-            cascade,
-            size: size as u16,
-            gains: array::from_fn(|mode| gain(mode as f32, size as f32, drawn_size as f32)),
-            transform: Mutex::new(Transform { fourier: Fourier::new(), columns }),
-            pairs: pairs.try_into().expect("the lengths agree"),
+            size: modes.size as f32,
+            last: (modes.size - 1) as u8,
+            transform: Mutex::new(transform),
+            rows: [const { OnceLock::new() }; LONGEST],
         }
     }
 
     /// Makes ready for another [`Self::advance`].
     pub(super) fn clear(&mut self) {
-        self.pairs.iter_mut().for_each(|pair| _ = pair.take());
+        let transform = self.transform.get_mut().unwrap_or_else(PoisonError::into_inner);
+        transform.spare_rows.extend(self.rows.iter_mut().filter_map(OnceLock::take));
     }
 
     /// What a panic left in it is overwritten before it is read.
@@ -75,139 +105,155 @@ impl Map {
         self.transform.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Turns every mode to `time` and transforms along z, as `shaders/waves/columns.comp` does.
-    pub(super) fn advance(&self, field: Field, sea: &Sea, time: f64) {
-        let Transform { fourier, columns } = &mut *self.transform();
-        let (before, after) = (&sea.cascades_before()[self.cascade], &sea.cascades()[self.cascade]);
-        let (progress, choppiness) = (sea.progress(time), sea.conditions(time).choppiness);
-        let (size, spacing) = (usize::from(self.size), TAU / after.tile_size as f32);
-        for x in 0..COLUMNS {
-            let in_band = ((COLUMNS * COLUMNS - 1 - x * x).isqrt() + 1).min(COLUMNS);
-            let [along, against] = [REACH + x, REACH - x]
-                .map(|column| [before, after].map(|cascade| &cascade.amplitudes.as_chunks::<WIDTH>().0[column]));
-            let [cosines, sines] = self.phases(field, sea, time, x);
-            let line = fourier.inverse(size, |modes| {
-                for z in 0..in_band {
-                    // The modes at z and −z turn together, so they share a vector.
-                    let both = |[before, after]: [&[Vec2; WIDTH]; 2]| {
-                        let pair = |column: &[Vec2; WIDTH]| Vec4::from((column[REACH + z], column[REACH - z]));
-                        pair(before).lerp(pair(after), progress)
-                    };
-                    let (along, against) = (both(along), both(against).zwxy() * CONJUGATE);
-                    let heights = cosines[z] * (along + against) + sines[z] * CONJUGATE * (along - against).yxwz();
-                    let vector = spacing * Vec2::new(x as f32, z as u8 as f32);
-                    // The guard is for the constant mode, which is empty.
-                    let horizontal = vector * (choppiness / (vector.length_squared() + 1e-12).sqrt());
-                    let mirror = CONJUGATE.xy();
-                    modes[z] = Complex::splat(heights.xy()).times(factors(field, vector, horizontal));
-                    modes[(size - z) & (size - 1)] =
-                        Complex::splat(heights.zw()).times(factors(field, mirror * vector, mirror * horizontal));
-                }
-            });
-            columns[x * column_stride(size)..][..size].copy_from_slice(line);
+    /// Turns every mode to `time` and transforms along z.
+    pub(super) fn advance(&self, modes: &Modes, sea: &Sea, time: f64) {
+        let transform = &mut *self.transform();
+        let clock = Clock::new(sea, time, transform.field == Field::Velocity);
+        let choppiness = sea.conditions(time).choppiness;
+        match modes.size {
+            LONGEST => with_widest!(L => transform.columns::<L, LONGEST>(modes, clock, choppiness)),
+            _ => with_widest!(L => transform.columns::<L, { LONGEST / 2 }>(modes, clock, choppiness)),
         }
     }
 
-    /// The cosine and sine of ωt, or their rates, for the modes of one column with z ≥ 0, times their gains.
-    fn phases(&self, field: Field, sea: &Sea, time: f64, x: usize) -> [[f32; COLUMNS]; 2] {
-        let counts = &sea.cascades()[self.cascade].turns[(REACH + x) * WIDTH + REACH..][..COLUMNS];
-        let (clock, frequency_step) = (sea.loop_fraction(time), TAU / sea.state().loop_period);
-        let mut phases = [[0.0; COLUMNS]; 2];
-        for (index, counts) in counts.as_chunks::<4>().0.iter().enumerate() {
-            // The product wraps to the phase.
-            let mut phase = Vec4::from(counts.map(|count| count.wrapping_mul(clock) as i32 as f32)) / 4_294_967_296.0;
-            let mut gain = self.gains[x] * Vec4::from_slice(&self.gains[4 * index..]);
-            if let Field::Velocity = field {
-                (phase, gain) =
-                    (phase + 0.25, gain * frequency_step * Vec4::from(counts.map(|count| count as i32 as f32)));
-            }
-            (gain * turns::sines(phase + 0.25)).write_to_slice(&mut phases[0][4 * index..]);
-            (gain * turns::sines(phase)).write_to_slice(&mut phases[1][4 * index..]);
-        }
-        phases
-    }
-
-    /// Texels along a side.
-    pub(super) fn size(&self) -> f32 {
-        self.size.into()
-    }
-
-    /// Filters between texel (x, z), which wraps, and the next ones. Every lane of a share is the same.
+    /// For a spot in each lane: its x and z as fractions of the tile, and then a weight.
     #[inline(always)]
-    pub(super) fn filter(&self, [x, z]: [u32; 2], [share_x, share_z]: [Vec4; 2]) -> Vec4 {
-        let row = |z: u32| {
-            let row = self.row(z);
-            let (from, to) = (row[self.wrapped(x)], row[self.wrapped(x.wrapping_add(1))]);
-            from + (to - from) * share_x
-        };
-        let (from, to) = (row(z), row(z.wrapping_add(1)));
-        from + (to - from) * share_z
+    pub(super) fn taps<L: Lanes>(&self, spots: &[Vec4; MOST]) -> Taps {
+        let [x, z, weight, _] = L::channels(spots);
+        let ((x, right), (z, far)) = (turns::split(x * self.size), turns::split(z * self.size));
+        let (left, near, far) = (right.complement(), far.complement() * weight, far * weight);
+        let weights = [(near * left).lanes(), (near * right).lanes(), (far * left).lanes(), (far * right).lanes()];
+        Taps { x, z, weights }
     }
 
-    /// The texel nearest to the x and y of a fraction of the tile.
+    /// One lane's weighted sum.
     #[inline(always)]
-    pub(super) fn nearest(&self, place: Vec4) -> Vec4 {
-        let ([x, z, ..], _) = turns::split(place * self.size() + 0.5);
-        self.row(z)[self.wrapped(x)]
+    pub(super) fn read(&self, Taps { x, z, weights }: &Taps, lane: usize) -> Vec4 {
+        let (x, near, far) = (self.wrapped(x[lane]), self.row(z[lane]), self.row(z[lane].wrapping_add(1)));
+        (near[x] * weights[0][lane] + near[x + 1] * weights[1][lane])
+            + (far[x] * weights[2][lane] + far[x + 1] * weights[3][lane])
+    }
+
+    /// Both at once, for one spot.
+    #[inline(always)]
+    pub(super) fn filtered(&self, spot: Vec4) -> Vec4 {
+        self.read(&self.taps::<f32>(&[spot; MOST]), 0)
+    }
+
+    /// The same from the nearest texel alone.
+    #[inline(always)]
+    pub(super) fn nearest(&self, spot: Vec4) -> Vec4 {
+        let ([x, z, ..], _) = turns::split(spot * self.size + 0.5);
+        self.row(z)[self.wrapped(x)] * spot.zzzz()
     }
 
     #[inline(always)]
     fn wrapped(&self, index: u32) -> usize {
-        (index as u8 & (self.size - 1) as u8).into()
+        (index as u8 & self.last).into()
     }
 
     #[inline(always)]
     fn row(&self, z: u32) -> &Row {
         let z = self.wrapped(z);
-        &self.pairs[z / 2].get_or_init(|| self.transform_rows(z / 2))[z % 2]
-    }
-
-    /// Two real rows travel as one complex line.
-    fn transform_rows(&self, pair: usize) -> [Row; 2] {
-        let Transform { fourier, columns } = &mut *self.transform();
-        let size = usize::from(self.size);
-        let line = fourier.inverse(size, |modes| {
-            for (x, column) in columns.chunks_exact(column_stride(size)).enumerate() {
-                let [along, against] = column[2 * pair].plus_and_minus_i(column[2 * pair + 1]);
-                modes[(size - x) & (size - 1)] = Complex { imaginary: -against.imaginary, ..against };
-                modes[x] = along;
-            }
-        });
-        let mut rows = [[Vec4::ZERO; LONGEST]; 2];
-        for (x, value) in line.iter().enumerate() {
-            (rows[0][x], rows[1][x]) = (value.real, value.imaginary);
+        match self.rows[z].get() {
+            Some(row) => row,
+            None => self.missing_row(z),
         }
-        rows
+    }
+
+    #[cold]
+    fn missing_row(&self, z: usize) -> &Row {
+        let transform = &mut *self.transform();
+        // Another thread may have made it while this one waited.
+        if self.rows[z].get().is_none() {
+            match usize::from(self.last) + 1 {
+                LONGEST => with_widest!(L => transform.rows::<L, LONGEST>(z, &self.rows)),
+                _ => with_widest!(L => transform.rows::<L, { LONGEST / 2 }>(z, &self.rows)),
+            }
+        }
+        self.rows[z].get().expect("it has been made")
     }
 }
 
-/// Without the padding, one row of every column would fall in the same set of the cache.
-fn column_stride(size: usize) -> usize {
-    size + 2
-}
-
-/// What a mode's height is multiplied by for each lane: D is i·heading, and a derivative i·k.
-#[inline]
-fn factors(field: Field, vector: Vec2, horizontal: Vec2) -> Complex {
-    match field {
-        Field::Displacement | Field::Velocity => Complex {
-            real: Vec4::new(0.0, 1.0, 0.0, -horizontal.x * vector.y),
-            imaginary: Vec4::new(horizontal.x, 0.0, horizontal.y, 0.0),
-        },
-        Field::Slope => Complex {
-            real: Vec4::from((Vec2::ZERO, -horizontal * vector)),
-            imaginary: Vec4::from((vector, Vec2::ZERO)),
-        },
+impl Transform {
+    #[inline(always)]
+    fn along_x<L: Lanes>(spacing: f32, first: usize) -> L {
+        (L::from_fn(|lane| lane as f32) + first as f32) * spacing
     }
-}
 
-/// Linear filtering dulls short waves, the more so on a coarser map. This is the scale that brings a
-/// mode filtered at `size` closest, in the mean square, to the same mode filtered at `drawn_size`.
-fn gain(mode: f32, size: f32, drawn_size: f32) -> f32 {
-    let response = |cycles: f32| if cycles == 0.0 { 1.0 } else { ((PI * cycles).sin() / (PI * cycles)).powi(2) };
-    let overlap = |other: f32| -> f32 {
-        let images = (-3..=3).map(|image| mode + image as f32 * other);
-        images.map(|image| response(image / size) * response(image / other)).sum()
-    };
-    overlap(drawn_size) / overlap(size)
+    /// Each lane is a column.
+    #[inline(always)]
+    fn columns<L: Lanes, const SIZE: usize>(&mut self, modes: &Modes, clock: Clock, choppiness: f32) {
+        let (field, stride) = (self.field, line_stride(SIZE));
+        let columns: &mut [Complex<L>] = cast_slice_mut(&mut self.columns);
+        for (block, lines) in columns.chunks_exact_mut(field.planes() * stride).enumerate() {
+            let along_x: L = Self::along_x(self.spacing, block * L::COUNT);
+            for z in 0..BAND {
+                let (heights, inverse_wavenumber) = modes.at::<L>(clock, block * L::COUNT, z);
+                let (slots, reach) = (slots::<SIZE>(z), inverse_wavenumber * choppiness);
+                for side in 0..2 {
+                    let (height, slot) = (heights[side], slots[side]);
+                    let along_z = L::splat([self.spacing, -self.spacing][side] * z as u8 as f32);
+                    // D is i times the heading, and a derivative i·k.
+                    if field == Field::Slope {
+                        lines[slot] = height.times_i() * along_x;
+                        lines[slot + stride] = height.times_i() * along_z;
+                        lines[slot + 2 * stride] = height * -(reach * along_x * along_x);
+                        lines[slot + 3 * stride] = height * -(reach * along_z * along_z);
+                    } else {
+                        lines[slot] = height.times_i() * (reach * along_x);
+                        lines[slot + stride] = height;
+                        lines[slot + 2 * stride] = height.times_i() * (reach * along_z);
+                    }
+                }
+            }
+            for line in lines.chunks_exact_mut(stride) {
+                self.fourier.inverse::<L, SIZE>(line);
+            }
+        }
+    }
+
+    /// Makes row `z` and those beside it. Each four lanes are a texel, and two real rows travel as one complex line.
+    #[inline(always)]
+    fn rows<L: Lanes, const SIZE: usize>(&mut self, z: usize, rows: &[OnceLock<Box<Row>>; LONGEST]) {
+        let (planes, stride, pairs) = (self.field.planes(), line_stride(SIZE), L::COUNT / 4);
+        let first = z / (2 * pairs) * (2 * pairs);
+        let columns: &[Complex<L>] = cast_slice(&self.columns);
+        let texels = &mut cast_slice_mut::<_, Vec4>(&mut self.line)[..2 * pairs * SIZE];
+        for (block, lines) in columns.chunks_exact(planes * stride).enumerate() {
+            let along_x: L = Self::along_x(self.spacing, block * L::COUNT);
+            for pair in 0..pairs {
+                // The real and the imaginary channels of the modes at x, and then of those at −x.
+                let (mut parts, mut even, mut odd) = ([[L::zeroed(); 4]; 4], Complex::zeroed(), Complex::zeroed());
+                #[expect(clippy::needless_range_loop, reason = "it is the inner index")]
+                for plane in 0..4 {
+                    let at = plane * stride + first + 2 * pair;
+                    (even, odd) = if plane < 3 || planes == 4 {
+                        (lines[at], lines[at + 1])
+                    } else {
+                        (even.times_i() * along_x, odd.times_i() * along_x)
+                    };
+                    let (along, against) = (even + odd.times_i(), even - odd.times_i());
+                    (parts[0][plane], parts[1][plane]) = (along.real, along.imaginary);
+                    (parts[2][plane], parts[3][plane]) = (against.real, -against.imaginary);
+                }
+                for side in 0..2 {
+                    let (real, imaginary) = (L::texels(parts[2 * side]), L::texels(parts[2 * side + 1]));
+                    for lane in 0..L::COUNT {
+                        let at = 2 * pairs * slots::<SIZE>(block * L::COUNT + lane)[side] + pair;
+                        (texels[at], texels[at + pairs]) = (real[lane], imaginary[lane]);
+                    }
+                }
+            }
+        }
+        self.fourier.inverse::<L, SIZE>(cast_slice_mut(texels));
+        for (number, home) in rows[first..first + 2 * pairs].iter().enumerate() {
+            let mut row = self.spare_rows.pop().expect("there is one for each row");
+            for (texel, all) in row.iter_mut().zip(texels.chunks_exact(2 * pairs)) {
+                *texel = all[number % 2 * pairs + number / 2];
+            }
+            row[SIZE] = row[0];
+            home.get_or_init(|| row);
+        }
+    }
 }

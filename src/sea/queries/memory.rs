@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::map::{Field, Map};
+use super::{
+    map::{Field, Map},
+    modes::Modes,
+};
 use crate::{
     Error, Result,
     sea::{Resolution, Sea},
@@ -16,6 +19,12 @@ pub enum Detail {
     Waves,
     /// Down to 33 cm, for small things and small waters.
     Ripples,
+}
+
+impl Detail {
+    pub(super) fn cascades(self) -> usize {
+        if self == Self::Waves { 2 } else { 3 }
+    }
 }
 
 /// The working memory for asking where the water is. Keep it from frame to frame:
@@ -35,6 +44,8 @@ pub struct Queries {
     resolution: Option<Resolution>,
     /// The amplitudes and the time that the fresh maps hold.
     moment: Option<(Arc<()>, f64)>,
+    /// Of each cascade.
+    modes: OnceLock<Vec<Modes>>,
     /// For each [`Field`], a map of each cascade.
     maps: [OnceLock<Vec<Map>>; 3],
     is_fresh: [OnceLock<()>; 3],
@@ -59,9 +70,12 @@ impl Queries {
             return Err(Error::misuse("time", "it is not finite"));
         }
         if self.resolution.replace(sea.state().resolution) != self.resolution {
-            self.maps = Default::default();
+            (self.modes, self.maps) = Default::default();
         }
         if !self.holds(sea, time) {
+            if self.moment.as_ref().is_none_or(|(revision, _)| !Arc::ptr_eq(revision, sea.revision())) {
+                self.modes.get_mut().into_iter().flatten().for_each(|modes| modes.follow(sea));
+            }
             self.moment = Some((sea.revision().clone(), time));
             let stale = self
                 .maps
@@ -79,11 +93,19 @@ impl Queries {
 
     #[inline]
     pub(super) fn maps(&self, field: Field, sea: &Sea, time: f64) -> &[Map] {
-        let maps = self.maps[field as usize].get_or_init(|| {
-            let cascades = if self.detail == Detail::Waves { 2 } else { 3 };
-            (0..cascades).map(|cascade| Map::new(cascade, sea.state().resolution.texels() as usize)).collect()
-        });
-        self.is_fresh[field as usize].get_or_init(|| maps.iter().for_each(|map| map.advance(field, sea, time)));
+        match (self.is_fresh[field as usize].get(), self.maps[field as usize].get()) {
+            (Some(()), Some(maps)) => maps,
+            _ => self.advanced(field, sea, time),
+        }
+    }
+
+    #[cold]
+    fn advanced(&self, field: Field, sea: &Sea, time: f64) -> &[Map] {
+        let cascades = self.detail.cascades();
+        let modes = self.modes.get_or_init(|| (0..cascades).map(|cascade| Modes::new(cascade, sea)).collect());
+        let maps = self.maps[field as usize].get_or_init(|| modes.iter().map(|modes| Map::new(field, modes)).collect());
+        self.is_fresh[field as usize]
+            .get_or_init(|| maps.iter().zip(modes).for_each(|(map, modes)| map.advance(modes, sea, time)));
         maps
     }
 }

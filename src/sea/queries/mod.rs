@@ -4,9 +4,11 @@ mod answers;
 mod fourier;
 mod map;
 mod memory;
+mod modes;
 mod ray;
 mod sea;
 mod shallow;
+mod site;
 mod surf;
 
 #[cfg(test)]

@@ -1,19 +1,24 @@
 //! The sea alone: its waves, turned and scaled by zones, and its surf.
 
-use std::{array, f64::consts::TAU};
+use std::array;
 
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
     answers::{Sample, Wanted},
-    map::{Field, Map},
+    map::{Field, Taps},
     memory::{Detail, Queries},
-    surf::{Breakers, OPEN_WATER, surf_at},
+    site::{Site, Spots},
+    surf::{Breakers, surf_at},
 };
 use crate::{
     glsl::glsl_constants,
     sea::{
-        Conditions, Sea, Shore, SurfMoment, TILE_SIZES, Warp, turns, warp::Patches, weather::WaveTrain, zones::Zoned,
+        Conditions, Sea, Shore, SurfMoment,
+        lanes::{Lanes, Points, with_widest},
+        warp::PATCHES,
+        weather::WaveTrain,
+        zones::Zoned,
     },
 };
 
@@ -22,8 +27,7 @@ glsl_constants! { "include/waves.glsl":
 }
 
 /// Each step of a point's search waits for the last one's fetch, so this many points take their steps in turn.
-const BATCH: usize = 16;
-const TILES_A_METRE: [f64; 3] = [TILE_SIZES[0].recip(), TILE_SIZES[1].recip(), TILE_SIZES[2].recip()];
+pub(super) const BATCH: usize = 32;
 
 /// The sea's surface at one time.
 #[derive(Debug)]
@@ -38,19 +42,13 @@ pub(super) struct SeaSurface<'a> {
     is_gentle: bool,
 }
 
-/// What is worked out once for a point, and what has been found there so far.
-#[derive(Clone, Copy, Default)]
-struct Site {
-    point: DVec2,
-    /// As fractions of the tiles of the first two cascades, and of the third.
-    places: [Vec4; 2],
-    patches: Patches,
-    weights: Vec4,
-    /// How far the water that is over the point has come from its rest: x, z, x, z.
-    horizontal: Vec4,
-    /// [`Field::Displacement`] there.
-    moved: Vec4,
-    surf_height: f32,
+/// Many points that have been searched together.
+struct Batch {
+    sites: [Site; BATCH],
+    /// For each four of them.
+    breakers: [Option<Breakers>; BATCH / 4],
+    spots: [Spots<BATCH>; 3],
+    room: [Taps; PATCHES * BATCH / 4],
 }
 
 impl<'a> SeaSurface<'a> {
@@ -66,53 +64,79 @@ impl<'a> SeaSurface<'a> {
         Self { queries, sea, time, level: sea.level(time), shore, trains, is_gentle }
     }
 
-    /// The surface's y over many points, without zones.
-    pub fn heights(&self, points: &[DVec2], heights: &mut [f64]) {
-        let mut sites = [Site::default(); BATCH];
-        for (points, heights) in points.chunks(BATCH).zip(heights.chunks_mut(BATCH)) {
-            let sites = &mut sites[..points.len()];
-            for (sites, points) in sites.chunks_mut(4).zip(points.chunks(4)) {
-                self.place(sites, points);
+    /// [`Self::at`] for many points that no zone reaches. `answer` is also given each one's place in the list.
+    #[inline(always)]
+    pub fn at_each(&self, points: &[DVec2], wanted: Wanted, mut answer: impl FnMut(usize, Sample)) {
+        let mut batch = Batch {
+            sites: [Site::default(); BATCH],
+            breakers: [None; BATCH / 4],
+            spots: array::from_fn(Spots::new),
+            room: [Taps::default(); _],
+        };
+        for (start, points) in (0..).step_by(BATCH).zip(points.chunks(BATCH)) {
+            self.survey(points, &mut batch);
+            for (number, site) in batch.sites[..points.len()].iter().enumerate() {
+                let breakers = batch.breakers[number / 4].as_ref().filter(|_| wanted > Wanted::Height);
+                let mut sum = Sample { level: self.level, rise: site.surf_rise(1.0), ..Sample::default() };
+                self.add_waves(site, Vec2::X, breakers.is_some(), wanted, &mut sum);
+                if let Some(breakers) = breakers {
+                    self.add_surf(&breakers.picked(|four| Vec4::splat(four[number % 4])), 1.0, wanted, &mut sum);
+                }
+                answer(start + number, sum);
             }
-            self.search(sites);
-            heights.iter_mut().zip(sites).for_each(|(height, site)| *height = self.height_of(site));
         }
+    }
+
+    fn survey(&self, points: &[DVec2], Batch { sites, breakers, spots, room }: &mut Batch) {
+        with_widest!(L => {
+            self.place::<L>(points, sites, breakers);
+            self.search::<L, BATCH>((sites, points.len()), spots, room);
+        });
     }
 
     /// `left` scales each cascade, and its first the surf too.
     #[inline]
     pub fn at(&self, point: DVec2, zoned: &Zoned, left: Vec4, wanted: Wanted) -> Sample {
-        let mut site = [Site::default()];
-        let breaker = self.place(&mut site, &[point]);
-        let (weights, surf_height) = (zoned.waves * left * site[0].weights, site[0].surf_height);
-        let of_surf = zoned.waves * left.x;
-        let mut sum = Sample {
-            level: self.level + f64::from(zoned.level),
-            rise: if point.is_finite() { of_surf * surf_height } else { f32::NAN },
-            ..Sample::default()
-        };
+        let (mut site, mut breaker) = ([Site::default()], [None]);
+        self.place_one(point, &mut site, &mut breaker);
+        let (weights, of_surf) = (zoned.waves * left * site[0].weights, zoned.waves * left.x);
+        let level = self.level + f64::from(zoned.level);
+        let mut sum = Sample { level, rise: site[0].surf_rise(of_surf), ..Sample::default() };
         for turn in zoned.turns.iter().filter(|turn| turn.weight > 0.0) {
             if site[0].point != turn.point {
-                self.place(&mut site, &[turn.point]);
+                self.place_one(turn.point, &mut site, &mut [None]);
             }
-            site[0] = Site { weights: turn.weight * weights, moved: Vec4::ZERO, ..site[0] };
-            self.search(&mut site);
-            let [site] = &site;
-            sum.rise += site.moved.y;
-            sum.sway += turn.rotation.rotate(site.moved.xz());
-            if wanted >= Wanted::Velocity {
-                let velocity = self.velocity(site);
-                sum.orbit += turn.rotation.rotate(velocity.xz()).extend(velocity.y).xzy();
-            }
-            if wanted >= Wanted::Normal || wanted == Wanted::Velocity && breaker.is_some() {
-                sum.slope += turn.rotation.rotate(self.slope(site));
-            }
-            if wanted >= Wanted::Foam {
-                sum.breaking += self.whitecap(site) * site.weights.y * site.weights.y;
-            }
+            site[0].weights = turn.weight * weights;
+            self.search::<f32, 1>((&mut site, 1), &mut array::from_fn(Spots::new), &mut [Taps::default(); PATCHES]);
+            self.add_waves(&site[0], turn.rotation, breaker[0].is_some(), wanted, &mut sum);
         }
-        sum.foam = sum.breaking;
-        let Some(breaker) = breaker else { return sum };
+        if let [Some(breaker)] = &breaker {
+            self.add_surf(breaker, of_surf, wanted, &mut sum);
+        }
+        sum
+    }
+
+    /// One pattern of them, which a zone may have turned.
+    #[inline(always)]
+    fn add_waves(&self, site: &Site, rotation: Vec2, is_in_surf: bool, wanted: Wanted, sum: &mut Sample) {
+        sum.rise += site.moved.y;
+        sum.sway += rotation.rotate(site.moved.xz());
+        if wanted >= Wanted::Velocity {
+            let velocity = self.velocity(site);
+            sum.orbit += rotation.rotate(velocity.xz()).extend(velocity.y).xzy();
+        }
+        if wanted >= Wanted::Normal || wanted == Wanted::Velocity && is_in_surf {
+            sum.slope += rotation.rotate(self.slope(site));
+        }
+        if wanted >= Wanted::Foam {
+            sum.breaking += self.whitecap(site) * site.weights.y * site.weights.y;
+            sum.foam = sum.breaking;
+        }
+    }
+
+    /// All but its height.
+    #[inline]
+    fn add_surf(&self, breaker: &Breakers, of_surf: f32, wanted: Wanted, sum: &mut Sample) {
         sum.ground = Some(self.level - f64::from(breaker.depth()));
         if wanted >= Wanted::Velocity {
             let (slope, rate, flow) = breaker.motion();
@@ -125,7 +149,6 @@ impl<'a> SeaSurface<'a> {
             let [breaking, foam] = breaker.white_water().map(|share| share * of_surf.min(1.0));
             (sum.breaking, sum.foam) = (sum.breaking.max(breaking), sum.foam.max(foam));
         }
-        sum
     }
 
     /// How white a crest is as it breaks. The picture's whitecaps are born in the same places.
@@ -133,8 +156,7 @@ impl<'a> SeaSurface<'a> {
         // The second cascade's waves break only where they ride the first's.
         const WORTH: Vec2 = Vec2::new(1.0, 0.5);
         let maps = self.queries.maps(Field::Slope, self.sea, self.time);
-        let compression =
-            [Vec4::X, Vec4::Y].map(|weights| -Site { weights, ..*site }.sum(&maps[..2]).zw().element_sum());
+        let compression = [0, 1].map(|cascade| -site.read(maps, cascade).zw().element_sum());
         let conditions = self.sea.conditions(self.time);
         let (start, sharpness) = conditions.breaking();
         let excess = Vec2::from(compression) / conditions.choppiness.max(f32::MIN_POSITIVE) - start.xy();
@@ -175,97 +197,64 @@ impl<'a> SeaSurface<'a> {
         velocity
     }
 
-    /// Starts the sites of up to four points.
-    #[inline]
-    fn place(&self, sites: &mut [Site], points: &[DVec2]) -> Option<Breakers> {
-        let (weights, breakers) = self.shore.as_ref().map_or((OPEN_WATER, None), |(shore, moment)| {
-            surf_at(shore, moment, array::from_fn(|lane| points[lane.min(points.len() - 1)]))
-        });
-        let surf_heights = breakers.as_ref().map_or(Vec4::ZERO, |breakers| breakers.rise(Vec4::ZERO));
-        for (lane, (site, &point)) in sites.iter_mut().zip(points).enumerate() {
-            let in_tile = |cascade: usize| (point * TILES_A_METRE[cascade]).to_array().map(turns::wrapped).into();
-            let [first, second, third]: [Vec2; 3] = array::from_fn(in_tile);
-            let Warp { shift, drift, patches } = Warp::at(point);
-            let places = [
-                Vec4::from((first, second + (shift + drift) * TILES_A_METRE[1] as f32)),
-                (third + shift * TILES_A_METRE[2] as f32).xyxy(),
-            ];
-            *site = Site {
-                point,
-                places,
-                patches,
-                weights: weights.col(lane),
-                surf_height: surf_heights[lane],
-                ..Site::default()
-            };
-        }
-        breakers
+    fn place_one(&self, point: DVec2, site: &mut [Site; 1], breaker: &mut [Option<Breakers>; 1]) {
+        self.place::<f32>(&[point], site, breaker);
     }
 
-    /// Undoes the horizontal displacement by the same steps as `tw_sea_over`, or by fewer if that is enough.
-    fn search(&self, sites: &mut [Site]) {
-        let maps = self.queries.maps(Field::Displacement, self.sea, self.time);
-        let steps = [2, 2, maps.len(), maps.len()];
-        if self.is_gentle {
-            for site in &mut *sites {
-                site.moved =
-                    site.weights.x * site.patches.blend(|offset| maps[0].nearest(site.places[0] + offset.xyxy()));
+    /// Starts a site for each point, and the surf of each four. Each loop is short enough for its turns to overlap.
+    #[inline(always)]
+    fn place<L: Lanes>(&self, points: &[DVec2], sites: &mut [Site], fours: &mut [Option<Breakers>]) {
+        for (group, points) in points.chunks(L::COUNT).enumerate() {
+            Site::place::<L>(&mut sites[group * L::COUNT..], &Points::new::<L>(points), self.queries.detail.cascades());
+        }
+        let Some((shore, moment)) = &self.shore else {
+            return sites.iter_mut().take(points.len()).for_each(|site| site.weights = Vec4::ONE);
+        };
+        for (group, points) in points.chunks(L::COUNT).enumerate() {
+            let ([first, second, third], breakers) = surf_at::<L>(shore, moment, &Points::new::<L>(points));
+            let weights = L::texels([first, second, third, third]);
+            sites[group * L::COUNT..][..L::COUNT].iter_mut().zip(weights).for_each(|(site, all)| site.weights = all);
+            for four in 0..L::COUNT.div_ceil(4) {
+                fours[group * L::COUNT / 4 + four] =
+                    breakers.as_ref().map(|all| all.picked(|lanes| lanes.four(4 * four)));
             }
         }
+        for (sites, four) in sites[..points.len()].chunks_mut(4).zip(fours) {
+            let heights = four.as_ref().map_or(Vec4::ZERO, |four| four.rise(Vec4::ZERO));
+            sites.iter_mut().zip(heights.to_array()).for_each(|(site, height)| site.surf_height = height);
+        }
+    }
+
+    /// Undoes the horizontal displacement of the first `count` sites by the same steps as `tw_sea_over`, or by fewer if
+    /// that is enough.
+    #[inline(always)]
+    fn search<L: Lanes, const SITES: usize>(
+        &self,
+        (sites, count): (&mut [Site; SITES], usize),
+        spots: &mut [Spots<SITES>; 3],
+        room: &mut [Taps],
+    ) {
+        let maps = self.queries.maps(Field::Displacement, self.sea, self.time);
+        let steps = [2, 2, maps.len(), maps.len()];
+        for spots in &mut spots[..maps.len()] {
+            spots.list(&sites[..count]);
+        }
+        sites[..count].iter_mut().for_each(|site| site.moved = Vec4::ZERO);
+        if self.is_gentle {
+            spots[0].add_nearest(&maps[0], sites);
+        }
         for &cascades in &steps[if self.is_gentle { 2 } else { 0 }..] {
-            for site in &mut *sites {
-                site.horizontal = site.moved.xzxz();
-                site.moved = site.sum(&maps[..cascades]);
+            sites[..count].iter_mut().for_each(Site::step_back);
+            for (spots, map) in spots.iter().zip(&maps[..cascades]) {
+                spots.add::<L>(map, sites, room);
             }
             for train in self.trains.iter().map_while(Option::as_ref) {
-                for site in &mut *sites {
+                for site in &mut sites[..count] {
                     let (_, horizontal, phase) = site.gerstner(train);
                     site.moved +=
                         Vec4::new(-phase.y * horizontal.x, phase.x * train.amplitude, -phase.y * horizontal.y, 0.0);
                 }
             }
         }
-    }
-
-    #[inline]
-    fn height_of(&self, site: &Site) -> f64 {
-        let rise = if site.point.is_finite() { site.moved.y + site.surf_height } else { f32::NAN };
-        self.level + f64::from(rise)
-    }
-}
-
-/// A map at the x and y of a fraction of its tile.
-#[inline(always)]
-fn filtered(map: &Map, place: Vec4) -> Vec4 {
-    let ([x, z, ..], shares) = turns::split(place * map.size());
-    map.filter([x, z], [shares.xxxx(), shares.yyyy()])
-}
-
-impl Site {
-    /// The cascades' weighted sum where the water rests.
-    #[inline(always)]
-    fn sum(&self, maps: &[Map]) -> Vec4 {
-        let [first, second, third @ ..] = maps else { unreachable!("every detail has two cascades") };
-        let rest =
-            self.places[0] - self.horizontal * Vec2::new(TILES_A_METRE[0] as f32, TILES_A_METRE[1] as f32).xxyy();
-        let mut sum = self.weights.xxxx() * self.patches.blend(|offset| filtered(first, rest + offset.xyxy()))
-            + self.weights.yyyy() * filtered(second, rest.zwzw());
-        if let [third] = third {
-            sum += self.weights.zzzz() * filtered(third, self.places[1] - self.horizontal * TILES_A_METRE[2] as f32);
-        }
-        sum
-    }
-
-    /// An authored wave's vector, its horizontal amplitude, and the weighted cosine and sine of its phase where the
-    /// water rests.
-    #[inline]
-    fn gerstner(&self, train: &WaveTrain) -> (Vec2, Vec2, Vec2) {
-        let phase = (train.vector.dot(self.point - self.horizontal.xy().as_dvec2()) + train.phase) * TAU.recip();
-        let vector = train.vector.as_vec2();
-        (
-            vector,
-            train.horizontal_amplitude * vector.normalize(),
-            self.weights.x * turns::direction(turns::wrapped(phase)),
-        )
     }
 }

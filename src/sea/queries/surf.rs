@@ -1,17 +1,18 @@
-//! The CPU's form of `tw_surf` and `tw_surf_height` in `shaders/include/shore.glsl`. It works on four
-//! points at once, one in each lane, and its angles are in turns.
+//! The CPU's form of `tw_surf` and `tw_surf_height` in `shaders/include/shore.glsl`. It works on a
+//! point in each lane, and its angles are in turns.
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, IVec2, Mat4, Vec2, Vec4};
+use glam::{DVec2, IVec2, Vec2, Vec4};
 
 use crate::{
     glsl::glsl_constants,
     sea::{
         Shore, SurfMoment,
+        lanes::{Lanes, MOST, Points},
         shore::{
-            FAST_BEAT_SHIFT, HANDED_OVER_1, Resident, SLOW_BEAT_SHIFT, THINNEST_WATER, TrainMoment, WAVES_IN_A_SET,
-            tile,
+            FAST_BEAT_SHIFT, HANDED_OVER_1, SLOW_BEAT_SHIFT, THINNEST_WATER, TrainMoment, WAVES_IN_A_SET,
+            tile::{self, TilePlaces},
         },
         turns,
     },
@@ -50,169 +51,185 @@ glsl_constants! { "include/queries.glsl":
     LEAST_FLOW_DEPTH: f32 = TW_LEAST_FLOW_DEPTH;
 }
 
-/// The cascades' weights at four points that no shore affects.
-pub(super) const OPEN_WATER: Mat4 = Mat4::from_cols_array(&[1.0; 16]);
-
-/// The train of surf that passes each of four points.
+/// The train of surf that passes each lane's point.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Breakers {
-    depth: Vec4,
-    wave_vector: [Vec4; 2],
+pub(super) struct Breakers<L = Vec4> {
+    depth: L,
+    wave_vector: [L; 2],
     frequency: f32,
-    age: Vec4,
-    height: Vec4,
-    steepness: Vec4,
-    run_up: Vec4,
+    age: L,
+    height: L,
+    steepness: L,
+    run_up: L,
 }
 
-/// Where a point lies in the shore: `TwShoreSite`.
-#[derive(Clone, Copy, Default)]
-struct Site<'a> {
-    resident: Option<&'a Resident>,
-    /// From the origin of the lattice.
-    point: DVec2,
-    place: Vec2,
-    presence: f32,
-    inside: f32,
-}
-
-impl<'a> Site<'a> {
-    #[inline]
-    fn find(shore: &'a Shore, point: DVec2, time: f64) -> Self {
-        // The shares of a map or a tile that lie between a point and its borders.
-        let inward = |place: Vec2| smoothstep(0.0, SHORE_RIM, (0.5 - (place - 0.5).abs()).extend(0.0).extend(0.0));
-        let bounded = shore.bounds.map_or(Vec4::ONE, |[min, max]| inward(((point - min) / (max - min)).as_vec2()));
-        let (bounded, point) = (bounded.x.min(bounded.y), point - shore.lattice.origin);
-        // Not `floor`, which is a call on the baseline x86-64.
-        let tiles = point / shore.lattice.tile_size();
-        let index = tiles.as_ivec2().saturating_sub(IVec2::from(tiles.cmplt(tiles.as_ivec2().as_dvec2())));
-        let Some(resident) = shore.resident(index).filter(|_| bounded > 0.0 && point.is_finite()) else {
-            return Self::default();
-        };
-        let place = (tiles - index.as_dvec2()).as_vec2();
-        let (inward, mut presence) = (inward(place), resident.presence(time));
-        if inward.x.min(inward.y) < 1.0 {
-            let side = IVec2::select(place.cmplt(Vec2::splat(0.5)), IVec2::NEG_ONE, IVec2::ONE);
-            let [own, x, z, corner] = shore.presences(resident, side, time).to_array();
-            let rows = Vec2::new(corner, x).lerp(Vec2::new(z, own), inward.x);
-            presence = rows.x + (rows.y - rows.x) * inward.y;
+impl<L: Lanes> Breakers<L> {
+    /// Those of the four lanes that `pick` takes.
+    #[inline(always)]
+    pub(super) fn picked(&self, pick: impl Fn(L) -> Vec4) -> Breakers {
+        Breakers {
+            depth: pick(self.depth),
+            wave_vector: [pick(self.wave_vector[0]), pick(self.wave_vector[1])],
+            frequency: self.frequency,
+            age: pick(self.age),
+            height: pick(self.height),
+            steepness: pick(self.steepness),
+            run_up: pick(self.run_up),
         }
-        Self { resident: Some(resident), point, place, presence, inside: presence * bounded }
     }
 }
 
-/// Each channel of a texel from each site's tile.
+/// Where each lane's point lies in the shore: `TwShoreSite`.
+struct Sites<'a, L> {
+    places: TilePlaces<'a, L>,
+    /// From the origin of the lattice.
+    points: Points,
+    presence: L,
+    inside: L,
+}
+
+/// How far a place in a map or a tile, from 0 to 1, is in from its borders.
 #[inline(always)]
-fn fetch(sites: &[Site<'_>; 4], texel: impl Fn(&Resident, Vec2) -> Vec4) -> [Vec4; 4] {
-    let [a, b, c, d] = sites.each_ref().map(|site| site.resident.map_or(Vec4::ZERO, |it| texel(it, site.place)));
-    let channels = Mat4::from_cols(a, b, c, d).transpose();
-    [channels.x_axis, channels.y_axis, channels.z_axis, channels.w_axis]
+fn inward<L: Lanes>(place: L) -> L {
+    smoothstep(0.0, SHORE_RIM, -(place - 0.5).abs() + 0.5)
 }
 
-/// A train at four points: `TwTrainPoint`.
-struct Arrival {
-    wave_vector: [Vec4; 2],
-    sill: Vec4,
-    age: Vec4,
-    sets: Vec4,
+impl<'a, L: Lanes> Sites<'a, L> {
+    #[inline(always)]
+    fn find(shore: &'a Shore, world: &Points, time: f64) -> Self {
+        // In tiles. Further out, an index would wrap.
+        const FURTHEST: f64 = 1e9;
+        let (mut points, mut bounded, tiles_a_metre) = (*world, L::splat(1.0), shore.lattice.tile_size().recip());
+        let (mut indices, mut place) = ([[0; MOST]; 2], [bounded; 2]);
+        for axis in 0..2 {
+            if let Some([min, max]) = shore.bounds {
+                let (start, scale) = (min[axis], (max[axis] - min[axis]).recip());
+                bounded = bounded.min(inward(L::from_fn(|lane| ((world.0[axis][lane] - start) * scale) as f32)));
+            }
+            points.0[axis][..L::COUNT].iter_mut().for_each(|along| *along -= shore.lattice.origin[axis]);
+            (indices[axis], place[axis]) = turns::split_wide(|lane| points.0[axis][lane] * tiles_a_metre);
+        }
+        let (mut tiles, mut presences) = ([None; MOST], [0.0; MOST]);
+        let (bounds, x, z) = (bounded.lanes(), place[0].lanes(), place[1].lanes());
+        let (inward_x, inward_z) = (inward(place[0]).lanes(), inward(place[1]).lanes());
+        for lane in 0..L::COUNT {
+            let is_near = bounds[lane] > 0.0 && points.at(lane).abs().element_sum() * tiles_a_metre < FURTHEST;
+            let index = IVec2::new(indices[0][lane].cast_signed(), indices[1][lane].cast_signed());
+            let Some(resident) = (if is_near { shore.resident(index) } else { None }) else { continue };
+            (tiles[lane], presences[lane]) = (Some(&resident.tile), resident.presence(time));
+            if inward_x[lane] * inward_z[lane] < 1.0 {
+                let side = 2 * IVec2::new((x[lane] >= 0.5).into(), (z[lane] >= 0.5).into()) - 1;
+                let around = shore.presences(resident, side, time);
+                if around != Vec4::ONE {
+                    let rows = Vec2::new(around.w, around.y).lerp(Vec2::new(around.z, around.x), inward_x[lane]);
+                    presences[lane] = rows.x.towards(rows.y, inward_z[lane]);
+                }
+            }
+        }
+        let presence = L::from_lanes(presences);
+        Self { places: TilePlaces { tiles, place }, points, presence, inside: presence * bounded }
+    }
+
+    /// The phases of a plane wave with these radians a metre.
+    #[inline(always)]
+    fn across(&self, rate: DVec2) -> L {
+        let rate = rate * std::f64::consts::TAU.recip();
+        L::from_fn(|lane| turns::wrapped(self.points.at(lane).dot(rate)))
+    }
 }
 
-impl Arrival {
-    #[inline]
-    fn of(train: &TrainMoment, sites: &[Site<'_>; 4]) -> Self {
-        let map = tile::offset(train.layer, train.corner);
-        let [delay, rise_x, rise_z, sill] = fetch(sites, |resident, place| resident.tile.arrival(map, place));
-        let across = |rate: DVec2| {
-            let rate = rate / std::f64::consts::TAU;
-            Vec4::from(sites.each_ref().map(|site| turns::wrapped(site.point.dot(rate))))
-        };
+/// A train at each lane's point: `TwTrainPoint`.
+struct Arrival<L> {
+    wave_vector: [L; 2],
+    sill: L,
+    age: L,
+    sets: L,
+}
+
+impl<L: Lanes> Arrival<L> {
+    #[inline(always)]
+    fn of(train: &TrainMoment, sites: &Sites<'_, L>) -> Self {
+        let [delay, rise_x, rise_z, sill] = sites.places.arrival(tile::offset(train.layer, train.corner));
         let (set, clocks) = (WAVES_IN_A_SET as f32, train.clocks * TAU.recip());
-        let in_set = across(train.wave_vector / WAVES_IN_A_SET) + delay * (train.delay_scale / (TAU * set));
-        let meander = FAST_BEAT_MEANDER / TAU * turns::sines(across(FAST_BEAT_SHIFT));
-        let sets = SLOW_BEAT * turns::sines(in_set - clocks.y + across(SLOW_BEAT_SHIFT))
-            + FAST_BEAT * turns::sines(FAST_BEATS_A_SET * in_set - clocks.z + meander);
+        let in_set = sites.across(train.wave_vector / WAVES_IN_A_SET) + delay * (train.delay_scale / (TAU * set));
+        let meander = turns::sines(sites.across(FAST_BEAT_SHIFT)) * (FAST_BEAT_MEANDER / TAU);
+        let sets = turns::sines(in_set - clocks.y + sites.across(SLOW_BEAT_SHIFT)) * SLOW_BEAT
+            + turns::sines(in_set * FAST_BEATS_A_SET - clocks.z + meander) * FAST_BEAT;
         let deep = train.wave_vector.as_vec2();
-        let wave_vector = [deep.x + train.delay_scale * rise_x, deep.y + train.delay_scale * rise_z];
-        Self { wave_vector, sill, age: (clocks.x - in_set) * set, sets }
+        let wave_vector = [rise_x * train.delay_scale + deep.x, rise_z * train.delay_scale + deep.y];
+        Self { wave_vector, sill, age: (-in_set + clocks.x) * set, sets }
     }
 
     /// Adds a share of another train, and says how much of their height is left.
-    fn cross(&mut self, other: &Self, share: f32) -> Vec4 {
-        let lead = other.age - self.age;
-        let (x, y) = (1.0 - share + share * turns::sines(lead + 0.25), share * turns::sines(lead));
+    #[inline(always)]
+    fn cross(&mut self, other: &Self, share: f32) -> L {
+        let (lead, [along_x, along_z]) = (other.age - self.age, self.wave_vector);
+        let (x, y) = (turns::sines(lead + 0.25) * share + (1.0 - share), turns::sines(lead) * share);
         *self = Self {
-            wave_vector: [0, 1].map(|axis| self.wave_vector[axis].lerp(other.wave_vector[axis], share)),
-            sill: self.sill.lerp(other.sill, share),
+            wave_vector: [along_x.towards(other.wave_vector[0], share), along_z.towards(other.wave_vector[1], share)],
+            sill: self.sill.towards(other.sill, share),
             age: self.age + turns::angles(x + 1e-6, y),
-            sets: self.sets.lerp(other.sets, share),
+            sets: self.sets.towards(other.sets, share),
         };
         saturate((x * x + y * y).sqrt() / CANCELLING)
     }
 }
 
-/// What the shore leaves of each cascade, as a column for each point, and the surf if there is any.
-#[inline]
-pub(super) fn surf_at(shore: &Shore, moment: &SurfMoment, points: [DVec2; 4]) -> (Mat4, Option<Breakers>) {
-    let mut sites = [Site::find(shore, points[0], moment.time); 4];
-    for lane in 1..4 {
-        // A single point fills every lane.
-        let is_same = points[lane] == points[lane - 1];
-        sites[lane] = if is_same { sites[lane - 1] } else { Site::find(shore, points[lane], moment.time) };
+/// What the shore leaves of each cascade but the last, which no query reads, and the surf if there is any.
+#[inline(always)]
+pub(super) fn surf_at<L: Lanes>(shore: &Shore, moment: &SurfMoment, points: &Points) -> ([L; 3], Option<Breakers<L>>) {
+    let sites = Sites::<L>::find(shore, points, moment.time);
+    let Sites { presence, inside, .. } = sites;
+    if inside.is_zero() {
+        return ([L::splat(1.0); 3], None);
     }
-    let (presence, inside) = (Vec4::from(sites.map(|it| it.presence)), Vec4::from(sites.map(|it| it.inside)));
-    if inside == Vec4::ZERO {
-        return (OPEN_WATER, None);
-    }
-    let [ground, open, open_x, open_z] = fetch(&sites, |resident, place| resident.tile.ground(place));
-    let (depth, mut arrival, mut strength) = (moment.tide - ground, Arrival::of(&moment.trains[0], &sites), inside);
+    let [ground, open, open_x, open_z] = sites.places.ground();
+    let (depth, mut arrival, mut strength) = (-ground + moment.tide, Arrival::of(&moment.trains[0], &sites), inside);
     if moment.second_share > 0.0 {
-        strength *= arrival.cross(&Arrival::of(&moment.trains[1], &sites), moment.second_share);
+        strength = strength * arrival.cross(&Arrival::of(&moment.trains[1], &sites), moment.second_share);
     }
 
     let open = saturate(open + open_x * moment.heading.x + open_z * moment.heading.y);
-    let exposure = (open + (1.0 - open) * LEAST_EXPOSURE.powi(2)).sqrt();
-    let shallowest = depth.min(moment.tide - arrival.sill).max(Vec4::ZERO);
-    let handed_over = 1.0 - smoothstep(HANDOVER_END, 1.0, depth / moment.handover_depth);
-    let limits = moment.depth_limits;
-    let weight = |kept: Vec4, unsheltered: f32, limit: Vec4, least: f32| {
-        let left = (kept * (exposure + (1.0 - exposure) * unsheltered)).min(limit.max(Vec4::splat(least)));
-        1.0 + (left - 1.0) * inside
-    };
-    let weights = Mat4::from_cols(
-        weight((1.0 - handed_over).sqrt(), 0.0, limits.x * shallowest, 0.0),
-        weight((1.0 - HANDED_OVER_1 * handed_over).sqrt(), UNSHELTERED_1, limits.y * shallowest, 0.0),
-        weight(Vec4::ONE, UNSHELTERED_2, limits.z * (depth + EXTRA_DEPTH_2), LEAST_WEIGHT_2),
-        // No query reads the last cascade.
-        Vec4::ZERO,
-    )
-    .transpose();
-    let on_beach = 1.0 - smoothstep(0.0, 1.0, depth / (moment.height + 1e-6));
-    if handed_over + on_beach == Vec4::ZERO {
+    let exposure = (open + open.complement() * LEAST_EXPOSURE.powi(2)).sqrt();
+    let shallowest = depth.min(-arrival.sill + moment.tide).at_least(0.0);
+    let handed_over = smoothstep(HANDOVER_END, 1.0, depth / moment.handover_depth).complement();
+    let (limits, shelter) = (moment.depth_limits, exposure.complement());
+    let mut weights = [
+        (handed_over.complement().sqrt() * exposure).min(shallowest * limits.x),
+        ((handed_over * HANDED_OVER_1).complement().sqrt() * (exposure + shelter * UNSHELTERED_1))
+            .min(shallowest * limits.y),
+        (exposure + shelter * UNSHELTERED_2).min(((depth + EXTRA_DEPTH_2) * limits.z).at_least(LEAST_WEIGHT_2)),
+    ];
+    for weight in &mut weights {
+        *weight = (*weight - 1.0) * inside + 1.0;
+    }
+    let on_beach = smoothstep(0.0, 1.0, depth / (moment.height + 1e-6)).complement();
+    if (handed_over + on_beach).is_zero() {
         return (weights, None);
     }
 
-    let beach = ground.max(Vec4::splat(moment.tide)).min(Vec4::splat(moment.tide + HIGHEST_BEACH));
-    let reached = 1.0 - smoothstep(HOLLOW_START, HOLLOW_END, arrival.sill - beach);
-    strength *= reached * exposure * (1.0 + shore.surf.irregularity * arrival.sets);
-    let unbroken = moment.height * strength * shoaling(moment, depth) * handed_over.sqrt();
-    let height = unbroken.min(BREAKING * shallowest * presence);
+    let beach = ground.at_least(moment.tide).at_most(moment.tide + HIGHEST_BEACH);
+    let reached = smoothstep(HOLLOW_START, HOLLOW_END, arrival.sill - beach).complement();
+    strength = strength * reached * exposure * (arrival.sets * shore.surf.irregularity + 1.0);
+    let unbroken = strength * moment.height * shoaling(moment, depth) * handed_over.sqrt();
+    let height = unbroken.min(shallowest * BREAKING * presence);
     let breakers = Breakers {
-        depth: depth + FADED_DEPTH * (1.0 - presence) * (1.0 - presence),
+        depth: depth + presence.complement() * presence.complement() * FADED_DEPTH,
         wave_vector: arrival.wave_vector,
         frequency: moment.frequency,
         age: arrival.age,
         height,
-        steepness: smoothstep(STEEPENING_START, 1.0, height / (BREAKING * depth.max(Vec4::splat(LEAST_SURF_DEPTH)))),
-        run_up: moment.run_up * strength * on_beach,
+        steepness: smoothstep(STEEPENING_START, 1.0, height / (depth.at_least(LEAST_SURF_DEPTH) * BREAKING)),
+        run_up: strength * moment.run_up * on_beach,
     };
     (weights, Some(breakers))
 }
 
 /// `tw_shoaling`.
-#[inline]
-fn shoaling(moment: &SurfMoment, depth: Vec4) -> Vec4 {
-    let deep = (moment.deep_wavenumber * depth.max(Vec4::splat(THINNEST_WATER))).min(Vec4::splat(DEEPEST_SHOALING));
-    (moment.open_speed / (deep.sqrt() * (2.0 - deep + 7.0 / 36.0 * deep * deep))).sqrt()
+#[inline(always)]
+fn shoaling<L: Lanes>(moment: &SurfMoment, depth: L) -> L {
+    let deep = (depth.at_least(THINNEST_WATER) * moment.deep_wavenumber).at_most(DEEPEST_SHOALING);
+    (L::splat(moment.open_speed) / (deep.sqrt() * (-deep + 2.0 + deep * deep * (7.0 / 36.0)))).sqrt()
 }
 
 impl Breakers {
@@ -261,18 +278,18 @@ impl Breakers {
     }
 }
 
-#[inline]
-fn fraction(periods: Vec4) -> Vec4 {
+#[inline(always)]
+fn fraction<L: Lanes>(periods: L) -> L {
     turns::all_wrapped(periods - 0.5) + 0.5
 }
 
-#[inline]
-fn saturate(x: Vec4) -> Vec4 {
-    x.max(Vec4::ZERO).min(Vec4::ONE)
+#[inline(always)]
+fn saturate<L: Lanes>(x: L) -> L {
+    x.at_least(0.0).at_most(1.0)
 }
 
-#[inline]
-fn smoothstep(from: f32, to: f32, x: Vec4) -> Vec4 {
+#[inline(always)]
+fn smoothstep<L: Lanes>(from: f32, to: f32, x: L) -> L {
     let share = saturate((x - from) * (to - from).recip());
-    share * share * (3.0 - 2.0 * share)
+    share * share * (share * -2.0 + 3.0)
 }

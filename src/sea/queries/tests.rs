@@ -1,9 +1,15 @@
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
 
 use super::*;
-use crate::sea::{DepthMap, GerstnerWave, Resolution, Sea, SeaState, Surf, Swell, dispersion::GRAVITY};
+use crate::{
+    glsl::glsl_constant,
+    sea::{
+        DepthMap, Flow, FlowMap, Freshwater, GerstnerWave, Lake, Outline, Resolution, River, Sea, SeaState, Surf,
+        Swell, Wakes, Zone, ZoneEdit, Zones, dispersion::GRAVITY, wakes::WakeWindow,
+    },
+};
 
 fn scatter(centre: DVec2, reach: f64, count: usize) -> Vec<DVec2> {
     let mut random = fastrand::Rng::with_seed(4);
@@ -126,4 +132,92 @@ fn numbers_that_are_not_finite_are_refused_or_give_nan() {
     let surface = queries.surface(&sea, -1e10).unwrap();
     assert!(surface.at(DVec2::new(f64::NAN, 0.0)).height.is_nan() && surface.height(DVec2::INFINITY).is_nan());
     assert!(surface.height(DVec2::splat(1e30)).is_finite());
+}
+
+/// Waves, surf that is changing its heading, and an authored wave, about a beach and off its map.
+fn busy_coast() -> (Sea, Vec<DVec2>) {
+    let mut sea = beach();
+    let gerstner = vec![GerstnerWave::default()];
+    sea.change(&SeaState { wind_direction: 40.0, gerstner, ..windy() }, 0.0, 20.0).unwrap();
+    (sea, [scatter(DVec2::new(-60.0, 0.0), 80.0, 300), scatter(DVec2::ZERO, 700.0, 303)].concat())
+}
+
+#[test]
+fn batches_agree_with_single_points_in_surf() {
+    let (sea, points) = busy_coast();
+    for detail in [Detail::Waves, Detail::Ripples] {
+        let (mut queries, mut answers) = (Queries::new(detail), vec![None; points.len()]);
+        let surface = queries.surface(&sea, 9.0).unwrap();
+        surface.find_each(&points, 0.0, Wanted::Velocity, |number, sample| {
+            answers[number] = sample.map(|sample| (sample.height(), sample.orbit));
+        });
+        assert!(points.iter().zip(answers).all(|(&point, answer)| Some(surface.height_and_velocity(point)) == answer));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_processor_without_avx2_gives_the_same_answers() {
+    use crate::sea::{Body, Buoyancy, Hull, lanes::eight::IS_WITHHELD};
+    let (sea, points) = busy_coast();
+    let [wide, narrow] = [false, true].map(|is_withheld| {
+        IS_WITHHELD.set(is_withheld);
+        let (mut queries, mut heights) = (Queries::new(Detail::Ripples), vec![0.0; points.len()]);
+        let surface = queries.surface(&sea, 9.0).unwrap();
+        surface.heights(&points, &mut heights);
+        let (mut hull, body) = (Hull::cuboid(glam::Vec3::splat(5.0)).unwrap(), Body::new(DVec3::X * -60.0, 5e4));
+        let force = Buoyancy::default().forces(&surface, &mut hull, &body, 0.02).unwrap().force;
+        (heights, points.iter().map(|&point| surface.water(point)).collect::<Vec<_>>(), force)
+    });
+    assert!(wide.0 == narrow.0 && wide.1 == narrow.1);
+    // Lanes add up the triangles in another order.
+    assert!(wide.2.distance(narrow.2) < 1e-5 * wide.2.length(), "{} {}", wide.2, narrow.2);
+}
+
+/// Along +X from x = 0 to 40, at 2 m/s. It is level, and 20 m wide.
+fn river(height: f64) -> River {
+    let flows = vec![Some(Flow { height, velocity: 2.0 * Vec2::X, foam: 0.0 }); 41 * 21];
+    let map = FlowMap::new(UVec2::new(41, 21), DVec2::new(0.0, -10.0), 1.0, &flows).unwrap();
+    River { map: map.into(), water: Freshwater::default() }
+}
+
+/// From x = 20 to 60.
+fn lake(level: f64) -> Lake {
+    let corners = [[20.0, -20.0], [60.0, -20.0], [60.0, 20.0], [20.0, 20.0]].map(DVec2::from);
+    Lake { level, outline: Outline::new(corners).unwrap(), water: Freshwater::default() }
+}
+
+#[test]
+fn the_current_is_that_of_the_water_which_is_drawn() {
+    let (sea, mut queries) = (Sea::new(&SeaState { wind_speed: 0.0, ..windy() }).unwrap(), Queries::default());
+    let (point, rivers, mut zones) = (DVec2::new(30.0, 0.0), [river(1.0)], Zones::default());
+    // A river shows through water that stands under 5 cm over it.
+    for (lake_level, sea_level, speed) in [(1.02, 0.0, 2.0), (1.1, 0.0, 0.0), (-1.0, 1.02, 2.0), (-1.0, 1.1, 0.0)] {
+        zones.set(&[Zone::circle(point, 50.0, ZoneEdit { level: sea_level, ..Default::default() })]).unwrap();
+        let waters = Waters { lakes: &[lake(lake_level)], rivers: &rivers, zones: Some(&zones), ..Waters::new(&sea) };
+        let asked = queries.waters(waters, 0.0).unwrap().at(point).velocity.x;
+        assert_eq!([waters.current(point, 0.0).x, asked], [speed; 2], "{lake_level} {sea_level}");
+    }
+}
+
+#[test]
+fn each_water_counts_once_where_they_overlap() {
+    let sea = Sea::new(&SeaState { wind_speed: 0.0, level: 3.0, ..windy() }).unwrap();
+    let (mut zones, mut wakes, mut queries) = (Zones::default(), Wakes::default(), Queries::default());
+    zones.set(&[Zone::circle(DVec2::ZERO, 90.0, ZoneEdit { level: 1.0, feather: 1.0, ..Default::default() })]).unwrap();
+    // Every cell stands at the window's highest.
+    let window = WakeWindow { origin: DVec2::splat(-400.0), cell: 100.0, highest: 0.25, lead: 0.0 };
+    let highest = (1 << (glsl_constant!("ripples/pack.comp", SIGNED_BITS) as u32 - 1)) - 1;
+    wakes.refresh(9, [Some(window), None, None], &[highest; 3 * 9 * 9]);
+    let (lakes, rivers) = ([lake(6.0)], [river(5.0)]);
+    let waters =
+        Waters { lakes: &lakes, rivers: &rivers, zones: Some(&zones), wakes: Some(&wakes), ..Waters::new(&sea) };
+    // The sea alone, with a wake, in the zone too, and under the river and the lake, which neither lifts.
+    let cases = [(-500.0, 3.0), (-200.0, 3.25), (-30.0, 4.25), (10.0, 5.0), (30.0, 6.0)].repeat(20);
+    let points: Vec<_> = cases.iter().map(|case| DVec2::X * case.0).collect();
+    let (surface, mut heights) = (queries.waters(waters, 0.0).unwrap(), vec![0.0; points.len()]);
+    surface.heights(&points, &mut heights);
+    for ((x, expected), height) in cases.into_iter().zip(heights) {
+        assert!((height - expected).abs() < 1e-6 && surface.height(DVec2::X * x) == height, "{height} at {x}");
+    }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::{
     answers::{Sample, SurfacePoint, Wanted, WaterBody, WaterPoint},
     memory::Queries,
-    sea::SeaSurface,
+    sea::{BATCH, SeaSurface},
     shallow,
 };
 use crate::{
@@ -49,17 +49,13 @@ impl<'a> Waters<'a> {
     /// The steady current along x and z of the highest still water over a point: a river's and the zones', without the
     /// waves. It needs no [`Queries`].
     pub fn current(&self, point: DVec2, time: f64) -> Vec2 {
-        let sea = (self.has_sea && self.sea.state().enabled)
-            .then(|| Flow { height: self.sea.level(time) - JOINING_GAP, ..Flow::default() });
-        let Some(flow) = self
-            .inland(point)
-            .map(|(_, flow, _)| flow)
-            .chain(sea)
-            .max_by(|one, other| one.height.total_cmp(&other.height))
-        else {
-            return Vec2::ZERO;
-        };
-        flow.velocity + self.zones.and_then(|zones| zones.at(point, 0.0)).map_or(Vec2::ZERO, |zoned| zoned.current)
+        let zoned = self.zones.and_then(|zones| zones.at(point, 0.0)).unwrap_or_else(|| Zoned::plain(point));
+        let still = Flow { height: self.sea.level(time) + f64::from(zoned.level), ..Flow::default() };
+        let sea = (self.has_sea && self.sea.state().enabled).then_some((WaterBody::Sea, still));
+        let waters = sea.into_iter().chain(self.inland(point).map(|(body, flow, _)| (body, flow)));
+        let highest = waters
+            .reduce(|kept, next| if rank(next.0, next.1.height) > rank(kept.0, kept.1.height) { next } else { kept });
+        highest.map_or(Vec2::ZERO, |(_, flow)| flow.velocity + zoned.current)
     }
 
     /// Each lake and river over a point, with its depth.
@@ -146,25 +142,9 @@ impl<'a> Surface<'a> {
     /// If the slices differ in length.
     pub fn heights(&self, points: &[DVec2], heights: &mut [f64]) {
         assert_eq!(points.len(), heights.len(), "there must be one height for each point");
-        let Waters { has_sea, lakes, rivers, zones, wakes, shallows, .. } = self.waters;
-        if has_sea {
-            self.sea.heights(points, heights);
-        }
-        if has_sea && lakes.is_empty() && rivers.is_empty() && zones.is_none() && wakes.is_none() && shallows.is_none()
-        {
-            return;
-        }
-        for (height, &point) in heights.iter_mut().zip(points) {
-            let is_plain = has_sea
-                && self.waters.inland(point).next().is_none()
-                && zones.is_none_or(|zones| zones.near(point).next().is_none())
-                && self.shallow_presence(point) == 0.0;
-            *height = if is_plain {
-                *height + wakes.map_or(0.0, |wakes| wakes.at(point).height.into())
-            } else {
-                self.height(point)
-            };
-        }
+        self.find_each(points, ABOVE_ALL, Wanted::Height, |number, sample| {
+            heights[number] = sample.map_or(f64::NAN, |sample| sample.height());
+        });
     }
 
     /// The horizontal displacement, along x and z, of the water that is now over a point. It is zero but on the sea.
@@ -205,23 +185,59 @@ impl<'a> Surface<'a> {
 
     /// As [`Self::water_near`], but the sea runs on under the land.
     #[inline]
-    pub(crate) fn find(&self, place: DVec3, wanted: Wanted) -> Option<Sample> {
+    fn find(&self, place: DVec3, wanted: Wanted) -> Option<Sample> {
         self.highest(place, wanted, |_| true)
+    }
+
+    /// The same for many points at one y. `answer` is given each one's place in the list, in any order.
+    #[inline(always)]
+    pub(crate) fn find_each(
+        &self,
+        points: &[DVec2],
+        y: f64,
+        wanted: Wanted,
+        mut answer: impl FnMut(usize, Option<Sample>),
+    ) {
+        let Waters { has_sea, lakes, rivers, zones, wakes, shallows, .. } = self.waters;
+        if has_sea && lakes.is_empty() && rivers.is_empty() && zones.is_none() && wakes.is_none() && shallows.is_none()
+        {
+            return self.sea.at_each(
+                points,
+                wanted,
+                #[inline(always)]
+                |number, sample| answer(number, Some(sample)),
+            );
+        }
+        // Points with nothing but the sea and its wakes still go together.
+        let (mut plain, mut numbers, mut count) = ([DVec2::ZERO; BATCH], [0; BATCH], 0);
+        for (number, &point) in points.iter().enumerate() {
+            if has_sea
+                && self.waters.inland(point).next().is_none()
+                && zones.is_none_or(|zones| zones.near(point).next().is_none())
+                && self.shallow_presence(point) == 0.0
+            {
+                (plain[count], numbers[count], count) = (point, number, count + 1);
+            } else {
+                answer(number, self.find(point.extend(y).xzy(), wanted));
+            }
+            if count == BATCH || count > 0 && number + 1 == points.len() {
+                self.sea.at_each(&plain[..std::mem::take(&mut count)], wanted, |index, sample| {
+                    answer(numbers[index], Some(self.with_wakes(sample, plain[index])));
+                });
+            }
+        }
     }
 
     #[inline]
     fn highest(&self, place: DVec3, wanted: Wanted, counts: impl Fn(&Sample) -> bool) -> Option<Sample> {
         let (point, zoned) = (place.xz(), self.zoned(place.xz()));
         let counts = |sample: &Sample| counts(sample) && !self.is_dry(place.with_y(place.y.min(sample.height())));
-        // A river is drawn in place of the water that it runs into.
-        let rank =
-            |sample: &Sample| sample.height() + f64::from(matches!(sample.body, WaterBody::River(_))) * JOINING_GAP;
         let mut highest = self.surface_at(point, zoned, wanted).filter(counts);
         for (body, flow, depth) in self.waters.inland(point) {
             let sample = self.inland_at(body, flow, point, zoned, wanted);
             if place.y >= flow.height - f64::from(depth)
                 && counts(&sample)
-                && highest.is_none_or(|other| rank(&sample) > rank(&other))
+                && highest.is_none_or(|other| rank(body, sample.height()) > rank(other.body, other.height()))
             {
                 highest = Some(sample);
             }
@@ -274,13 +290,18 @@ impl<'a> Surface<'a> {
         sample.slope += slope;
         sample.current = along_slope(current, slope);
         sample.foam = sample.foam.max(foam);
+        Some(self.with_wakes(sample, point))
+    }
+
+    #[inline]
+    fn with_wakes(&self, mut sample: Sample, point: DVec2) -> Sample {
         if let Some(wake) = self.waters.wakes.map(|wakes| wakes.at(point)) {
             sample.rise += wake.height;
             sample.orbit.y += wake.rise;
             sample.slope += wake.slope;
             sample.foam = sample.foam.max(wake.foam);
         }
-        Some(sample)
+        sample
     }
 
     /// As they are drawn, wakes and zones tilt, stir and whiten lakes and rivers, but do not lift them.
@@ -305,8 +326,15 @@ impl<'a> Surface<'a> {
     }
 }
 
+/// Of waters over one point, the first with the greatest is taken. A river is drawn in place of the water that it runs into.
+fn rank(body: WaterBody, height: f64) -> f64 {
+    height + f64::from(matches!(body, WaterBody::River(_))) * JOINING_GAP
+}
+
+const ABOVE_ALL: f64 = f64::MAX;
+
 fn from_above(point: DVec2) -> DVec3 {
-    DVec3::new(point.x, f64::MAX, point.y)
+    DVec3::new(point.x, ABOVE_ALL, point.y)
 }
 
 /// Water on the surface stays on it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec4};
+use glam::{DVec2, IVec2, Vec4, Vec4Swizzles};
 
 use super::{
     grid::Span,
@@ -46,7 +46,11 @@ impl Resident {
     /// From 0 to 1.
     #[inline]
     pub(crate) fn presence(&self, time: f64) -> f32 {
-        let share = ((time - self.life[0]).min(self.life[1] - time) / FADE).clamp(0.0, 1.0) as f32;
+        let (since, until) = (time - self.life[0], self.life[1] - time);
+        if since >= FADE && until >= FADE {
+            return 1.0;
+        }
+        let share = (since.min(until) / FADE).clamp(0.0, 1.0) as f32;
         share * share * (3.0 - 2.0 * share)
     }
 
@@ -93,9 +97,14 @@ impl Shore {
         self.residents.binary_search_by_key(&sort_key(index), |resident| sort_key(resident.tile.index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resident(&self, index: IVec2) -> Option<&Resident> {
-        self.position(index).ok().map(|position| &self.residents[position])
+        // A map's tiles fill a rectangle, and need no search.
+        let (first, last) = (self.residents.first()?.tile.index, self.residents.last()?.tile.index);
+        let within = index.as_uvec2().wrapping_sub(first.as_uvec2());
+        let guess = within.y.wrapping_mul(last.x.abs_diff(first.x) + 1).wrapping_add(within.x);
+        let guessed = self.residents.get(guess as usize).filter(|resident| resident.tile.index == index);
+        guessed.or_else(|| self.position(index).ok().map(|position| &self.residents[position]))
     }
 
     /// The presence in a tile's middle, and at the border along x, that along z and the corner on one `side` of it.
@@ -103,9 +112,8 @@ impl Shore {
     #[inline]
     pub(crate) fn presences(&self, resident: &Resident, side: IVec2, time: f64) -> Vec4 {
         let beside = |step| self.resident(resident.tile.index + step).map_or(0.0, |other| other.presence(time));
-        let own = resident.presence(time);
-        let (x, z) = (own.min(beside(side * IVec2::X)), own.min(beside(side * IVec2::Y)));
-        Vec4::new(own, x, z, x.min(z).min(beside(side)))
+        let all = Vec4::new(resident.presence(time), beside(side * IVec2::X), beside(side * IVec2::Y), beside(side));
+        all.min(all.xxxy()).min(all.xxxz()).min(all.xxxx())
     }
 
     /// The height, from trough to crest, that the surf would have in open water.

@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, fmt, sync::Arc};
 
-use glam::{DVec2, IVec2, UVec2, Vec2, Vec4};
+use glam::{DVec2, IVec2, UVec2, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
 use super::{
@@ -12,7 +12,14 @@ use super::{
     shelter,
     travel::{self, DIRECTIONS},
 };
-use crate::{Error, Result, parameters::Parameters};
+use crate::{
+    Error, Result,
+    parameters::Parameters,
+    sea::{
+        lanes::{Lanes, MOST},
+        turns,
+    },
+};
 
 /// Nodes along the side of one direction's map, which is half as fine as the ground's.
 const DELAY_SIDE: usize = TILE_TEXELS as usize / 2 + 1;
@@ -105,27 +112,44 @@ impl ShoreTile {
         let tiles = tiles.nodes().map(&mut cut).collect();
         unknown.get().map_or(Ok(tiles), |point| Err(Error::misuse("ground", format!("its height at {point} is NaN"))))
     }
+}
 
-    /// The ground's height over the mean level, and the harmonics of its shelter. `place` runs from 0 to 1.
+/// A place in a tile for each lane. Where a lane has no tile, it reads zeros.
+pub(crate) struct TilePlaces<'a, L> {
+    pub tiles: [Option<&'a ShoreTile>; MOST],
+    /// Along x and z, from 0 to 1.
+    pub place: [L; 2],
+}
+
+impl<L: Lanes> TilePlaces<'_, L> {
+    /// The ground's height over the mean level, and the harmonics of its shelter.
     #[inline(always)]
-    pub(crate) fn ground(&self, place: Vec2) -> Vec4 {
-        self.filtered(0, place, TILE_TEXELS)
+    pub fn ground(&self) -> [L; 4] {
+        self.filtered(0, TILE_TEXELS as f32)
     }
 
     /// The delay, its gradient and the sill, from the map that starts at this [`offset`].
     #[inline(always)]
-    pub(crate) fn arrival(&self, map: usize, place: Vec2) -> Vec4 {
-        self.filtered(map, place, TILE_TEXELS / 2)
+    pub fn arrival(&self, map: usize) -> [L; 4] {
+        self.filtered(map, (TILE_TEXELS / 2) as f32)
     }
 
     #[inline(always)]
-    fn filtered(&self, map: usize, place: Vec2, spacings: i32) -> Vec4 {
-        let place = place * spacings as f32;
-        let first = place.as_ivec2().clamp(IVec2::ZERO, IVec2::splat(spacings - 1));
-        let (start, share) = (map + offset(0, first.as_uvec2()), place - first.as_vec2());
-        let texels = &self.texels[start..start + SLOT_SIDE + 2];
-        let row = |first: usize| widened(texels[first]).lerp(widened(texels[first + 1]), share.x);
-        row(0).lerp(row(SLOT_SIDE), share.y)
+    fn filtered(&self, map: usize, spacings: f32) -> [L; 4] {
+        let (mut first, mut shares) = (self.place, [[0.0; MOST]; 2]);
+        for axis in 0..2 {
+            first[axis] = turns::rounded(self.place[axis] * spacings - 0.5).at_least(0.0).at_most(spacings - 1.0);
+            shares[axis] = (self.place[axis] * spacings - first[axis]).lanes();
+        }
+        let ((starts, _), mut found) = (turns::split(first[1] * SLOT_SIDE as f32 + first[0] + 0.5), [Vec4::ZERO; MOST]);
+        for lane in 0..L::COUNT {
+            let Some(tile) = self.tiles[lane] else { continue };
+            let texels = &tile.texels[map + usize::from(starts[lane] as u16)..][..SLOT_SIDE + 2];
+            let near = L::widened(texels[0]).towards(L::widened(texels[1]), shares[0][lane]);
+            let far = L::widened(texels[SLOT_SIDE]).towards(L::widened(texels[SLOT_SIDE + 1]), shares[0][lane]);
+            found[lane] = near.towards(far, shares[1][lane]);
+        }
+        L::channels(&found)
     }
 }
 
@@ -138,16 +162,4 @@ pub(super) fn direction_map(direction: usize) -> (usize, UVec2) {
 #[inline(always)]
 pub(crate) fn offset(layer: usize, texel: UVec2) -> usize {
     (layer * SLOT_SIDE + texel.y as usize) * SLOT_SIDE + texel.x as usize
-}
-
-/// Finite halves as floats, to within 3e-5 for those too small to be normal. Unlike the `half` crate's conversion this
-/// has no branch and no call on the baseline x86-64.
-#[inline(always)]
-fn widened(texel: [f16; 4]) -> Vec4 {
-    const EXPONENT_BIAS: u32 = (127 - 15) << 23;
-    let widen = |half: f16| {
-        let bits = u32::from(half.to_bits());
-        f32::from_bits((bits & 0x8000) << 16 | (((bits & 0x7fff) << 13) + EXPONENT_BIAS))
-    };
-    Vec4::new(widen(texel[0]), widen(texel[1]), widen(texel[2]), widen(texel[3]))
 }
