@@ -57,6 +57,9 @@
 // The length of the array of maps in surface.glsl.
 #define TW_SURFACE_MAPS 4
 
+// The most emitters of spray that a frame takes.
+#define TW_MOST_SPRAY_EMITTERS 256
+
 // How a call ended.
 typedef enum {
     // It worked.
@@ -561,6 +564,38 @@ typedef struct {
     float power;
 } TwFogVolume;
 
+// Throws spray or mist from a point or a line. No particles are kept: each frame works its puffs out from these values
+// and the time, so a change applies to those in flight too.
+typedef struct {
+    // Where its line starts: in your axes, from the view's origin.
+    float position[3];
+    // From there to the line's end; zero for a point.
+    float span[3];
+    // Of the spray as it leaves, in m/s along your axes.
+    float velocity[3];
+    // The most that is added to that at random, along each axis.
+    float spread;
+    // The emitter's own velocity, so that its older spray is left behind.
+    float motion[3];
+    // How many puffs it throws in a second.
+    float rate;
+    // The radius that a puff grows to. Zero means 0.4.
+    float size;
+    // The optical depth through the middle of a grown puff, such as 0.3. Change this to fade an emitter in or out.
+    float density;
+    // From 0 for drops, which fly as stones do, through torn white water, to 1 for mist, which hangs in the wind.
+    float mist;
+    // The seconds that a puff lasts, as foam if it falls into water sooner. Keep it the same in every frame. Zero
+    // means 1.5.
+    float life;
+    // The seconds that a burst lasts; zero for an emitter that has always run.
+    float duration;
+    // Tells its puffs from another emitter's. With zero, its place in the array does.
+    uint32_t seed;
+    // When that burst starts, on the waves' clock.
+    double start;
+} TwSprayEmitter;
+
 // All that one view of the water is drawn from. The fields as far as `output` are required, but for
 // the images that tw_water_record_surface and tw_water_record_mesh do without.
 typedef struct {
@@ -660,6 +695,10 @@ typedef struct {
     const TwZones *zones;
     // Flowing water, once it has been recorded. It takes the place of the depth bake.
     const TwShallowWater *shallow_water;
+    // Your own spray and mist, as they are in this frame.
+    const TwSprayEmitter *spray_emitters;
+    // Up to TW_MOST_SPRAY_EMITTERS.
+    size_t spray_emitter_count;
 } TwWaterFrame;
 
 // All that the water's pipelines depend on. Nothing else in a frame or its settings makes another.

@@ -1,4 +1,4 @@
-// Lights a sample that is seen from the air, and the ground and spray about it.
+// Lights a sample that is seen from the air, and the ground about it.
 #ifndef TW_LIGHTING_GLSL
 #define TW_LIGHTING_GLSL
 #include "daylight.glsl"
@@ -104,14 +104,6 @@ vec3 tw_wet_ground(vec3 colour, TwSurf surf, float height, vec3 direction, vec3 
     float wet = tw_wetness(surf, height) * on_ground * tw_sat(1.0 + height);
     float gloss = tw_square(tw_sat((wet - GLOSSY_FROM) / (1.0 - GLOSSY_FROM))) * tw_fresnel(tw_sat(GRAIN_SLOPE - direction.y), TW_WATER_INDEX);
     return mix(colour * (1.0 - strength * wet), sky, gloss * tw_sat(strength / FULLY_GLOSSY));
-}
-
-// A colour behind spray of this optical depth. The spray has the colour of the water's foam, and some of its glow.
-vec3 tw_behind_spray(vec3 colour, float spray, TwDye dye, TwDaylight day, vec3 direction, vec3 ambient) {
-    const float ALBEDO = 0.92, SUN_FROM_ANY_SIDE = 0.17, SUN_FROM_BEHIND = 0.2;
-    float forwards = tw_square(tw_square(tw_sat(dot(direction, day.sun_direction))));
-    vec3 lit = ALBEDO * ambient + day.sun_irradiance * (SUN_FROM_ANY_SIDE + SUN_FROM_BEHIND * forwards);
-    return mix(min(dye.foam_colour * lit + TW_FOAM_TRANSMITTANCE * dye.emission, TW_HALF_MAX), colour, exp(-spray));
 }
 
 #endif

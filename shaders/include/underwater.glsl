@@ -26,10 +26,11 @@ vec3 tw_light_from_below(TwSurfaceSample here, vec3 air, vec3 mirrored, vec3 day
     return mix(water, here.dye.foam_colour * foam, here.foam.cover);
 }
 
-// The sun's part of the water's glow along a ray, over its mean: shafts, and shadows in them.
+// The sun's part of the water's glow along a ray, over its mean: shafts, and shadows in them. The steps need no dither,
+// as what each one reads is already drawn out along the sun's beams.
 float tw_sun_shafts(
     sampler2D caustics, sampler2D shadow_maps[TW_SHADOW_MAPS], TwShadows shadows, TwSea sea, TwDaylight day, float level,
-    vec3 start, vec3 direction, float distance, float jitter
+    vec3 start, vec3 direction, float distance
 ) {
     const float STEPS = 14.0, RANGE = 18.0, WEIGHT_AT_THE_ENDS = 0.15;
     // A ray crosses many real shafts, which would average out. The caustics' net, spread over this many tiles of the
@@ -43,7 +44,7 @@ float tw_sun_shafts(
 
     float range = min(distance, RANGE), sum = 0.0, total = 0.0;
     [[dont_unroll]] for (float i = 0.0; i < STEPS; i++) {
-        float along = (i + jitter) / STEPS, weight = WEIGHT_AT_THE_ENDS + along * (1.0 - along);
+        float along = (i + 0.5) / STEPS, weight = WEIGHT_AT_THE_ENDS + along * (1.0 - along);
         vec3 point = start + direction * range * tw_step_spacing(along);
         float depth = max(level - point.y, 0.0);
         vec3 entry = tw_sunbeam_entry(day, point, depth);

@@ -1,7 +1,6 @@
 // Writes a finished pixel. A multisampled one is shaded once, against its farthest sample, and whatever stands in front
 // keeps its own samples, so that objects get no outline.
 #include "../include/bindings/pixel.glsl"
-#include "../include/bindings/spray.glsl"
 
 layout(binding = 20) writeonly uniform image2D output_colour;
 layout(binding = 21) writeonly uniform image2D output_depth;
@@ -61,23 +60,21 @@ void write_debug_view(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
 // `water` is from tw_light_sample, if there is a hit.
 void write_picture(TwPixel pixel, TwHit hit, TwBody body, vec3 water) {
     const uint EVERY_SAMPLE = 255u;
-    float spray = tw_spray_at(pixel.place);
-    // That leaves the image clear for the next view.
-    if (spray > 0.0) imageStore(tw_spray, pixel.place - tw_water.view.corner, uvec4(0));
     Samples samples = sort_samples(pixel, hit);
-    vec4 colour = tw_finish_pixel(pixel, hit, body, water, samples.back_colour, spray);
+    vec4 colour = tw_finish_pixel(pixel, hit, body, water, samples.back_colour);
     uint covered = hit.found || colour != samples.back_colour ? samples.back : 0u;
     float depth = TW_HAS(TW_WITH_OUTPUT_DEPTH) ? tw_depth_with_water(pixel, hit) : 0.0;
 
     // A composite leaves the samples in front alone, unless they are under water and need its fog too.
     if (samples.front_share > 0.0 && (hit.from_below || !TW_HAS(TW_WITH_COMPOSITE))) {
         vec3 front = samples.front_colour;
+        float front_eye_depth = tw_eye_depth(tw_water.view, pixel.ray, samples.front_depth);
         if (hit.from_below) {
-            front = tw_from_under_water(front, pixel, body, tw_eye_depth(tw_water.view, pixel.ray, samples.front_depth));
+            front = tw_from_under_water(front, pixel, body, front_eye_depth);
             covered = EVERY_SAMPLE;
             depth = samples.front_depth;
         }
-        colour.rgb = mix(colour.rgb, front, samples.front_share);
+        colour.rgb = mix(colour.rgb, tw_behind_spray(front, pixel.place, front_eye_depth, hit.from_below), samples.front_share);
     }
     write_pixel(pixel, vec4(tw_encoded(colour.rgb), colour.a), covered, depth);
 }

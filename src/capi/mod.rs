@@ -39,6 +39,7 @@ mod inland;
 mod ripples;
 mod shader_data;
 mod shallow_water;
+mod spray;
 mod zones;
 
 mod filters;
@@ -48,6 +49,6 @@ mod sprites;
 pub use self::{
     buoyancy::*, classic_sea::*, composite::*, daylight::*, deferred::*, depth_bake::*, dry_volumes::*, environment::*,
     filters::*, gpu::*, handle::tw_destroy, images::*, inland::*, loading::*, mesh::*, profiler::*, queries::*,
-    ripples::*, sea::*, settings::*, settings_toml::*, shader_data::*, shallow_water::*, shore::*, springs::*,
-    sprites::*, status::*, water::*, water_frame::*, waves::*, zones::*,
+    ripples::*, sea::*, settings::*, settings_toml::*, shader_data::*, shallow_water::*, shore::*, spray::*,
+    springs::*, sprites::*, status::*, water::*, water_frame::*, waves::*, zones::*,
 };

@@ -4,13 +4,14 @@ use std::ffi::c_char;
 
 use super::{
     TwComposite, TwDepthBake, TwDryPlanes, TwDryVolume, TwEnvironment, TwFogVolume, TwImage, TwInland, TwLight,
-    TwPointLight, TwRipples, TwSea, TwSettings, TwShallowWater, TwSun, TwSunShadow, TwView, TwWaves, TwZones,
+    TwPointLight, TwRipples, TwSea, TwSettings, TwShallowWater, TwSprayEmitter, TwSun, TwSunShadow, TwView, TwWaves,
+    TwZones,
     arguments::{array, given, option, or_default, refill},
     settings::read,
 };
 use crate::{
     Error, Result,
-    effects::water::{Daylight, DryVolume, Light, PointLight, SunShadow, Targets, WaterFrame, WaterShow},
+    effects::water::{Daylight, DryVolume, Light, PointLight, SprayEmitter, SunShadow, Targets, WaterFrame, WaterShow},
     glsl::glsl_constant,
     gpu::Recorder,
 };
@@ -119,6 +120,10 @@ pub struct TwWaterFrame<'a> {
     pub zones: Option<&'a TwZones>,
     /// Flowing water, once it has been recorded. It takes the place of the depth bake.
     pub shallow_water: Option<&'a TwShallowWater>,
+    /// Your own spray and mist, as they are in this frame.
+    pub spray_emitters: *const TwSprayEmitter,
+    /// Up to TW_MOST_SPRAY_EMITTERS.
+    pub spray_emitter_count: usize,
 }
 
 /// A frame's arrays as Rust takes them.
@@ -127,6 +132,7 @@ pub(super) struct Lists {
     lights: Vec<Light>,
     point_lights: Vec<PointLight>,
     dry_volumes: Vec<DryVolume>,
+    spray_emitters: Vec<SprayEmitter>,
 }
 
 impl Lists {
@@ -137,6 +143,7 @@ impl Lists {
             lights: Vec::with_capacity(Light::MOST),
             point_lights: Vec::with_capacity(Light::MOST),
             dry_volumes: Vec::with_capacity(DryVolume::MOST),
+            spray_emitters: Vec::with_capacity(SprayEmitter::MOST),
         }
     }
 
@@ -145,6 +152,8 @@ impl Lists {
         refill(&mut self.lights, array("lights", frame.lights, frame.light_count)?, TwLight::light);
         let lamps = array("point_lights", frame.point_lights, frame.point_light_count)?;
         refill(&mut self.point_lights, lamps, TwPointLight::light);
+        let emitters = array("spray_emitters", frame.spray_emitters, frame.spray_emitter_count)?;
+        refill(&mut self.spray_emitters, emitters, TwSprayEmitter::emitter);
         let cut_count = if frame.dry_planes.is_null() { 0 } else { frame.dry_volume_count };
         let cuts = array("dry_planes", frame.dry_planes, cut_count)?;
         self.dry_volumes.clear();
@@ -183,6 +192,7 @@ impl<'a> TwWaterFrame<'a> {
             lakes: self.inland.map_or(&[], |inland| &inland.lakes),
             rivers: self.inland.map_or(&[], |inland| &inland.rivers),
             dry_volumes: &lists.dry_volumes,
+            spray_emitters: &lists.spray_emitters,
             shallow_water: self.shallow_water.map(|water| &water.water.effect),
             zones: self.zones.map(|zones| &zones.zones),
             ..WaterFrame::new(sea, waves, self.view.view(), light, ())

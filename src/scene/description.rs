@@ -23,7 +23,7 @@ use crate::{
         classic_sea::ClassicSeaSettings,
         flat,
         ripples::Rain,
-        water::{HeightFog, Light, WaterSettings},
+        water::{HeightFog, Light, SprayEmitter, WaterSettings},
     },
     parameters,
     sea::{SeaState, Surf, ZonePlan},
@@ -146,6 +146,8 @@ scene! {
     quays: Vec<Quay>, 0.0..=4.0 => [SEAS, SCENERY];
     /// Point and spot lights on the water and the scenery. Their positions are the world's.
     lights: Vec<Light>, 0.0..=1000.0 => [OCEAN, Live];
+    /// Fountains, splashes and mist. Their positions are the world's.
+    spray_emitters: Vec<SprayEmitter>, 0.0..=128.0 => [OCEAN, Live];
     /// Mist that thins with height, on top of `sky.haze`.
     height_fog: HeightFog => [OCEAN, Live];
     /// The ripples and wakes of all that floats.

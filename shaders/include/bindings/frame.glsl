@@ -76,6 +76,7 @@ layout(set = TW_SET, binding = 4) readonly buffer TwBorders { uvec4 tw_borders[]
 #include "../lod.glsl"
 #include "../material.glsl"
 #include "../shadow.glsl"
+#include "../spray.glsl"
 
 const int TW_MOST_LAKES = 16, TW_MOST_RIVERS = 8, TW_MOST_DRY_VOLUMES = 16;
 
@@ -126,6 +127,7 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
     TwShadows shadows;
     TwFog fog;
     TwDepthMap depth_map;
+    TwSprayView spray;
     // To the host's axes and its view's origin.
     mat4 world_from_local;
     // From a pixel to a coordinate of the reflection image: a scale and an offset.

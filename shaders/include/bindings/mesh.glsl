@@ -2,10 +2,8 @@
 #ifndef TW_BINDINGS_MESH_GLSL
 #define TW_BINDINGS_MESH_GLSL
 #define TW_ON_SCREEN TW_HAS(TW_WITH_SCENE)
-#define TW_SPRAY_ACCESS readonly
 #include "pixel.glsl"
 #include "samples.glsl"
-#include "spray.glsl"
 
 // A point of the mesh that a ray meets.
 struct TwMeshPoint {
@@ -144,7 +142,7 @@ vec4 tw_mesh_pixel(TwPixel pixel, TwHit hit) {
     if (tw_water.show != TW_SHOW_FINAL) return tw_shown(pixel, hit, here);
     vec3 water = hit.found ? tw_light_sample(pixel, hit, body, here, tw_sunlit(here.position)) : vec3(0.0);
     vec4 scene = TW_ON_SCREEN ? tw_own_colour(pixel.place, pixel.subsample.index) : vec4(0.0);
-    vec4 colour = tw_finish_pixel(pixel, hit, body, water, scene, tw_spray_at(pixel.place));
+    vec4 colour = tw_finish_pixel(pixel, hit, body, water, scene);
     return vec4(tw_encoded(colour.rgb), colour.a);
 }
 

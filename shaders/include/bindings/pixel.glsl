@@ -2,6 +2,7 @@
 #ifndef TW_BINDINGS_PIXEL_GLSL
 #define TW_BINDINGS_PIXEL_GLSL
 #include "light.glsl"
+#include "spray.glsl"
 #include "../debug.glsl"
 
 // How wet a river's splashing keeps a point of its banks or rocks.
@@ -53,8 +54,7 @@ vec3 tw_from_under_water(vec3 colour, TwPixel pixel, TwBody body, float eye_dept
     vec3 start = tw_along(pixel.ray, pixel.near), direction = normalize(pixel.ray.direction);
     float distance = min((eye_depth - pixel.near) * length(pixel.ray.direction), TW_DEEP), shafts = 1.0;
     if (TW_HAS(TW_WITH_CAUSTICS)) {
-        float jitter = tw_step_jitter(tw_water.view, pixel.place, tw_water.dither);
-        shafts = tw_sun_shafts(tw_caustics_map, tw_shadow_maps, tw_water.shadows, tw_water.surface.sea, tw_water.day, body.level, start, direction, distance, jitter);
+        shafts = tw_sun_shafts(tw_caustics_map, tw_shadow_maps, tw_water.shadows, tw_water.surface.sea, tw_water.day, body.level, start, direction, distance);
     }
     colour = tw_through_water(colour, body.medium, tw_water.day, tw_ambient_light(), shafts, body.level - start.y, direction, distance);
     colour += tw_emitted(body.medium, body.dye, distance) / TW_LEAVING_WATER;
@@ -66,8 +66,8 @@ vec3 tw_from_under_water(vec3 colour, TwPixel pixel, TwBody body, float eye_dept
     return min(colour, TW_HALF_MAX);
 }
 
-// `water` is from tw_light_sample, if there is a hit, `scene` is the host's colour, and `spray` an optical depth.
-vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 scene, float spray) {
+// `water` is from tw_light_sample, if there is a hit, and `scene` is the host's colour.
+vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 scene) {
     // A film of water fades in over this depth, so that the shore has no hard line.
     const float FILM = 0.03, LEAST_DIVE = 0.1;
     float film = tw_sat((pixel.behind.eye_depth - hit.eye_depth) * max(abs(pixel.ray.direction.y), LEAST_DIVE) / FILM);
@@ -78,11 +78,8 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
         colour = vec4(hit.from_below ? tw_submerged_scene(scene.rgb, pixel, body) : tw_wetted(scene.rgb, pixel, body), scene.a);
     }
     if (hit.found) colour = mix(colour, vec4(min(water, TW_HALF_MAX), 1.0), film);
-    if (hit.from_below) {
-        colour.rgb = tw_from_under_water(colour.rgb, pixel, body, hit.eye_depth);
-    } else if (spray > 0.0) {
-        colour.rgb = tw_behind_spray(colour.rgb, spray, tw_water.material.dye, tw_water.day, normalize(pixel.ray.direction), tw_ambient_light());
-    }
+    if (hit.from_below) colour.rgb = tw_from_under_water(colour.rgb, pixel, body, hit.eye_depth);
+    colour.rgb = tw_behind_spray(colour.rgb, pixel.place, hit.eye_depth, hit.from_below);
     if (TW_HAS(TW_WITH_SUBMERSION) && TW_ON_SCREEN) colour.rgb *= tw_meniscus(hit.clearance / tw_meniscus_width(tw_water.view, pixel.near));
     return colour;
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{bodies::DryVolume, daylight::Daylight, targets::Targets};
+use super::{bodies::DryVolume, daylight::Daylight, spray::SprayEmitter, targets::Targets};
 use crate::{
     choice,
     effects::{
@@ -72,6 +72,8 @@ macro_rules! declare_frame {
             pub dry_volumes: &'a [DryVolume],
             /// Local edits, as they are in this frame.
             pub zones: Option<&'a Zones>,
+            /// The host's own spray and mist, as they are in this frame.
+            pub spray_emitters: &'a [SprayEmitter],
         }
 
         impl<'a, T> WaterFrame<'a, T> {
@@ -93,6 +95,7 @@ macro_rules! declare_frame {
                     rivers: &[],
                     dry_volumes: &[],
                     zones: None,
+                    spray_emitters: &[],
                 }
             }
 
@@ -109,6 +112,7 @@ macro_rules! declare_frame {
                     rivers: self.rivers,
                     dry_volumes: self.dry_volumes,
                     zones: self.zones,
+                    spray_emitters: self.spray_emitters,
                     ..WaterFrame::new(self.sea, self.waves, self.view, self.light, targets)
                 }
             }

@@ -12,7 +12,7 @@ use super::{
     lights::LightData,
     phases::Step,
     setup::Setup,
-    spray::{self, SprayPass},
+    spray::{PuffLight, Spray, SprayPasses, SpraySteps},
     targets::{SceneImages, Targets},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub(super) struct Prepasses {
-    spray: SprayPass,
+    spray: SprayPasses,
     coarse_depth: CoarseDepthPass,
     light_tiles: LightTilePass,
     caustics: CausticsPass,
@@ -30,7 +30,7 @@ pub(super) struct Prepasses {
 impl Prepasses {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
         Ok(Self {
-            spray: SprayPass::new(gpu, multisampled)?,
+            spray: SprayPasses::new(gpu)?,
             coarse_depth: CoarseDepthPass::new(gpu, multisampled)?,
             light_tiles: LightTilePass::new(gpu)?,
             caustics: CausticsPass::new(gpu)?,
@@ -63,10 +63,9 @@ impl Screen {
 }
 
 /// A view's first frame makes all of these, whatever it shows, and they only grow. So no later frame allocates.
-#[derive(Default)]
 pub(super) struct Illumination {
     pub caustics: CausticMaps,
-    pub spray: Option<Image>,
+    spray: Spray,
     coarse_depth: Option<Image>,
     light_tiles: Option<Buffer<u32>>,
     lights: Vec<LightData>,
@@ -77,16 +76,23 @@ pub(super) struct Lit {
     /// The view's data, which is now whole.
     pub water: Frame,
     pub bindings: LightBindings,
-    pub steps: [Step; 4],
+    pub steps: [Step; 5],
+    /// What has to wait for those.
+    pub later: [Step; 1],
 }
 
 impl Illumination {
+    pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
+        let spray = Spray::new(recorder)?;
+        Ok(Self { caustics: CausticMaps::default(), spray, coarse_depth: None, light_tiles: None, lights: Vec::new() })
+    }
+
     /// Adds the light's features to a setup that has all its others, and uploads it.
     pub fn prepare(
         &mut self,
         recorder: &mut Recorder<'_>,
         passes: &Prepasses,
-        blanks: &Blanks,
+        (blanks, foam): (&Blanks, &Image),
         setup: &mut Setup<'_>,
         bodies: BodyBindings,
         screen: Screen,
@@ -99,7 +105,6 @@ impl Illumination {
             return Err(Error::misuse(name, "it belongs to one view of the scene, so it needs the scene's images"));
         }
         let pixels = scene.map_or(UVec2::ONE, |scene| scene.depth.size);
-        let spray_image = spray::image(&mut self.spray, recorder, pixels)?;
         let coarse = Image::grown(&mut self.coarse_depth, gpu, coarse_depth::image_desc(pixels))?;
         let lists = light_tiles::lists(&mut self.light_tiles, gpu, pixels)?;
         let caustics = self.caustics.of_side(gpu, settings.caustics_side())?;
@@ -117,7 +122,7 @@ impl Illumination {
         (setup.data.reflection_from_pixel, setup.data.light_count) = (mapping, self.lights.len() as u32);
         setup.add(reflection, true);
         setup.add(features::SCENE, scene.is_some());
-        setup.add(features::SPRAY, scene.is_some() && spray::flies(setup));
+        setup.add(features::SPRAY, scene.is_some() && self.spray.list(setup));
         setup.add(features::LIGHTS, !self.lights.is_empty());
         let highest_water = setup.highest_water();
         setup.add(features::SUNKEN_LIGHTS, self.lights.iter().any(|light| light.height() < highest_water));
@@ -132,29 +137,17 @@ impl Illumination {
         let (water, lights) = (recorder.uniform(&setup.data)?, recorder.storage(&self.lights)?);
         let scene_depth = blanks.or_flat(scene.map(|scene| scene.depth));
         let fog_volume = blanks.or_volume(light.fog_volume.map(|volume| volume.image));
-        // Whatever shades clears the spray, so even a view with none waits for the last one.
-        let in_turn = spray_image.transition(spray::RESTING, spray::RESTING);
-        // The spray goes first, since a few of its threads run long and the rest can fill in round them.
-        let mut steps = [Step::default().between(in_turn, in_turn), Step::default(), Step::default(), Step::default()];
+        let mut steps: [Step; 5] = Default::default();
         let mut caustics_map = blanks.flat();
-        if setup.has(features::SPRAY) {
-            steps[0].dispatch = Some(passes.spray.prepare(
-                recorder,
-                setup,
-                (water, bodies.borders),
-                [scene_depth, fog_volume],
-                spray_image,
-            )?);
-        }
         if setup.has(features::SSR) {
-            steps[1] = passes.coarse_depth.prepare(recorder, water, &setup.view.data, scene_depth, coarse)?;
+            steps[2] = passes.coarse_depth.prepare(recorder, water, &setup.view.data, scene_depth, coarse)?;
         }
         if setup.has(features::LIGHTS) {
-            steps[2] = passes.light_tiles.prepare(recorder, setup, water, lights, lists)?;
+            steps[3] = passes.light_tiles.prepare(recorder, setup, water, lights, lists)?;
         }
         if setup.has(features::CAUSTICS) {
             let wave_maps = setup.frame.waves.maps().sampled(Sampler::LinearRepeat);
-            steps[3] = passes.caustics.prepare(recorder, &setup.data.surface.sea, wave_maps, caustics)?;
+            steps[4] = passes.caustics.prepare(recorder, &setup.data.surface.sea, wave_maps, caustics)?;
             caustics_map = caustics.sampled(Sampler::LinearRepeat);
             self.caustics.written = Some(caustics.size().x);
         }
@@ -167,8 +160,19 @@ impl Illumination {
             fog_volume,
             lights,
             light_tiles: lists.storage(),
-            spray: spray_image.storage(0),
+            spray: self.spray.image.storage(0),
         };
-        Ok(Lit { water, bindings, steps })
+        let mut spray = SpraySteps::default();
+        if setup.has(features::SPRAY) {
+            let LightBindings { sky_map, shadow_maps, .. } = bindings;
+            let (surface, light) = (
+                (water, bodies, foam.sampled(Sampler::LinearRepeat)),
+                PuffLight { sky_map, shadow_maps, fog_volume, lights },
+            );
+            spray = self.spray.prepare(recorder, &passes.spray, setup, surface, light)?;
+        }
+        // The spray goes first, since a few of its threads run long and the rest can fill in round them.
+        (steps[0], steps[1]) = (spray.sea, spray.emitters);
+        Ok(Lit { water, bindings, steps, later: [spray.tiles] })
     }
 }

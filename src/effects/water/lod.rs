@@ -16,7 +16,7 @@ shader_struct! {
     /// `TwLod` in `shaders/include/lod.glsl`.
     pub(super) struct LodData {
         pub(super) centre: Vec2,
-        clearance: f32,
+        pub(super) clearance: f32,
         extent: f32,
         filter_a_metre: f32,
         pub(super) reach: f32,

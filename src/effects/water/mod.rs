@@ -49,12 +49,13 @@ pub use self::{
     quality::{Budget, Quality},
     settings::WaterSettings,
     shadows::SunShadow,
+    spray::SprayEmitter,
     targets::{LightingTargets, MeshTargets, SceneImages, SurfaceTargets, Targets},
 };
 use self::{
     compute::ComputePath,
     deferred::DeferredPath,
-    mesh::{MeshPath, Unfinished},
+    mesh::MeshPath,
     pipelines::{PipelineSets, for_samples},
     resources::Resources,
 };
@@ -74,7 +75,7 @@ use crate::{
 pub struct Water {
     pipelines: PipelineSets,
     resources: Resources,
-    unfinished_mesh: Option<Unfinished>,
+    has_unfinished_mesh: bool,
 }
 
 impl Water {
@@ -88,7 +89,7 @@ impl Water {
         Ok(Self {
             pipelines: PipelineSets::default(),
             resources: Resources::new(recorder, foam)?,
-            unfinished_mesh: None,
+            has_unfinished_mesh: false,
         })
     }
 
@@ -166,21 +167,23 @@ impl Water {
         frame: &WaterFrame<'_, MeshTargets<'_>>,
         mesh: &mut WaterMesh,
     ) -> Result<MeshDraw> {
-        let (draw, unfinished) = self.attempt(recorder, |recorder, sets, resources| {
+        let draw = self.attempt(recorder, |recorder, sets, resources| {
             let samples = frame.targets.scene.map_or(SampleCountFlags::TYPE_1, |scene| scene.depth.samples);
             for_samples(&mut sets.mesh, recorder.gpu(), samples, MeshPath::new)?
                 .record(recorder, resources, settings, frame, mesh)
         })?;
-        self.unfinished_mesh = Some(unfinished);
+        self.has_unfinished_mesh = true;
         Ok(draw)
     }
 
     /// Makes whatever the library records next, waves and ripples too, wait for the host's use of the mesh.
     pub fn finish_mesh(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
         recorder.require_same_gpu(self.resources.foam.gpu())?;
-        let unfinished =
-            self.unfinished_mesh.take().ok_or_else(|| Error::misuse("finish_mesh", "call record_mesh first"))?;
-        unfinished.finish(recorder, &self.resources)
+        if !std::mem::take(&mut self.has_unfinished_mesh) {
+            return Err(Error::misuse("finish_mesh", "call record_mesh first"));
+        }
+        mesh::finish(recorder);
+        Ok(())
     }
 
     /// The map that `shaders/include/caustics.glsl` reads, in [`Access::COMPUTE_READ`](crate::gpu::Access::COMPUTE_READ), as the last
@@ -195,7 +198,7 @@ impl Water {
         call: impl FnOnce(&mut Recorder<'_>, &mut PipelineSets, &mut Resources) -> Result<T>,
     ) -> Result<T> {
         recorder.require_same_gpu(self.resources.foam.gpu())?;
-        if self.unfinished_mesh.is_some() {
+        if self.has_unfinished_mesh {
             return Err(Error::misuse("water", "call finish_mesh once its last mesh has been drawn"));
         }
         let result = call(recorder, &mut self.pipelines, &mut self.resources);

@@ -44,7 +44,8 @@ impl Step {
 /// Steps that run together, under a name for profilers.
 pub(super) type Phase<'a> = (&'static CStr, &'a mut [Step]);
 
-/// Records phases with one batched barrier before each, and one after the last.
+/// Records phases with one batched barrier before each, and one after the last. One between others that has nothing to
+/// dispatch is left out.
 pub(super) fn record(
     recorder: &mut Recorder<'_>,
     loans: impl Iterator<Item = Loan> + Clone,
@@ -53,6 +54,10 @@ pub(super) fn record(
     recorder.pass(c"water", |recorder| {
         let (mut done, mut rest): (&[Step], _) = (&[], phases);
         while let Some(((name, steps), later)) = std::mem::take(&mut rest).split_first_mut() {
+            if !later.is_empty() && !done.is_empty() && steps.iter().all(|step| step.dispatch.is_none()) {
+                rest = later;
+                continue;
+            }
             recorder.pass(name, |recorder| {
                 let acquired = loans.clone().filter(|_| done.is_empty()).map(|loan| loan.image.acquire(loan.access()));
                 let befores = steps.iter().filter_map(|step| step.before);

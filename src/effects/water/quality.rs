@@ -55,7 +55,7 @@ budget! {
     screen_reflections: [0.0, 1.0, 1.0, 1.0], "of high", ..=4.0;
     /// Scales `caustics_resolution`; 0 leaves out caustics and shafts. −1 follows `quality`.
     caustics: [0.0, 0.66, 1.0, 2.0], "of high", ..=4.0;
-    /// Scales the number of puffs that spray is shared among; 0 leaves it out. −1 follows `quality`.
+    /// Scales the number of puffs that spray is shared among; 0 leaves it out, emitters too. −1 follows `quality`.
     spray: [0.0, 0.5, 1.0, 1.5], "of high", ..=4.0;
 }
 

@@ -2,10 +2,10 @@
 
 use super::{
     bindings::{Blanks, SampleBindings},
-    bodies::Bodies,
+    bodies::{Bodies, BodyBindings},
     clipmap::Clipmap,
     half_size::HalfSize,
-    illumination::Illumination,
+    illumination::{Illumination, Lit, Prepasses, Screen},
     setup::Setup,
 };
 use crate::{
@@ -30,9 +30,21 @@ impl Resources {
             blanks: Blanks::new(recorder)?,
             bodies: Bodies::default(),
             clipmap: Clipmap::default(),
-            illumination: Illumination::default(),
+            illumination: Illumination::new(recorder)?,
             half_size: HalfSize::default(),
         })
+    }
+
+    /// See [`Illumination::prepare`].
+    pub fn illuminate(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        passes: &Prepasses,
+        setup: &mut Setup<'_>,
+        bodies: BodyBindings,
+        screen: Screen,
+    ) -> Result<Lit> {
+        self.illumination.prepare(recorder, passes, (&self.blanks, &self.foam), setup, bodies, screen)
     }
 
     pub fn sample_bindings(&self, setup: &Setup<'_>) -> SampleBindings {

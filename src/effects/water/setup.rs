@@ -13,6 +13,7 @@ use super::{
     quality::Budget,
     settings::WaterSettings,
     shadows::ShadowData,
+    spray::{self, SprayViewData},
     targets::Loan,
 };
 use crate::{
@@ -40,6 +41,7 @@ shader_struct! {
         shadows: ShadowData,
         fog: FogData,
         depth_map: DepthMapData,
+        pub(super) spray: SprayViewData,
         pub(super) world_from_local: Mat4,
         pub(super) reflection_from_pixel: Vec4,
         eye_in_cubes: Vec3,
@@ -88,6 +90,7 @@ impl<'a> Setup<'a> {
         Loan::check_all(recorder.gpu(), &view, loans)?;
         bodies::check(frame.lakes, frame.rivers, frame.dry_volumes)?;
         light.check()?;
+        spray::check(frame.spray_emitters)?;
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
 
         let (time, unzoned) =
@@ -112,6 +115,7 @@ impl<'a> Setup<'a> {
             shadows: ShadowData::new(light.shadows, world_from_local, day.sun_direction),
             fog: FogData::new(light.fog, light.height_fog, light.fog_volume, view.eye.y, light.pre_exposure),
             depth_map: frame.depth_map.map(|map| map.data(view.eye)).unwrap_or_default(),
+            spray: SprayViewData::new(&view.data, day.sun_direction),
             world_from_local: world_from_local.as_mat4(),
             eye_in_cubes: view.eye.rem_euclid(DVec3::splat(2.0)).as_vec3(),
             dither: dither(&view),

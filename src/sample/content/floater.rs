@@ -35,7 +35,7 @@ pub(crate) struct Floater {
     bobbing: (f32, f64),
     looping: Loop,
     /// The middle of its waterline, in its mesh.
-    middle: Vec3,
+    pub middle: Vec3,
     at_rest: Hull,
 }
 

@@ -2,11 +2,12 @@
 
 mod edits;
 mod paths;
+mod spray;
 
 use glam::DVec3;
 use rayon::join;
 
-use self::paths::Paths;
+use self::{paths::Paths, spray::Emitters};
 use super::{flood::Flood, lighting::Lighting, rainfall::Rainfall, stage::Drawn, wakes::Wakes};
 use crate::{
     assets::load_data_map,
@@ -63,6 +64,7 @@ pub struct Surroundings {
     pub inland: Inland,
     pub zones: SceneZones,
     pub dry_volumes: Vec<DryVolume>,
+    pub spray: Emitters,
 }
 
 fn foam_history(sea: &Sea) -> f32 {
@@ -233,7 +235,7 @@ impl Ocean {
         frame: &Frame,
         lighting: &Lighting,
         drawn: &Drawn<'_>,
-        Surroundings { inland, zones, dry_volumes }: &Surroundings,
+        Surroundings { inland, zones, dry_volumes, spray }: &Surroundings,
     ) -> Result<&Image> {
         const READ: Access = Access::COMPUTE_READ;
         let exit = if scene.renderer.path == WaterPath::Mesh { READ.and(Access::FRAGMENT_READ) } else { READ };
@@ -260,6 +262,7 @@ impl Ocean {
             lakes: &inland.lakes,
             rivers: &inland.rivers,
             dry_volumes,
+            spray_emitters: &spray.listed,
             zones: zones.get(),
             ..WaterFrame::new(&self.sea, &self.waves, view, light, targets)
         };

@@ -93,7 +93,8 @@ impl Seascape {
         }
         self.lighting.place_lights(scene.lights.iter().copied().chain(lamps).map(from_eye));
         let Some(ocean) = &self.ocean else { return Ok(()) };
-        let Surroundings { inland, zones, dry_volumes } = &mut self.surroundings;
+        let Surroundings { inland, zones, dry_volumes, spray } = &mut self.surroundings;
+        spray.start(scene, time);
         // What is on the sea rides it even where it overhangs a lake.
         let sea = Waters { zones: zones.get(), ..Waters::new(ocean.sea()) };
         self.queries.waters(sea, time)?;
@@ -112,6 +113,10 @@ impl Seascape {
             let flooded = ocean.flood.as_ref().and_then(|flood| flood.resting(&all, calm, bounds));
             let placed = flooded.or_else(|| inland.resting(calm, bounds, level, ground)).unwrap_or_else(at_sea);
             self.stage.objects()[index].world_from_mesh = placed;
+            if index < scene.model.present().count() {
+                let waterline = placed * Mat4::from_translation(floater.middle);
+                spray.add_bow(&floater.hull(time), waterline, scene.water.spray, 1 + index as u32);
+            }
         }
         dry_volumes.clear();
         dry_volumes.extend(self.dry_volumes.iter().map(|&(object, volume)| {
@@ -198,6 +203,10 @@ impl Drawer for Seascape {
         let waters = self.surroundings.inland.waters(scene, ocean.sea(), &self.surroundings.zones);
         let (eye, ray) = (scene.camera.position, scene.camera.ray(frame, pixel));
         let hit = self.queries.waters(waters, frame.time)?.raycast(eye, ray, LONGEST_THROW);
-        hit.map_or(Ok(()), |hit| ocean.splash(gpu, scene, hit, frame.time))
+        let Some(hit) = hit else { return Ok(()) };
+        // Larger from afar, so that it always shows.
+        let radius = (0.03 * hit.distance as f32).clamp(0.6, 5.0);
+        self.surroundings.spray.splash(hit.position, radius, frame.time);
+        ocean.splash(gpu, scene, hit, radius, frame.time)
     }
 }

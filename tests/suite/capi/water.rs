@@ -6,7 +6,10 @@ use tidewater::{
         environment::Sun,
         ripples::{Hull, Rain, RippleSettings, Ripples, Sources, Splash},
         surface::{Surface, SurfaceData},
-        water::{DryPlanes, DryShape, DryVolume, FogSlices, FogVolume, HeightFog, Lake, Light, PointLight, WaterFrame},
+        water::{
+            DryPlanes, DryShape, DryVolume, FogSlices, FogVolume, HeightFog, Lake, Light, PointLight, SprayEmitter,
+            WaterFrame,
+        },
         waves::{WaveOptions, Waves},
     },
     sea::{Outline, Resolution},
@@ -112,13 +115,16 @@ fn the_water_is_the_same_as_from_rust() {
         let bulb = Light { position, intensity, ..Default::default() };
         let lights = [bulb, Light { radius: 0.3, range: 5.0, direction, inner_angle: 20.0, outer_angle: 50.0, ..bulb }];
         let froxels = fog_image(engine);
+        let (span, velocity, motion) = (Vec3::X, Vec3::Y * 4.0, Vec3::Z);
+        let jets =
+            [SprayEmitter { position, span, velocity, motion, duration: 2.0, start: -1.0, ..Default::default() }];
         let expected = rig.draw_with(engine.host, &shot, &scenery, |recorder, water, settings, frame| {
             let wedge = DryShape::Convex(DryPlanes::new([WEDGE.into()]).unwrap());
             let dry_volumes = &[DryShape::Hull, wedge].map(|shape| DryVolume { shape, world_from_shape: dry });
             let (lamps, ripples) = ([lamp], Some(&twin_ripples));
             let mut frame = WaterFrame { lakes: &lakes, dry_volumes, ripples, rain: Rain { rate: 9.0 }, ..frame };
             (frame.light.point_lights, frame.light.fog.density, frame.light.pre_exposure) = (&lamps, 0.01, 0.5);
-            frame.light.lights = &lights;
+            (frame.light.lights, frame.spray_emitters) = (&lights, &jets);
             frame.light.height_fog = HeightFog { density: 0.05, thickness: 2.0, ..Default::default() };
             let (image, slices) = (froxels.as_host(READ, READ), FogSlices::Exponential);
             frame.light.fog_volume = Some(FogVolume { image, depths: [1.0, 40.0], slices });
@@ -152,6 +158,20 @@ fn the_water_is_the_same_as_from_rust() {
                 pre_exposure: 0.5,
                 lights: lights.as_ptr(),
                 light_count: 2,
+                spray_emitters: &TwSprayEmitter {
+                    position: position.into(),
+                    span: span.into(),
+                    velocity: velocity.into(),
+                    motion: motion.into(),
+                    spread: 1.0,
+                    rate: 100.0,
+                    density: 0.3,
+                    mist: 0.4,
+                    duration: 2.0,
+                    start: -1.0,
+                    ..Default::default()
+                },
+                spray_emitter_count: 1,
                 height_fog: height_fog.read(),
                 fog_volume: TwFogVolume { image: lend(&froxels), depths: [1.0, 40.0], power: 0.0 },
                 ..ocean.frame(&shot.view, [targets.scene_colour, targets.scene_depth, targets.output].map(Into::into))

@@ -12,8 +12,8 @@ use tidewater::{
         view::View,
         water::{
             Daylight, GBuffer, GBufferDesc, Light, LightingTargets, MeshDesc, MeshTargets, PipelineDesc, SceneImages,
-            SunShadow, SurfaceTargets, Targets, Water, WaterFrame, WaterMesh, WaterPath, WaterPipelines, WaterSettings,
-            WaterShow,
+            SprayEmitter, SunShadow, SurfaceTargets, Targets, Water, WaterFrame, WaterMesh, WaterPath, WaterPipelines,
+            WaterSettings, WaterShow,
         },
         waves::{WaveOptions, Waves},
     },
@@ -47,6 +47,7 @@ struct Level {
     sky: Environment,
     ground: DepthBake,
     lamps: Vec<Light>,
+    fountains: Vec<SprayEmitter>,
     zones: Zones,
     /// The scene's two, a shadow map, a mirror, the output, its depth, and the motion.
     images: [Image; 7],
@@ -67,7 +68,7 @@ fn eye_at(height: f64) -> View {
 }
 
 /// Each builds on those before. The first frame has none of it: it is night, with no spray or reflections.
-const CHANGES: [(&str, Change); 18] = [
+const CHANGES: [(&str, Change); 19] = [
     ("dawn", |level, frame, _| frame.light.sun = Some(level.ocean.sun)),
     ("a moving sun", |_, frame, _| frame.light.sun = frame.light.sun.map(|sun| Sun { direction: Vec3::ONE, ..sun })),
     ("the look", |_, _, settings| (settings.spray, settings.screen_reflections, settings.gusts) = (2.0, true, 0.0)),
@@ -77,6 +78,7 @@ const CHANGES: [(&str, Change); 18] = [
     ("a boat", |level, frame, _| {
         (frame.ripples, frame.dry_volumes) = (Some(&level.ripples), slice::from_ref(&level.ocean.dry))
     }),
+    ("fountains", |level, frame, _| frame.spray_emitters = &level.fountains),
     ("a coast", |level, frame, _| frame.depth_map = Some(&level.ground)),
     ("a thousand zones", |level, frame, _| frame.zones = Some(&level.zones)),
     ("a dive", |_, frame, _| frame.view = eye_at(-2.0)),
@@ -116,6 +118,7 @@ impl Level {
             sky: Environment::from_panorama(recorder, &Panorama::from_fn(UVec2::new(8, 4), |_| Vec3::ONE))?,
             ground: DepthBake::from_map(recorder, &beach(0.0))?,
             lamps: (0..1000).map(lamp).collect(),
+            fountains: vec![SprayEmitter { position: Vec3::NEG_Z * 9.0, ..Default::default() }; SprayEmitter::MOST],
             zones: zones_of(&(0..1000).map(zone).collect::<Vec<_>>()),
             images: [colour?, depth?, shadow?, mirror, output?, output_depth?, motion?],
             ocean,

@@ -66,25 +66,6 @@ fn a_planar_reflection_is_laid_over_the_sky_pixel_for_pixel() {
 }
 
 #[test]
-fn a_gale_throws_spray_and_a_breeze_does_not() {
-    with_host(|host| {
-        for (wind_speed, sprays) in [(9.0, false), (28.0, true)] {
-            let mut rig = Rig::new(host, &wind(wind_speed));
-            let shot = Shot::perspective([96, 64], DVec3::Y * 15.0, Vec3::new(0.0, -0.3, -1.0), 50.0);
-            let [with, again, without] = [1.0, 1.0, 0.0].map(|spray| {
-                rig.settings.spray = spray;
-                rig.draw(host, &shot, EMPTY)
-            });
-            assert_eq!(with, again, "one view's spray was left for the next");
-            assert_eq!(
-                with.iter().zip(&without).filter(|(with, without)| with.y > without.y + 0.05).count() > 20,
-                sprays
-            );
-        }
-    });
-}
-
-#[test]
 fn the_sun_and_a_lamp_glitter_as_cox_and_munk_say_and_shadows_put_the_sun_out() {
     with_host(|host| {
         let mut rig = Rig::new(host, &tidewater::sea::SeaState { whitecaps: 0.0, ..wind(10.0) });

@@ -20,6 +20,7 @@ mod quality;
 pub mod rig;
 mod shallow;
 mod shore;
+mod spray;
 mod triangles;
 mod wake_sizes;
 mod wakes;

@@ -63,26 +63,30 @@ impl ComputePath {
         setup.data.half_size = is_half_size.into();
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);
-        let Lit { water, bindings: light, steps: [spray, coarse_depth, light_tiles, caustics] } = resources
-            .illumination
-            .prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, Screen::of(targets))?;
+        let Lit { water, bindings: light, steps: [spray, emitters, coarse_depth, light_tiles, caustics], mut later } =
+            resources.illuminate(recorder, &self.prepasses, &mut setup, bodies, Screen::of(targets))?;
         let (clipmap, search) =
             resources.clipmap.prepare(recorder, &self.clipmap, &setup, water, bodies, targets.scene_depth)?;
         let surface = (search, resources.sample_bindings(&setup));
         let guides = self.guides.prepare(recorder, &setup, surface, targets)?.map(Step::of).unwrap_or_default();
-        let shape = (c"water/shape", &mut [spray, coarse_depth, light_tiles, caustics, clipmap][..]);
+        let shape = (c"water/shape", &mut [spray, emitters, coarse_depth, light_tiles, caustics, clipmap][..]);
+        let listing = (c"water/spray", &mut later[..]);
         if is_half_size {
             let blocks = resources.half_size.blocks(recorder.gpu(), targets.scene_depth.size)?;
             let shade =
                 &mut blocks.filled_by(self.shade.prepare(recorder, &setup, surface, light, blocks.outputs())?);
             let picture = self.upsample.prepare(recorder, &setup, surface, light, &blocks, output)?;
             let finish = &mut [Step::of(picture), guides];
-            return phases::record(recorder, loans, &mut [shape, (c"water/shade", shade), (c"water/upsample", finish)]);
+            return phases::record(
+                recorder,
+                loans,
+                &mut [shape, listing, (c"water/shade", shade), (c"water/upsample", finish)],
+            );
         }
         let picture = match frame.show {
             WaterShow::Final => self.shade.prepare(recorder, &setup, surface, light, output)?,
             _ => self.debug.prepare(recorder, &setup, surface, light.scene_colour, output)?,
         };
-        phases::record(recorder, loans, &mut [shape, (c"water/shade", &mut [Step::of(picture), guides])])
+        phases::record(recorder, loans, &mut [shape, listing, (c"water/shade", &mut [Step::of(picture), guides])])
     }
 }

@@ -83,8 +83,8 @@ impl DeferredPath {
         let output = targets.outputs(&mut setup.data.features);
         setup.add(features::TRACED_SHADOWS, sun_visibility.is_some());
         let screen = Screen { traced_reflection: reflection, ..Screen::of(&targets) };
-        let Lit { water, bindings: light, mut steps } =
-            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, screen)?;
+        let Lit { water, bindings: light, mut steps, mut later } =
+            resources.illuminate(recorder, &self.prepasses, &mut setup, bodies, screen)?;
         let inputs = LightingInputs {
             water,
             shore_maps: frame.waves.shore_maps().sampled(Sampler::LinearClamp),
@@ -97,6 +97,10 @@ impl DeferredPath {
             bodies,
         };
         let lighting = Step::of(self.lighting.prepare(recorder, &setup, inputs, light, output)?);
-        phases::record(recorder, loans, &mut [(c"water/gather", &mut steps), (c"water/light", &mut [lighting])])
+        phases::record(
+            recorder,
+            loans,
+            &mut [(c"water/gather", &mut steps), (c"water/spray", &mut later), (c"water/light", &mut [lighting])],
+        )
     }
 }

@@ -25,7 +25,6 @@ use super::{
     resources::Resources,
     settings::WaterSettings,
     setup::Setup,
-    spray,
     targets::MeshTargets,
 };
 use crate::{
@@ -36,11 +35,6 @@ use crate::{
 pub(super) struct MeshPath {
     prepasses: Prepasses,
     vertices: VertexPass,
-}
-
-/// A mesh that the host is drawing.
-pub(super) struct Unfinished {
-    has_spray: bool,
 }
 
 impl MeshPath {
@@ -55,7 +49,7 @@ impl MeshPath {
         settings: &WaterSettings,
         frame: &WaterFrame<'_, MeshTargets<'_>>,
         mesh: &mut WaterMesh,
-    ) -> Result<(MeshDraw, Unfinished)> {
+    ) -> Result<MeshDraw> {
         let MeshTargets { scene, planar_reflection, cull_to, gamma_encoded } = frame.targets;
         let loans = frame.targets.loans().chain(frame.light.loans());
         recorder.require_same_gpu(mesh.vertices.gpu())?;
@@ -79,8 +73,8 @@ impl MeshPath {
         setup.data.mesh_lattice = sea.lattice;
         let size = scene.map(|scene| scene.colour.size).unwrap_or_default();
         let screen = Screen { scene, planar_reflection, traced_reflection: None, gamma_encoded, size };
-        let Lit { water, bindings: light, steps: [spray, coarse_depth, light_tiles, caustics] } =
-            resources.illumination.prepare(recorder, &self.prepasses, &resources.blanks, &mut setup, bodies, screen)?;
+        let Lit { water, bindings: light, steps: [spray, emitters, coarse_depth, light_tiles, caustics], mut later } =
+            resources.illuminate(recorder, &self.prepasses, &mut setup, bodies, screen)?;
         let vertices = self.vertices.prepare(recorder, &setup, (water, bodies), &sea, mesh)?;
 
         let scene_depth = resources.blanks.or_flat(scene.map(|scene| scene.depth));
@@ -101,21 +95,18 @@ impl MeshPath {
         phases::record(
             recorder,
             loans,
-            &mut [(c"water/shape", &mut [spray, coarse_depth, light_tiles, caustics, vertices])],
+            &mut [
+                (c"water/shape", &mut [spray, emitters, coarse_depth, light_tiles, caustics, vertices]),
+                (c"water/spray", &mut later),
+            ],
         )?;
         // The maps rest ready for compute shaders alone.
         recorder.barrier([Transition::memory(Access::COMPUTE_READ_WRITE, Access::ANY_READ)]);
-        Ok((draw, Unfinished { has_spray: setup.has(features::SPRAY) }))
+        Ok(draw)
     }
 }
 
-impl Unfinished {
-    pub fn finish(self, recorder: &mut Recorder<'_>, resources: &Resources) -> Result<()> {
-        recorder.barrier([Transition::memory(Access::ANY_READ, Access::COMPUTE_READ_WRITE)]);
-        // A fragment shader may not store to an image, so it could not clear the spray as it read it.
-        match resources.illumination.spray.as_ref().filter(|_| self.has_spray) {
-            Some(image) => recorder.pass(c"water/clear", |recorder| spray::clear(recorder, image, spray::RESTING)),
-            None => Ok(()),
-        }
-    }
+/// Makes later compute work wait for the host's use of a mesh.
+pub(super) fn finish(recorder: &mut Recorder<'_>) {
+    recorder.barrier([Transition::memory(Access::ANY_READ, Access::COMPUTE_READ_WRITE)]);
 }

@@ -60,12 +60,10 @@ impl Ocean {
     }
 
     /// Drops something where a pixel's ray meets the water, and starts the ripples if the scene had none.
-    pub fn splash(&mut self, gpu: &Gpu, scene: &Scene, hit: RayHit, time: f64) -> Result<()> {
+    pub fn splash(&mut self, gpu: &Gpu, scene: &Scene, hit: RayHit, radius: f32, time: f64) -> Result<()> {
         if self.wakes.is_none() {
             self.wakes = Wakes::new(gpu, &SceneRipples { enabled: true, ..scene.ripples.clone() })?;
         }
-        // Larger from afar, so that it always shows.
-        let radius = (0.03 * hit.distance as f32).clamp(0.6, 5.0);
         let splash = Splash { position: hit.position.xz(), radius, depth: 0.35 * radius, foam: 1.0 };
         self.wakes.iter_mut().for_each(|wakes| wakes.splash(scene, splash, time));
         Ok(())

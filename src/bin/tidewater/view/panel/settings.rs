@@ -45,6 +45,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
             "sky",
             "height_fog",
             "lights",
+            "spray_emitters",
             "spot_light",
             "terrain",
             "meshes",

@@ -1,0 +1,241 @@
+//! Spray that the host throws.
+
+use std::f32::consts::PI;
+
+use glam::{UVec3, Vec3, Vec3Swizzles};
+
+use super::{
+    super::{bodies::BodyBindings, compiler::Kernels, setup::Setup},
+    GROUP, PuffBindings, detail, wind,
+};
+use crate::{
+    Error, Result,
+    effects::view::box_meets_frustum,
+    glsl::{glsl_constant, glsl_constants},
+    gpu::{Dispatch, Gpu, Recorder, Storage},
+    parameters,
+    parameters::Parameters,
+    program, shader_struct,
+};
+
+glsl_constants! { "water/spray_emitters.comp":
+    BATCH: usize = BATCH;
+}
+
+const GRAVITY: f32 = glsl_constant!("include/waves.glsl", TW_GRAVITY) as f32;
+/// Each emitter has one, and shares the rest.
+pub(super) const MOST_BATCHES: usize = 2 * SprayEmitter::MOST;
+
+parameters! {
+    /// Throws spray or mist from a point or a line: a bow, a splash, a fountain or the foot of a waterfall.
+    ///
+    /// No particles are kept. Each frame works its puffs out from these values and the time, so a change applies to
+    /// those in flight too, and any frame can be drawn by itself.
+    #[derive(Copy)]
+    pub struct SprayEmitter {
+        /// Where its line starts: in the host's axes, from the view's origin.
+        position: Vec3 = Vec3::ZERO, "m", -1e7..=1e7;
+        /// From there to the line's end; 0 for a point.
+        span: Vec3 = Vec3::ZERO, "m", -1e3..=1e3;
+        /// Of the spray as it leaves, in the host's axes.
+        velocity: Vec3 = Vec3::ZERO, "m/s", -200.0..=200.0;
+        /// The most that is added to that at random, along each axis.
+        spread: f32 = 1.0, "m/s", 0.0..=100.0;
+        /// The emitter's own velocity, so that its older spray is left behind.
+        motion: Vec3 = Vec3::ZERO, "m/s", -200.0..=200.0;
+        /// How many puffs it throws. Where they would be many deep on the screen, fewer and denser ones are drawn.
+        rate: f32 = 100.0, "1/s", 0.0..=1e6;
+        /// The radius that a puff grows to.
+        size: f32 = 0.4, "m", 0.01..=100.0;
+        /// The optical depth through the middle of a grown puff. Change this to fade an emitter in or out.
+        density: f32 = 0.3, "", 0.0..=10.0;
+        /// From 0 for drops, which fly as stones do, through torn white water, to 1 for mist, which hangs in the wind.
+        mist: f32 = 0.4, "", 0.0..=1.0;
+        /// How long a puff lasts. If it falls into water sooner, it lies there as foam. Keep it the same in every frame.
+        life: f32 = 1.5, "s", 0.05..=60.0;
+        /// How long a burst lasts; 0 for an emitter that has always run.
+        duration: f32 = 0.0, "s", 0.0..=1e4;
+        /// When that burst starts, on the waves' clock.
+        start: f64 = 0.0, "s", -1e12..=1e12;
+        /// Tells its puffs from another emitter's. With 0, its place in the list does.
+        seed: u32 = 0, "", 0.0..=4_294_967_295.0;
+    }
+}
+
+impl SprayEmitter {
+    /// The most that a frame takes.
+    pub const MOST: usize = 256;
+
+    /// Whether any of its puffs is left at a time.
+    pub fn is_active(&self, time: f64) -> bool {
+        let is_due = self.duration == 0.0 || (0.0..f64::from(self.duration + self.life)).contains(&(time - self.start));
+        is_due && self.rate * self.density > 0.0
+    }
+
+    /// How many it has at once.
+    fn puffs(&self) -> f32 {
+        self.rate * if self.duration > 0.0 { self.duration.min(self.life) } else { self.life }
+    }
+}
+
+pub(in super::super) fn check(emitters: &[SprayEmitter]) -> Result<()> {
+    if emitters.len() > SprayEmitter::MOST {
+        let problem = format!("there are {}, but a frame takes {}", emitters.len(), SprayEmitter::MOST);
+        return Err(Error::misuse("spray_emitters", problem));
+    }
+    emitters.iter().try_for_each(SprayEmitter::validate)
+}
+
+shader_struct! {
+    /// `Batch` in `shaders/water/spray_emitters.comp`.
+    pub(super) struct Batch {
+        position: Vec3,
+        spread: f32,
+        span: Vec3,
+        radius: f32,
+        velocity: Vec3,
+        mist: f32,
+        motion: Vec3,
+        cover: f32,
+        clock: f32,
+        lives: f32,
+        duration: f32,
+        life: f32,
+        count: f32,
+        first: u32,
+        seed: u32,
+        _padding: u32,
+    }
+}
+
+impl Batch {
+    /// An emitter's first, with all its puffs.
+    fn of(emitter: &SprayEmitter, index: usize, setup: &Setup<'_>) -> Self {
+        // The mean of a splat's falloff.
+        const FALLOFF: f32 = 1.0 / 3.0;
+        // Spreads small numbers over all the bits.
+        const GOLDEN: u32 = 0x9e37_79b9;
+        let SprayEmitter { spread, size, mist, life, duration, start, seed, .. } = *emitter;
+        let view = &setup.frame.view;
+        let (clock, lives) = match duration > 0.0 {
+            true => ((setup.time - start) as f32 / life, 1.0),
+            false => setup.frame.sea.state().looping().clock(setup.time, life.into()),
+        };
+        Self {
+            position: (view.up.level_from_world() * (view.origin + emitter.position.as_dvec3()) - setup.view.eye)
+                .as_vec3(),
+            span: view.up.level(emitter.span),
+            velocity: view.up.level(emitter.velocity),
+            motion: view.up.level(emitter.motion),
+            spread,
+            radius: size,
+            mist,
+            cover: emitter.density * FALLOFF * PI * size * size,
+            clock,
+            lives,
+            duration: duration / life,
+            life,
+            count: emitter.puffs(),
+            seed: if seed == 0 { !(index as u32) } else { seed }.wrapping_mul(GOLDEN),
+            ..Self::default()
+        }
+    }
+
+    /// Whether any of its puffs can be in the view.
+    fn may_show(&self, setup: &Setup<'_>) -> bool {
+        const LARGEST_PUFF: f32 = 3.0;
+        let (wind, fall) = (wind(setup).extend(0.0).xzy(), Vec3::NEG_Y * 0.5 * GRAVITY * self.life);
+        // Drag keeps a puff's velocity between its first and the wind's.
+        let ways = [self.velocity - self.motion, wind - self.motion];
+        let least = ways.into_iter().fold(Vec3::ZERO, Vec3::min) + fall - self.spread;
+        let most = ways.into_iter().fold(Vec3::ZERO, Vec3::max) + self.spread;
+        let start = setup.lod.slab.planet.bend(self.position.as_dvec3()).as_vec3();
+        let half_size = 0.5 * (self.span.abs() + self.life * (most - least)) + LARGEST_PUFF * self.radius;
+        let centre = start + 0.5 * (self.span + self.life * (most + least));
+        box_meets_frustum(&setup.view.data.side_planes(), centre, half_size)
+    }
+
+    /// How many puffs are worth drawing, and the share of the screen that each covers.
+    fn worthwhile(&self, setup: &Setup<'_>) -> (f32, f32) {
+        // Puffs are drawn about this many deep, and at least so many.
+        const LAYERS: f32 = 14.0;
+        const FEWEST: f32 = 12.0;
+        // A plume spreads over this share of the way that its puffs would go with no drag.
+        const SPREADING: f32 = 0.35;
+        let view = &setup.view.data;
+        let along = (-self.position.dot(self.span) / (self.span.length_squared() + 1e-6)).clamp(0.0, 1.0);
+        let distance = (self.position + along * self.span).length().max(self.radius);
+        let (pixel, screen) =
+            (view.pixel_width.x + distance * view.pixel_width.y, view.size.as_vec2().element_product());
+        // However small a puff is, a whole tile's pixels try it.
+        let puff = 1.5 * self.radius + 0.5 * pixel * setup.data.spray.tile().x as f32;
+        let girth = puff + SPREADING * self.life * self.spread;
+        let length = girth + self.span.length() + SPREADING * self.life * (self.velocity - self.motion).length();
+        let count = LAYERS * detail(setup) * girth * length / (puff * puff);
+        // What is larger than the screen lies partly outside it.
+        let plume = (girth * length / (pixel * pixel * screen)).min(1.0);
+        (self.count.min(count.max(FEWEST)), plume * puff * puff / (girth * length))
+    }
+}
+
+/// Adds the batches of the frame's emitters that may show.
+pub(super) fn list(setup: &Setup<'_>, batches: &mut Vec<Batch>) {
+    // All the emitters together cover the screen this many times at most.
+    const OVERDRAW: f32 = 8.0;
+    let active = setup.frame.spray_emitters.iter().enumerate().filter(|(_, emitter)| emitter.is_active(setup.time));
+    batches
+        .extend(active.map(|(index, emitter)| Batch::of(emitter, index, setup)).filter(|batch| batch.may_show(setup)));
+    let (puffs, screens) = batches
+        .iter()
+        .map(|batch| batch.worthwhile(setup))
+        .fold((0.0, 0.0), |(puffs, screens), (count, share)| (puffs + count, screens + count * share));
+    // Each rounds up to a whole batch, and the last group is filled.
+    let room = ((MOST_BATCHES - GROUP / BATCH - batches.len()) * BATCH) as f32;
+    let kept = (room / puffs).min(OVERDRAW * detail(setup) / screens).min(1.0);
+    for index in 0..batches.len() {
+        let whole = batches[index];
+        let count = kept * whole.worthwhile(setup).0;
+        // Fewer puffs hide as much, being both larger and denser.
+        let fewer = whole.count / count;
+        let radius = whole.radius * fewer.powf(0.15).min(1.5);
+        batches[index] = Batch { count, cover: whole.cover * fewer, radius, ..whole };
+        for first in (BATCH as u32..count.ceil() as u32).step_by(BATCH) {
+            batches.push(Batch { first, ..batches[index] });
+        }
+    }
+    batches.resize(groups(batches) * (GROUP / BATCH), Batch::default());
+}
+
+pub(super) fn groups(batches: &[Batch]) -> usize {
+    batches.len().div_ceil(GROUP / BATCH)
+}
+
+program! {
+    const EMITTERS = ["water/spray_emitters.comp"];
+    struct EmitterBindings {
+        17 => batches: Storage<Batch>,
+        ..puffs: PuffBindings,
+        ..bodies: BodyBindings,
+    }
+}
+
+pub(super) struct EmitterPass(Kernels<EmitterBindings>);
+
+impl EmitterPass {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        // Its threads are so few that their registers do not matter.
+        Kernels::of(gpu, &EMITTERS, [u32::MAX]).map(Self)
+    }
+
+    pub fn prepare(
+        &self,
+        recorder: &mut Recorder<'_>,
+        setup: &Setup<'_>,
+        (puffs, bodies): (PuffBindings, BodyBindings),
+        batches: &[Batch],
+    ) -> Result<Dispatch> {
+        let bindings = EmitterBindings { batches: recorder.storage(batches)?, puffs, bodies };
+        let groups = UVec3::new(groups(batches) as u32, 1, 1);
+        self.0.for_features(setup.data.features)?.prepare_groups(recorder, &bindings, groups)
+    }
+}

@@ -1,0 +1,205 @@
+//! Spray, mist and bubbles. Puffs become splats on the screen, which are listed by tile for shading to lay over a pixel.
+
+mod emitters;
+mod sea;
+
+use ash::vk;
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4Swizzles};
+
+pub use self::emitters::SprayEmitter;
+pub(super) use self::emitters::check;
+use self::{
+    emitters::{Batch, EmitterPass},
+    sea::{Block, SeaPass},
+};
+use super::{
+    bindings::{Frame, SurfaceMaps},
+    bodies::BodyBindings,
+    frame::WaterShow,
+    lights::LightData,
+    phases::Step,
+    setup::Setup,
+    shadows::MOST_SHADOW_MAPS,
+};
+use crate::{
+    Result, bindings,
+    effects::view::ViewData,
+    glsl::glsl_constants,
+    gpu::{Access, ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform},
+    program, shader_struct,
+};
+
+glsl_constants! { "include/bindings/spray.glsl":
+    GROUP: usize = TW_SPRAY_GROUP;
+    MOST_GROUPS: usize = TW_SPRAY_GROUPS;
+    COLUMNS: u32 = TW_SPRAY_COLUMNS;
+    ROWS: u32 = TW_SPRAY_ROWS;
+    WIDTH: u32 = TW_SPRAY_WIDTH;
+    HEIGHT: u32 = TW_SPRAY_HEIGHT;
+}
+
+const _: () = assert!(
+    ((HEIGHT - ROWS) * WIDTH) as usize >= (2 * GROUP + (COLUMNS + ROWS) as usize) * MOST_GROUPS,
+    "the image holds every splat and mask"
+);
+
+/// The only use of the image.
+const IN_USE: Access = Access::COMPUTE_READ_WRITE;
+/// The share of the wind ten metres up that blows where spray flies.
+const WIND_AT_THE_SURFACE: f32 = 0.65;
+
+shader_struct! {
+    /// `TwSprayView` in `shaders/include/spray.glsl`.
+    pub(super) struct SprayViewData {
+        tile_bits: IVec2,
+        sunward: Vec2,
+    }
+}
+
+impl SprayViewData {
+    pub fn new(view: &ViewData, sun_direction: Vec3) -> Self {
+        const LEAST_TILE: u32 = 16;
+        let side = |pixels: i32, tiles| (pixels as u32).div_ceil(tiles).max(LEAST_TILE).next_power_of_two();
+        let [x, y] = [side(view.size.x, COLUMNS), side(view.size.y, ROWS)].map(|side| side.ilog2() as i32);
+        let axis = |index: usize| (view.ray_origin[index] + view.ray_direction[index]).xyz().normalize_or_zero();
+        Self { tile_bits: IVec2::new(x, y), sunward: [0, 1].map(|index| axis(index).dot(sun_direction)).into() }
+    }
+
+    fn tile(&self) -> UVec2 {
+        UVec2::ONE << self.tile_bits
+    }
+}
+
+shader_struct! {
+    struct AirData {
+        wind: Vec2,
+        lens_reach: f32,
+        first_group: u32,
+    }
+}
+
+bindings! {
+    /// What `shaders/water/spray_puffs.glsl` lights a puff with.
+    pub(super) struct PuffLight {
+        8 => sky_map: Sampled,
+        10 => shadow_maps: [Sampled; MOST_SHADOW_MAPS],
+        12 => fog_volume: Sampled,
+        13 => lights: Storage<LightData>,
+    }
+}
+
+bindings! {
+    struct PuffBindings {
+        0 => water: Frame,
+        1 => surface_maps: SurfaceMaps,
+        15 => spray: StorageImage,
+        16 => air: Uniform<AirData>,
+        ..light: PuffLight,
+    }
+}
+
+program! {
+    const TILES = ["water/spray_tiles.comp"];
+    struct TileBindings {
+        0 => water: Frame,
+        15 => spray: StorageImage,
+        16 => groups: Uniform<u32>,
+    }
+}
+
+pub(super) struct SprayPasses {
+    emitters: EmitterPass,
+    sea: SeaPass,
+    tiles: ComputePipeline<TileBindings>,
+}
+
+impl SprayPasses {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            emitters: EmitterPass::new(gpu)?,
+            sea: SeaPass::new(gpu)?,
+            tiles: ComputePipeline::new(gpu, &TILES, &[])?,
+        })
+    }
+}
+
+/// One view's spray, ready to be recorded.
+#[derive(Default)]
+pub(super) struct SpraySteps {
+    pub sea: Step,
+    pub emitters: Step,
+    /// It follows the others.
+    pub tiles: Step,
+}
+
+/// Its memory is the same for any view, so no later frame allocates.
+pub(super) struct Spray {
+    pub image: Image,
+    batches: Vec<Batch>,
+    blocks: Vec<Block>,
+}
+
+impl Spray {
+    pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
+        let (format, usage) = (vk::Format::R32G32B32A32_UINT, vk::ImageUsageFlags::STORAGE);
+        let image = Image::new(recorder.gpu(), ImageDesc::new("spray", UVec2::new(WIDTH, HEIGHT), format, usage))?;
+        recorder.barrier([image.transition(Access::NONE, IN_USE)]);
+        let (batches, blocks) = (Vec::with_capacity(emitters::MOST_BATCHES), Vec::with_capacity(MOST_GROUPS));
+        Ok(Self { image, batches, blocks })
+    }
+
+    /// Lists what may throw spray into a view that has the host's scene, and returns whether anything does.
+    pub fn list(&mut self, setup: &Setup<'_>) -> bool {
+        self.batches.clear();
+        self.blocks.clear();
+        if setup.frame.show == WaterShow::Final && setup.budget.spray > 0.0 {
+            emitters::list(setup, &mut self.batches);
+            sea::list(setup, MOST_GROUPS - emitters::groups(&self.batches), &mut self.blocks);
+        }
+        !self.batches.is_empty() || !self.blocks.is_empty()
+    }
+
+    /// For what was last listed.
+    pub fn prepare(
+        &self,
+        recorder: &mut Recorder<'_>,
+        passes: &SprayPasses,
+        setup: &Setup<'_>,
+        (water, bodies, foam_texture): (Frame, BodyBindings, Sampled),
+        light: PuffLight,
+    ) -> Result<SpraySteps> {
+        let (spray, surface_maps, view) = (self.image.storage(0), setup.frame.surface().maps(), &setup.view.data);
+        let puffs = |recorder: &mut Recorder<'_>, first_group: usize| -> Result<_> {
+            let air =
+                AirData { wind: wind(setup), lens_reach: view.furthest_ray_start(), first_group: first_group as u32 };
+            Ok(PuffBindings { water, surface_maps, spray, air: recorder.uniform(&air)?, light })
+        };
+        let (mut steps, emitter_groups) = (SpraySteps::default(), emitters::groups(&self.batches));
+        if !self.batches.is_empty() {
+            let puffs = puffs(recorder, 0)?;
+            steps.emitters = Step::of(passes.emitters.prepare(recorder, setup, (puffs, bodies), &self.batches)?);
+        }
+        if !self.blocks.is_empty() {
+            let inputs = (puffs(recorder, emitter_groups)?, bodies.borders, foam_texture);
+            steps.sea = Step::of(passes.sea.prepare(recorder, setup, inputs, &self.blocks)?);
+        }
+        let (groups, tile) =
+            (recorder.uniform(&((emitter_groups + self.blocks.len()) as u32))?, setup.data.spray.tile());
+        let tiles = ((view.size.as_uvec2() + tile - 1) / tile).extend(1);
+        let listing = passes.tiles.prepare_groups(recorder, &TileBindings { water, spray, groups }, tiles)?;
+        let in_turn = self.image.transition(IN_USE, IN_USE);
+        steps.sea.before = Some(in_turn);
+        steps.tiles = Step::of(listing).between(in_turn, in_turn);
+        Ok(steps)
+    }
+}
+
+/// What blows the spray along, with Y up.
+fn wind(setup: &Setup<'_>) -> Vec2 {
+    WIND_AT_THE_SURFACE * setup.frame.sea.conditions(setup.time).wind
+}
+
+/// Scales the number of puffs along a line.
+fn detail(setup: &Setup<'_>) -> f32 {
+    setup.budget.spray.sqrt()
+}
