@@ -596,6 +596,26 @@ typedef struct {
     double start;
 } TwSprayEmitter;
 
+// A cubemap of the scenery round one place. Places are in your axes, from the view's origin.
+typedef struct {
+    // A sampled cube view that can be filtered, looked up by your world's directions: linear light, with premultiplied
+    // alpha that is 0 where the sky shows.
+    TwImage colours;
+    // Optional: a sampled cube view with the metres from `position` to the scenery in red, or 0 for the sky. Parallax
+    // then goes by them, and not by the box.
+    TwImage distances;
+    // Where it was drawn from.
+    float position[3];
+    // The least corner of the box on whose inside its scenery is taken to lie.
+    float low[3];
+    // The greatest. Two corners of zeroes mean scenery that is far away.
+    float high[3];
+    // Multiplies its light. Zero means 1.
+    float intensity;
+    // From 0 to 1: how far it has faded out.
+    float fade;
+} TwLocalCubemap;
+
 // All that one view of the water is drawn from. The fields as far as `output` are required, but for
 // the images that tw_water_record_surface and tw_water_record_mesh do without.
 typedef struct {
@@ -699,6 +719,10 @@ typedef struct {
     const TwSprayEmitter *spray_emitters;
     // Up to TW_MOST_SPRAY_EMITTERS.
     size_t spray_emitter_count;
+    // Cubemaps of your scenery, each over those after it. Water mirrors them where the screen shows nothing.
+    const TwLocalCubemap *local_cubemaps;
+    // Up to 4.
+    size_t local_cubemap_count;
 } TwWaterFrame;
 
 // All that the water's pipelines depend on. Nothing else in a frame or its settings makes another.
@@ -1107,6 +1131,8 @@ typedef struct {
     const TwZones *zones;
     // Optional for TwSurface, once recorded.
     const TwShallowWater *shallow_water;
+    // For TwLocalCubemap.
+    const TwLocalCubemap *local_cubemap;
 } TwShaderInputs;
 
 // Where the ground's heights come from. Give one of the two.

@@ -34,14 +34,15 @@ vec3 tw_metal_light(TwMetal metal, vec3 n, vec3 v, vec3 l, float angular_radius)
         * tw_multiple_scattering(metal.reflectance, tw_split_sum(dot(n, v), roughness));
 }
 
-// The surface under its environment and its own lights. `position` is in the space of those.
-vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 position) {
-    vec3 mirrored = reflect(-v, n);
+// The middle of what it mirrors. A rough lobe leans towards the normal (Lagarde and de Rousiers 2014).
+vec3 tw_metal_lobe(TwMetal metal, vec3 n, vec3 v) {
+    float alpha = metal.classic != 0u ? 0.0 : tw_square(metal.roughness);
+    return normalize(mix(n, reflect(-v, n), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)));
+}
+
+// The surface under its own lights, where its lobe gathers `reflection`. `position` is in the space of the lights.
+vec3 tw_metal(TwMetal metal, vec3 reflection, vec3 n, vec3 v, vec3 position) {
     bool classic = metal.classic != 0u;
-    // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
-    float alpha = classic ? 0.0 : tw_square(metal.roughness);
-    vec3 lobe = mix(n, mirrored, (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
-    vec3 reflection = tw_environment(environment, lobe, metal.roughness);
     vec3 colour = metal.mirror * reflection + metal.glow;
     if (!classic) {
         vec2 split_sum = tw_split_sum(dot(n, v), metal.roughness);
@@ -54,6 +55,11 @@ vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 posit
         colour += metal.light_colours[i].rgb * tw_metal_light(metal, n, v, l, TW_METAL_LIGHT_RADIUS);
     }
     return colour;
+}
+
+// The same under an environment.
+vec3 tw_metal(TwMetal metal, samplerCube environment, vec3 n, vec3 v, vec3 position) {
+    return tw_metal(metal, tw_environment(environment, tw_metal_lobe(metal, n, v), metal.roughness), n, v, position);
 }
 
 #endif

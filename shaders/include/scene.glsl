@@ -15,6 +15,8 @@ struct TwSubsample {
     vec2 place;
 };
 
+const TwSubsample TW_FIRST_SUBSAMPLE = TwSubsample(0, vec2(0.5));
+
 // What the host drew at a pixel.
 struct TwScenePoint {
     vec3 position;
@@ -45,14 +47,18 @@ TwSubsample tw_farthest_subsample(TW_SCENE_IMAGE depths, TwView view, ivec2 pixe
     uint place = (index < 4 ? places.x : places.y) >> (8 * (index & 3));
     return TwSubsample(index, vec2(place & 15u, place >> 4 & 15u) / 16.0);
 #else
-    return TwSubsample(0, vec2(0.5));
+    return TW_FIRST_SUBSAMPLE;
 #endif
 }
 
-TwScenePoint tw_scene_point(TW_SCENE_IMAGE depths, TwView view, TwSubsample subsample, ivec2 pixel) {
+TwScenePoint tw_scene_point(TwView view, TwSubsample subsample, ivec2 pixel, float depth) {
     TwRay ray = tw_ray(view, vec2(pixel) + subsample.place);
-    float eye_depth = tw_eye_depth(view, ray, texelFetch(depths, pixel, subsample.index).x);
+    float eye_depth = tw_eye_depth(view, ray, depth);
     return TwScenePoint(tw_along(ray, eye_depth), eye_depth);
+}
+
+TwScenePoint tw_scene_point(TW_SCENE_IMAGE depths, TwView view, TwSubsample subsample, ivec2 pixel) {
+    return tw_scene_point(view, subsample, pixel, texelFetch(depths, pixel, subsample.index).x);
 }
 
 TwPixel tw_pixel(TW_SCENE_IMAGE depths, TwView view, ivec2 place) {

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::{
     TwGpu, TwImage, TwResult,
-    arguments::{area, array, given, output, put, up},
+    arguments::{area, array, given, or_default, output, put, up},
     handle::{OnGpu, create},
     images::lend,
     status::guard,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Result,
     effects::{
-        environment::{Environment, Panorama, Sun},
+        environment::{Environment, LocalCubemap, Panorama, Sun},
         flat::PICTURE_READ,
     },
 };
@@ -58,6 +58,41 @@ impl TwSun {
             irradiance: irradiance.into(),
             angular_radius,
         })
+    }
+}
+
+/// A cubemap of the scenery round one place. Places are in your axes, from the view's origin.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TwLocalCubemap {
+    /// A sampled cube view that can be filtered, looked up by your world's directions: linear light, with premultiplied
+    /// alpha that is 0 where the sky shows.
+    pub colours: TwImage,
+    /// Optional: a sampled cube view with the metres from `position` to the scenery in red, or 0 for the sky. Parallax
+    /// then goes by them, and not by the box.
+    pub distances: TwImage,
+    /// Where it was drawn from.
+    pub position: [f32; 3],
+    /// The least corner of the box on whose inside its scenery is taken to lie.
+    pub low: [f32; 3],
+    /// The greatest. Two corners of zeroes mean scenery that is far away.
+    pub high: [f32; 3],
+    /// Multiplies its light. Zero means 1.
+    pub intensity: f32,
+    /// From 0 to 1: how far it has faded out.
+    pub fade: f32,
+}
+
+impl TwLocalCubemap {
+    pub(super) fn cubemap(&self) -> LocalCubemap {
+        let corners = [self.low.into(), self.high.into()];
+        LocalCubemap {
+            distances: self.distances.optional(),
+            bounds: ([self.low, self.high] != [[0.0; 3]; 2]).then_some(corners),
+            intensity: or_default(self.intensity, 1.0),
+            fade: self.fade,
+            ..LocalCubemap::new(self.colours.host(), self.position.into())
+        }
     }
 }
 

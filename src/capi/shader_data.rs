@@ -9,8 +9,8 @@ use ash::vk::{self, DescriptorImageInfo as VkDescriptorImageInfo};
 use bytemuck::bytes_of;
 
 use super::{
-    TwCanvas, TwDepthBake, TwGpu, TwImage, TwResult, TwRipples, TwSea, TwSettings, TwShallowWater, TwView, TwWaves,
-    TwZones,
+    TwCanvas, TwDepthBake, TwGpu, TwImage, TwLocalCubemap, TwResult, TwRipples, TwSea, TwSettings, TwShallowWater,
+    TwView, TwWaves, TwZones,
     arguments::{given, not_among, output, put, put_bytes, text, versioned},
     handle::{OnGpu, create},
     images::lend,
@@ -64,6 +64,8 @@ pub struct TwShaderInputs<'a> {
     pub zones: Option<&'a TwZones>,
     /// Optional for TwSurface, once recorded.
     pub shallow_water: Option<&'a TwShallowWater>,
+    /// For TwLocalCubemap.
+    pub local_cubemap: Option<&'a TwLocalCubemap>,
 }
 
 impl<'a> TwShaderInputs<'a> {
@@ -109,6 +111,7 @@ impl<'a> TwShaderInputs<'a> {
             "TwView" => given("view", self.view)?.view().resolve()?.data,
             "TwCanvas" => self.canvas.canvas().data()?,
             "TwMetal" => self.settings::<Metal>()?.data()?,
+            "TwLocalCubemap" => given("local_cubemap", self.local_cubemap)?.cubemap().data(1.0)?,
             "TwMedium" => self.settings::<Medium>()?.data(to_light.normalize_or_zero().y.max(0.0)),
             "TwDye" => self.settings::<Medium>()?.dye(1.0),
             "TwShoreFoam" => self.settings::<ShoreFoam>()?.data(time),

@@ -4,14 +4,17 @@ use std::ffi::c_char;
 
 use super::{
     TwComposite, TwDepthBake, TwDryPlanes, TwDryVolume, TwEnvironment, TwFogVolume, TwImage, TwInland, TwLight,
-    TwPointLight, TwRipples, TwSea, TwSettings, TwShallowWater, TwSprayEmitter, TwSun, TwSunShadow, TwView, TwWaves,
-    TwZones,
+    TwLocalCubemap, TwPointLight, TwRipples, TwSea, TwSettings, TwShallowWater, TwSprayEmitter, TwSun, TwSunShadow,
+    TwView, TwWaves, TwZones,
     arguments::{array, given, option, or_default, refill},
     settings::read,
 };
 use crate::{
     Error, Result,
-    effects::water::{Daylight, DryVolume, Light, PointLight, SprayEmitter, SunShadow, Targets, WaterFrame, WaterShow},
+    effects::{
+        environment::LocalCubemap,
+        water::{Daylight, DryVolume, Light, PointLight, SprayEmitter, SunShadow, Targets, WaterFrame, WaterShow},
+    },
     glsl::glsl_constant,
     gpu::Recorder,
 };
@@ -124,11 +127,16 @@ pub struct TwWaterFrame<'a> {
     pub spray_emitters: *const TwSprayEmitter,
     /// Up to TW_MOST_SPRAY_EMITTERS.
     pub spray_emitter_count: usize,
+    /// Cubemaps of your scenery, each over those after it. Water mirrors them where the screen shows nothing.
+    pub local_cubemaps: *const TwLocalCubemap,
+    /// Up to 4.
+    pub local_cubemap_count: usize,
 }
 
 /// A frame's arrays as Rust takes them.
 pub(super) struct Lists {
     shadows: Vec<SunShadow>,
+    local_cubemaps: Vec<LocalCubemap>,
     lights: Vec<Light>,
     point_lights: Vec<PointLight>,
     dry_volumes: Vec<DryVolume>,
@@ -140,6 +148,7 @@ impl Lists {
     pub fn new() -> Self {
         Self {
             shadows: Vec::with_capacity(glsl_constant!("include/shadow.glsl", TW_SHADOW_MAPS) as usize),
+            local_cubemaps: Vec::with_capacity(LocalCubemap::MOST),
             lights: Vec::with_capacity(Light::MOST),
             point_lights: Vec::with_capacity(Light::MOST),
             dry_volumes: Vec::with_capacity(DryVolume::MOST),
@@ -149,6 +158,8 @@ impl Lists {
 
     unsafe fn refill(&mut self, frame: &TwWaterFrame<'_>) -> Result<()> {
         refill(&mut self.shadows, array("shadows", frame.shadows, frame.shadow_count)?, TwSunShadow::shadow);
+        let cubemaps = array("local_cubemaps", frame.local_cubemaps, frame.local_cubemap_count)?;
+        refill(&mut self.local_cubemaps, cubemaps, TwLocalCubemap::cubemap);
         refill(&mut self.lights, array("lights", frame.lights, frame.light_count)?, TwLight::light);
         let lamps = array("point_lights", frame.point_lights, frame.point_light_count)?;
         refill(&mut self.point_lights, lamps, TwPointLight::light);
@@ -171,6 +182,7 @@ impl<'a> TwWaterFrame<'a> {
         let light = Daylight {
             environment: &given("environment", self.environment)?.0.effect,
             environment_intensity: or_default(self.environment_intensity, 1.0),
+            local_cubemaps: &lists.local_cubemaps,
             pre_exposure: or_default(self.pre_exposure, 1.0),
             sun: self.sun.optional(),
             shadows: &lists.shadows,

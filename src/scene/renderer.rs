@@ -8,5 +8,7 @@ parameters! {
     pub struct RendererSettings {
         /// Which of the library's three ways draws the water. They give the same picture.
         path: WaterPath = WaterPath::Compute;
+        /// Whether it keeps a cubemap of its scenery, for water and metal to mirror. It needs `water.screen_reflections`.
+        local_cubemap: bool = true;
     }
 }

@@ -140,16 +140,21 @@ fn a_small_bright_light_leaves_no_fireflies() {
     });
 }
 
-/// A cube that holds 1 + direction, with its faces as in the Vulkan specification, and one NaN.
-fn host_cube(host: &mut Host, side: u32) -> Image {
-    let texel = |index: u32| {
+/// The direction of each texel of a cube, with its faces as in the Vulkan specification.
+pub fn cube_directions(side: u32) -> impl Iterator<Item = Vec3> {
+    (0..6 * side * side).map(move |index| {
         let [s, t] = [index % side, index / side % side].map(|at| (2 * at + 1) as f32 / side as f32 - 1.0);
         let faces = [[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]];
-        let colour = 1.0 + Vec3::from(faces[(index / (side * side)) as usize]).normalize();
-        if index == 0 { [f16::NAN; 4] } else { colour.extend(1.0).to_array().map(f16::from_f32) }
-    };
+        Vec3::from(faces[(index / (side * side)) as usize]).normalize()
+    })
+}
+
+/// A cube that holds 1 + direction, and one NaN.
+fn host_cube(host: &mut Host, side: u32) -> Image {
+    let texel = |direction: Vec3| (1.0 + direction).extend(1.0).to_array().map(f16::from_f32);
     let desc = ImageDesc::new("sky", UVec2::splat(side), vk::Format::R16G16B16A16_SFLOAT, vk::ImageUsageFlags::SAMPLED);
-    let texels: Vec<_> = (0..6 * side * side).map(texel).collect();
+    let mut texels: Vec<_> = cube_directions(side).map(texel).collect();
+    texels[0] = [f16::NAN; 4];
     let desc = ImageDesc { kind: ImageKind::Cube, ..desc };
     frame(host, |recorder| Image::with_data(recorder, desc, &texels, SHADER_READ))
 }

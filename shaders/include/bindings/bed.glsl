@@ -15,22 +15,76 @@ float tw_depth_under(TwHit hit, TwSurfaceSample here, vec3 point) {
     return (tw_is_river(hit.body) ? tw_river_at(hit.body, point.xz).height : level) - tw_unbent(point).y;
 }
 
-TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
-    if (!TW_ON_SCREEN) return TwBed(pixel.place, here.position, TW_DEEP);
-    TwScenePoint straight = pixel.behind;
-    TwBed bed = TwBed(pixel.place, straight.position, tw_depth_under(hit, here, straight.position));
-    ivec2 shifted = tw_refracted_pixel(tw_water.view, pixel.place, here, bed.depth, tw_water.material.refraction);
-    TwScenePoint bent = tw_scene_at(pixel, shifted);
-    // Anything in front of the water or out of it is not seen through it.
-    float bent_depth = tw_depth_under(hit, here, bent.position);
-    if (bent.eye_depth > here.eye_depth && bent_depth > 0.0) bed = TwBed(shifted, bent.position, bent_depth);
-    // Where the host drew nothing, or the ray rises through a crest, only more water lies behind.
-    if (bed.depth < 0.0 || straight.eye_depth == TW_NOTHING && bed.pixel == pixel.place) {
-        bed.depth = distance(straight.position, here.position);
+// Whatever is in front of the water or out of it hides the bed.
+bool tw_is_beneath(TwScenePoint seen, TwSurfaceSample here) {
+    return seen.eye_depth > here.eye_depth && seen.eye_depth < TW_NOTHING && seen.position.y < here.position.y;
+}
+
+// The t up to which the bed shows along a path, given one at which it is hidden.
+float tw_in_sight_until(TwPixel pixel, TwSurfaceSample here, TwScreenPath path, float hidden) {
+    const int HALVINGS = 6;
+    float shown = 0.0;
+    [[dont_unroll]] for (int i = 0; i < HALVINGS; i++) {
+        hidden *= 0.5;
+        if (tw_is_beneath(tw_scene_at(pixel, tw_path_pixel(tw_water.view, path, shown + hidden)), here)) shown += hidden;
     }
+    return shown;
+}
+
+// Moves `place` and `seen` to where a ray from the surface meets the bed, which it first tries at a depth of `guess`.
+void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, float guess, inout ivec2 place, inout TwScenePoint seen) {
+    // No wall or slope makes the depths of two probes differ by this factor. They have met two things.
+    const float APART = 2.5;
+    // The second probe has missed what the first saw, if it finds this many times that depth.
+    const float MISSED = 1.3;
+    TwView view = tw_water.view;
+    TwScreenPath path = tw_sinking_path(view, vec2(pixel.place) + 0.5, here.position, direction);
+    float t = tw_path_at_depth(path, guess), aim = t, found = 0.0;
+    ivec2 first_place = tw_path_pixel(view, path, min(t, path.room));
+    float stored = texelFetch(tw_scene_depth, first_place, pixel.subsample.index).x;
+    TwScenePoint first = tw_scene_point(view, pixel.subsample, first_place, stored);
+    if (tw_is_beneath(first, here)) {
+        found = here.position.y - first.position.y;
+        // Something hangs far over the bed, and the ray slips under it. It stays in its place, or it would show nowhere.
+        if (found > APART * guess) return;
+        // The plane through both points is met exactly. Where there is none, the bed is taken to be level.
+        float gap = tw_host_depth(pixel) - path.start.z, to_plane = t * gap / (gap - (stored - path.start.z - t * path.velocity.z));
+        aim = tw_path_at_depth(path, found);
+        if (t < path.room && tw_is_finite(to_plane) && to_plane * APART > aim && to_plane < APART * aim) aim = to_plane;
+    }
+    ivec2 second_place = tw_path_pixel(view, path, tw_folded(aim, path.room));
+    TwScenePoint second = tw_scene_at(pixel, second_place);
+    if (!tw_is_beneath(second, here)) {
+        second_place = tw_path_pixel(view, path, max(tw_folded(aim, tw_in_sight_until(pixel, here, path, min(aim, path.room))), 0.0));
+        second = tw_scene_at(pixel, second_place);
+    } else if (t < path.room && aim < t && found * APART > guess && here.position.y - second.position.y > MISSED * found) {
+        // Likewise, something that hangs near the bed moves with that.
+        second_place = first_place;
+        second = first;
+    }
+    if (!tw_is_beneath(second, here)) return;
+    place = second_place;
+    seen = second;
+}
+
+TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
+    // A bed under this many optical depths is lost in the water's own colour.
+    const float UNSEEN = 3.0;
+    if (!TW_ON_SCREEN) return TwBed(pixel.place, here.position, TW_DEEP);
+    TwScenePoint seen = pixel.behind;
+    ivec2 place = pixel.place;
+    vec3 direction = tw_refracted(here, tw_water.material.refraction), extinction = here.medium.extinction;
+    // The straight ray may fly far over a bed that falls away, whose depth the shore's map knows.
+    float guess = min(seen.eye_depth < TW_NOTHING ? here.position.y - seen.position.y : TW_DEEP, TW_MAP_SLACK * here.water_depth + TW_HIDING.x);
+    if (guess > 0.0 && guess * min(extinction.r, min(extinction.g, extinction.b)) < UNSEEN) tw_follow_refracted(pixel, here, direction, guess, place, seen);
+    TwBed bed = TwBed(place, seen.position, tw_depth_under(hit, here, seen.position));
+    // Where the host drew nothing, or the ray rises through a crest, only more water lies behind.
+    if (bed.depth < 0.0 || seen.eye_depth == TW_NOTHING) bed.depth = distance(seen.position, here.position);
     // Nor does the planet's bulge show what lies beyond the horizon.
     float beyond = tw_planet_drop(TW_CURVATURE, bed.position.xz) - abs(tw_unbent(here.position).y);
     bed.depth = beyond > tw_water.lod.reach ? TW_DEEP : min(bed.depth, TW_DEEP);
+    // On the ray itself, so that caustics lie true even where the pixel could not.
+    bed.position = here.position + direction * bed.depth / -direction.y;
     return bed;
 }
 

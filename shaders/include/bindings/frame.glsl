@@ -75,6 +75,7 @@ layout(set = TW_SET, binding = 4) readonly buffer TwBorders { uvec4 tw_borders[]
 #include "../fog.glsl"
 #include "../lod.glsl"
 #include "../material.glsl"
+#include "../reflection_atlas.glsl"
 #include "../shadow.glsl"
 #include "../spray.glsl"
 
@@ -130,7 +131,8 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
     TwSprayView spray;
     // To the host's axes and its view's origin.
     mat4 world_from_local;
-    // From a pixel to a coordinate of the reflection image: a scale and an offset.
+    TwReflectionAtlas reflection_atlas;
+    // From a pixel to a coordinate of the host's planar or traced reflection, in xy.
     vec4 reflection_from_pixel;
     // The eye's place in the world, wrapped to 2 m.
     vec3 eye_in_cubes;

@@ -2,17 +2,16 @@
 #ifndef TW_BINDINGS_LIGHT_GLSL
 #define TW_BINDINGS_LIGHT_GLSL
 #include "bed.glsl"
+#include "colour.glsl"
 #include "fog.glsl"
 #include "light_tiles.glsl"
 #include "../reflection.glsl"
-#include "../srgb.glsl"
 #include "../underwater.glsl"
 
-layout(set = TW_SET, binding = 7) uniform TW_SCENE_IMAGE tw_scene_colour;
 layout(set = TW_SET, binding = 8) uniform samplerCube tw_sky_map;
 layout(set = TW_SET, binding = 9) uniform sampler2D tw_caustics_map;
 layout(set = TW_SET, binding = 10) uniform sampler2D tw_shadow_maps[TW_SHADOW_MAPS];
-// The coarse depth that SSR searches, or the host's planar or traced reflection that replaces SSR.
+// The reflection atlas, or the host's planar or traced reflection that replaces it.
 layout(set = TW_SET, binding = 11) uniform sampler2D tw_reflection_source;
 
 vec3 tw_sky(vec3 direction, float roughness) {
@@ -21,28 +20,6 @@ vec3 tw_sky(vec3 direction, float roughness) {
 
 vec3 tw_ambient_light() {
     return tw_sky(vec3(0.0, 1.0, 0.0), 1.0);
-}
-
-// From the host's colour to linear light, and back.
-vec3 tw_decoded(vec3 colour) {
-    [[dont_flatten]] if (TW_HAS(TW_WITH_GAMMA)) colour = tw_linear_from_srgb(colour);
-    return colour;
-}
-
-vec3 tw_encoded(vec3 light) {
-    [[dont_flatten]] if (TW_HAS(TW_WITH_GAMMA)) light = tw_srgb_from_linear(light);
-    return light;
-}
-
-// One of a pixel's own samples.
-vec4 tw_own_colour(ivec2 place, int index) {
-    vec4 colour = texelFetch(tw_scene_colour, place, index);
-    return vec4(tw_decoded(colour.rgb), colour.a);
-}
-
-// Another pixel's.
-vec3 tw_colour_at(TwPixel pixel, ivec2 place) {
-    return tw_decoded(tw_borrowed_colour(tw_scene_colour, pixel.subsample, place));
 }
 
 // From the host's shadow maps.
@@ -71,20 +48,27 @@ TwLocalLight tw_local_light(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
     return sum;
 }
 
+// The host's scenery in the mirror, premultiplied: from the screen, and behind that from its local cubemaps.
+vec4 tw_mirrored_scenery(TwPixel pixel, TwLobe lobe) {
+    TwScreenReflection seen = TW_NOT_ON_SCREEN;
+    if (tw_water.reflection_atlas.steps > 0) seen = tw_ssr(tw_reflection_source, tw_water.reflection_atlas, tw_water.view, vec2(pixel.place) + 0.5, lobe);
+    if (seen.sharpness > 0.0) seen.colour.rgb = tw_sharpened(seen, tw_colour_at(pixel.subsample, seen.pixel));
+    if (tw_water.reflection_atlas.cubemap_count > 0 && seen.unknown > 0.0) {
+        seen.colour += seen.unknown * tw_panorama_reflection(tw_reflection_source, tw_water.reflection_atlas, lobe);
+    }
+    return seen.colour;
+}
+
 vec3 tw_reflection(TwPixel pixel, TwSurfaceSample here) {
-    vec3 sky = tw_water.day.sky_intensity * tw_sky_reflection(tw_sky_map, tw_water.day.sky_last_level, here);
-    vec4 mapping = tw_water.reflection_from_pixel;
+    vec4 scenery = vec4(0.0);
     if (TW_HAS(TW_WITH_SSR)) {
-        float jitter = tw_step_jitter(tw_water.view, pixel.place, tw_water.dither);
-        vec4 traced = tw_ssr(tw_scene_colour, tw_scene_depth, tw_reflection_source, mapping, tw_water.view, pixel.subsample, here, jitter);
-        return mix(sky, tw_decoded(traced.rgb), traced.w);
-    }
-    if (TW_HAS(TW_WITH_PLANAR_REFLECTION | TW_WITH_TRACED_REFLECTION)) {
+        scenery = tw_mirrored_scenery(pixel, tw_lobe(here));
+    } else if (TW_HAS(TW_WITH_PLANAR_REFLECTION | TW_WITH_TRACED_REFLECTION)) {
         vec2 place = TW_HAS(TW_WITH_TRACED_REFLECTION) ? vec2(pixel.place) + 0.5 : tw_planar_pixel(tw_water.view, here);
-        vec4 mirrored = textureLod(tw_reflection_source, place * mapping.xy + mapping.zw, 0.0);
-        return tw_over_sky(sky, vec4(tw_decoded(mirrored.rgb), mirrored.a));
+        scenery = textureLod(tw_reflection_source, place * tw_water.reflection_from_pixel.xy, 0.0);
+        scenery.rgb = tw_decoded(scenery.rgb);
     }
-    return sky;
+    return tw_over_sky(tw_water.day.sky_intensity * tw_sky_reflection(tw_sky_map, tw_water.day.sky_last_level, here), scenery);
 }
 
 vec3 tw_through_air(vec3 colour, TwPixel pixel, TwSurfaceSample here) {
@@ -102,7 +86,7 @@ vec3 tw_seen_from_above(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample h
     if (TW_ON_SCREEN) {
         // Roughness blurs the view of the bed, and the deeper the more.
         float footprint = here.footprint + 0.5 * sqrt(here.variance) * bed.depth;
-        on_bed = tw_colour_at(pixel, bed.pixel) * tw_caustics_at(body, bed.position, bed.depth, footprint, here.ripple_weights, ambient);
+        on_bed = tw_colour_at(pixel.subsample, bed.pixel) * tw_caustics_at(body, bed.position, bed.depth, footprint, here.ripple_weights, ambient);
     }
     TwIncidentLight light = TwIncidentLight(ambient, sunlit, on_bed, tw_local_light(pixel, hit, here));
     TwLitSample lit = tw_light_from_above(here, tw_beneath(here, bed.depth, tw_water.material.hidden_bed), tw_water.day, light);
@@ -117,7 +101,7 @@ vec3 tw_air_from_below(TwPixel pixel, TwSurfaceSample here, float sunlit) {
         vec2 wobble = WOBBLE * float(tw_water.view.size.y) * tw_water.material.refraction * here.normal.xz;
         ivec2 shifted = tw_clamp_pixel(tw_water.view, pixel.place + ivec2(wobble));
         float beyond = tw_scene_at(pixel, shifted).eye_depth;
-        if (beyond > here.eye_depth && beyond < TW_NOTHING) return tw_colour_at(pixel, shifted);
+        if (beyond > here.eye_depth && beyond < TW_NOTHING) return tw_colour_at(pixel.subsample, shifted);
     }
     vec3 outward = tw_outward(here);
     float sun = sunlit * tw_refracted_source(here, outward, tw_water.day.sun_direction, tw_water.day.sun_variance);
@@ -129,12 +113,12 @@ vec3 tw_mirrored_below(TwPixel pixel, TwBody body, TwSurfaceSample here, vec3 da
     const float LONGEST_PATH = 200.0, LEAST_DIVE = 0.05;
     vec3 downward = tw_downward(here);
     float path = here.water_depth / max(-downward.y, LEAST_DIVE);
-    if (TW_HAS(TW_WITH_SSR) && path < LONGEST_PATH) {
+    if (tw_water.reflection_atlas.steps > 0 && path < LONGEST_PATH) {
         vec4 bed = tw_water.view.pixel_from_local * vec4(here.position + downward * path, 1.0);
         ivec2 place = tw_clamp_pixel(tw_water.view, ivec2(clamp(bed.xy / max(bed.w, 1e-3), -1e6, 1e6)));
         TwScenePoint seen = tw_scene_at(pixel, place);
         if (seen.position.y < body.level && seen.eye_depth < TW_NOTHING) {
-            return tw_underwater_fog(here.medium, tw_colour_at(pixel, place), daylight, 0.0, downward.y, path)
+            return tw_underwater_fog(here.medium, tw_colour_at(pixel.subsample, place), daylight, 0.0, downward.y, path)
                  + tw_emitted(here.medium, here.dye, path) / TW_LEAVING_WATER;
         }
     }

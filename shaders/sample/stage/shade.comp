@@ -2,7 +2,9 @@
 // Lights what the depth and id images show, with the sky behind.
 
 #include "../../include/fog.glsl"
+#include "../../include/local_cubemap.glsl"
 #include "../../include/metal.glsl"
+#include "../../include/optics.glsl"
 #include "../../include/view.glsl"
 #include "../sky.glsl"
 #include "ground.glsl"
@@ -47,6 +49,11 @@ layout(binding = 0) uniform Shading {
     float curvature;
     // Its density, height over the eye and falloff.
     vec4 height_fog;
+    // The sea's.
+    TwMedium medium;
+    TwDye dye;
+    // From the eye.
+    TwLocalCubemap cubemap;
 } shading;
 layout(binding = 5) readonly buffer Objects { Object objects[]; };
 layout(binding = 6) uniform sampler2D depth;
@@ -59,9 +66,8 @@ layout(binding = 12) uniform sampler2D backdrop;
 layout(binding = 13, rgba16f) uniform writeonly image2D colour;
 // Where the land stands. The first is at the origin.
 layout(binding = 16) readonly buffer Islands { vec2 islands[]; };
-
-// The reflectance of clear water over sand.
-const vec3 SHALLOWS = vec3(0.02, 0.12, 0.14);
+layout(binding = 17) uniform samplerCube cubemap_colours;
+layout(binding = 18) uniform samplerCube cubemap_distances;
 
 vec3 local_point(ivec2 pixel) {
     TwRay ray = tw_ray(shading.view, vec2(pixel) + 0.5);
@@ -108,8 +114,12 @@ float sunshine(vec3 point, vec3 island, vec3 normal) {
 
 // The radiance of the lagoon, which the environment knows nothing of.
 vec3 shallows() {
-    vec3 sun = shading.sun_irradiance * max(shading.sky.sun_direction.y, 0.0) / TW_PI;
-    return float(HAS_LAND) * SHALLOWS * (sun + tw_ambient(environment, vec3(0.0, 1.0, 0.0)));
+    // It is taken to lie this many metres deep over sand, and to be seen along a ray that dives so steeply.
+    const float DEPTH = 6.0, DIVE = 0.8;
+    const vec3 SAND = vec3(0.6, 0.52, 0.38);
+    vec3 irradiance = shading.sun_irradiance * max(shading.sky.sun_direction.y, 0.0) + TW_PI * tw_ambient(environment, vec3(0.0, 1.0, 0.0));
+    vec3 under = tw_underwater_fog(shading.medium, SAND / TW_PI, vec3(1.0), 0.0, -DIVE, DEPTH / DIVE) * irradiance;
+    return float(HAS_LAND) * (under / tw_square(TW_WATER_INDEX) + tw_emitted(shading.medium, shading.dye, DEPTH));
 }
 
 vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
@@ -130,18 +140,27 @@ vec3 light(Surface surface, vec3 to_eye, vec3 sun, float shine) {
     return surface.colour * (1.0 - surface.metallic) * diffuse + shine * (mirrored * surface.openness + glint * sun);
 }
 
-vec3 light_metal(TwMetal metal, vec3 normal, vec3 to_eye, vec3 point, vec3 sun) {
-    vec3 radiance = tw_metal(metal, environment, normal, to_eye, point);
-    if (metal.classic != 0u) return radiance;
-    vec3 mirrored = reflect(-to_eye, normal);
-    if (HAS_LAND && mirrored.y < 0.0) {
+// What a lobe gathers from the sky, the lagoon and the scenery.
+vec3 surroundings(vec3 point, vec3 local, vec3 lobe, float roughness) {
+    vec3 radiance = tw_environment(environment, lobe, roughness);
+    float to_water = max(point.y - shading.sea_level, 0.1) / max(-lobe.y, 0.02), on_water = 0.0;
+    if (HAS_LAND && lobe.y < 0.0) {
         // Below the horizon lies the lagoon, whatever the environment shows there.
-        vec2 wave = 0.14 * noise(point.xz + mirrored.xz * max(point.y, 0.1) / max(-mirrored.y, 0.02), 0u).xy;
-        vec3 water = normalize(vec3(wave.x, 1.0, wave.y)), up_again = reflect(mirrored, water);
+        vec2 wave = 0.14 * noise(point.xz + lobe.xz * min(to_water, 1e3), 0u).xy;
+        vec3 water = normalize(vec3(wave.x, 1.0, wave.y)), up_again = reflect(lobe, water);
         vec3 sky = tw_environment(environment, vec3(up_again.x, abs(up_again.y), up_again.z), 0.1);
-        vec3 sea = mix(shallows(), sky, tw_schlick(vec3(0.02), 0.1 - dot(mirrored, water)));
-        radiance = mix(radiance, sea * metal.reflectance, tw_sat(-mirrored.y / (0.02 + tw_square(metal.roughness))));
+        on_water = tw_sat(-lobe.y / (0.02 + tw_square(roughness)));
+        radiance = mix(radiance, mix(shallows(), sky, tw_schlick(vec3(0.02), 0.1 - dot(lobe, water))), on_water);
     }
+    if (shading.cubemap.weight == 0.0) return radiance;
+    float reach = tw_local_cubemap_reach(shading.cubemap, cubemap_distances, local, lobe, tw_local_cubemap_reach(shading.cubemap, local, lobe));
+    vec3 with_scenery = tw_over_local_cubemap(radiance, shading.cubemap, cubemap_colours, local, lobe, reach, roughness);
+    return mix(with_scenery, radiance, reach > to_water ? on_water : 0.0);
+}
+
+vec3 light_metal(TwMetal metal, vec3 normal, vec3 to_eye, vec3 point, vec3 local, vec3 sun) {
+    if (metal.classic != 0u) return tw_metal(metal, environment, normal, to_eye, point);
+    vec3 radiance = tw_metal(metal, surroundings(point, local, tw_metal_lobe(metal, normal, to_eye), metal.roughness), normal, to_eye, point);
     return radiance + sun * tw_metal_light(metal, normal, to_eye, shading.sky.sun_direction, shading.sky.sun_radius);
 }
 
@@ -204,7 +223,7 @@ vec3 shade(ivec2 pixel, mat3 rays, vec3 local) {
     if (HAS_OBJECTS && finish == FINISH_METAL) {
         TwMetal metal = objects[object].metal;
         metal.roughness = tw_widen_roughness(metal.roughness, 0.5 * curl);
-        radiance = light_metal(metal, surface.normal, to_eye, point, sun);
+        radiance = light_metal(metal, surface.normal, to_eye, point, local, sun);
         surface = Surface(metal.reflectance, surface.normal, metal.roughness, 1.0, 0.0, 1.0);
     } else {
         radiance = light(surface, to_eye, sun, shine);

@@ -62,6 +62,13 @@ program! {
     }
 }
 
+pub(super) fn require_cube(name: &'static str, image: &HostImage) -> Result<()> {
+    if image.size.x != image.size.y || image.range.layer_count < 6 {
+        return Err(Error::misuse(name, "it needs square faces and a range of six layers"));
+    }
+    Ok(())
+}
+
 /// A host's image of its sky, which has been checked.
 pub(super) struct Source<'a> {
     image: &'a HostImage,
@@ -72,10 +79,7 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn cubemap(gpu: &Gpu, image: &'a HostImage, up: Up) -> Result<Self> {
         let source = Self { image, cube_up: Some(up) }.checked(gpu)?;
-        if image.size.x != image.size.y || image.range.layer_count < 6 {
-            return Err(Error::misuse("cubemap", "it needs square faces and a range of six layers"));
-        }
-        Ok(source)
+        require_cube("cubemap", image).map(|()| source)
     }
 
     pub fn panorama(gpu: &Gpu, image: &'a HostImage) -> Result<Self> {

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     effects::{
-        environment::{Environment, Sun},
+        environment::{Environment, LocalCubemap, Sun},
         view::{self, Up},
     },
     parameters::Parameters,
@@ -27,6 +27,9 @@ pub struct Daylight<'a> {
     pub environment: &'a Environment,
     /// Multiplies the sky, to match the host's units.
     pub environment_intensity: f32,
+    /// Up to [`LocalCubemap::MOST`] of the scenery, each over those after it. Water mirrors them where the screen shows
+    /// nothing.
+    pub local_cubemaps: &'a [LocalCubemap],
     /// Multiplies all the light here, for a host whose colour image already holds its exposure.
     pub pre_exposure: f32,
     /// The sun, with its direction in the host's axes.
@@ -51,6 +54,7 @@ impl<'a> Daylight<'a> {
         Self {
             environment,
             environment_intensity: 1.0,
+            local_cubemaps: &[],
             pre_exposure: 1.0,
             sun,
             shadows: &[],
@@ -68,7 +72,11 @@ impl<'a> Daylight<'a> {
 
     pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<'a> {
         let shadows = self.shadows.iter().map(|shadow| Loan { name: "shadow", image: shadow.depth, used: Use::Map });
-        shadows.chain(Loan::of("fog_volume", self.fog_volume.map(|volume| volume.image), Use::Filtered))
+        let cubemaps = self.local_cubemaps.iter().flat_map(|cubemap| {
+            let distances = Loan::of("local cubemap distances", cubemap.distances, Use::Map);
+            Loan::of("local cubemap", Some(cubemap.colours), Use::Filtered).into_iter().chain(distances)
+        });
+        shadows.chain(cubemaps).chain(Loan::of("fog_volume", self.fog_volume.map(|volume| volume.image), Use::Filtered))
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -95,6 +103,10 @@ impl<'a> Daylight<'a> {
             return Err(Error::misuse("shadow", "there may be four at most"));
         }
         shadows.iter().try_for_each(|shadow| view::inverse("shadow", shadow.clip_from_world).map(drop))?;
+        if self.local_cubemaps.len() > LocalCubemap::MOST {
+            return Err(Error::misuse("local_cubemaps", format!("there may be {} at most", LocalCubemap::MOST)));
+        }
+        self.local_cubemaps.iter().try_for_each(LocalCubemap::check)?;
         let count = self.lights.len() + self.point_lights.len();
         if count > Light::MOST {
             return Err(Error::misuse("lights", format!("there are {count}, but a frame takes {}", Light::MOST)));

@@ -1,16 +1,16 @@
 //! All that lighting reads besides the surface: the host's light, and what the prepasses make of it for one view.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2Swizzles};
 
 use super::{
     bindings::{Blanks, Frame, LightBindings},
     bodies::BodyBindings,
     caustics::{CausticMaps, CausticsPass},
-    coarse_depth::{self, CoarseDepthPass},
     features,
     light_tiles::{self, LightTilePass},
     lights::LightData,
     phases::Step,
+    reflection_atlas::{self, AtlasData, AtlasPass},
     setup::Setup,
     spray::{PuffLight, Spray, SprayPasses, SpraySteps},
     targets::{SceneImages, Targets},
@@ -22,7 +22,7 @@ use crate::{
 
 pub(super) struct Prepasses {
     spray: SprayPasses,
-    coarse_depth: CoarseDepthPass,
+    reflection_atlas: AtlasPass,
     light_tiles: LightTilePass,
     caustics: CausticsPass,
 }
@@ -31,7 +31,7 @@ impl Prepasses {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
         Ok(Self {
             spray: SprayPasses::new(gpu)?,
-            coarse_depth: CoarseDepthPass::new(gpu, multisampled)?,
+            reflection_atlas: AtlasPass::new(gpu, multisampled)?,
             light_tiles: LightTilePass::new(gpu)?,
             caustics: CausticsPass::new(gpu)?,
         })
@@ -66,7 +66,7 @@ impl Screen {
 pub(super) struct Illumination {
     pub caustics: CausticMaps,
     spray: Spray,
-    coarse_depth: Option<Image>,
+    reflection_atlas: Option<Image>,
     light_tiles: Option<Buffer<u32>>,
     lights: Vec<LightData>,
 }
@@ -84,7 +84,13 @@ pub(super) struct Lit {
 impl Illumination {
     pub fn new(recorder: &mut Recorder<'_>) -> Result<Self> {
         let spray = Spray::new(recorder)?;
-        Ok(Self { caustics: CausticMaps::default(), spray, coarse_depth: None, light_tiles: None, lights: Vec::new() })
+        Ok(Self {
+            caustics: CausticMaps::default(),
+            spray,
+            reflection_atlas: None,
+            light_tiles: None,
+            lights: Vec::new(),
+        })
     }
 
     /// Adds the light's features to a setup that has all its others, and uploads it.
@@ -105,21 +111,24 @@ impl Illumination {
             return Err(Error::misuse(name, "it belongs to one view of the scene, so it needs the scene's images"));
         }
         let pixels = scene.map_or(UVec2::ONE, |scene| scene.depth.size);
-        let coarse = Image::grown(&mut self.coarse_depth, gpu, coarse_depth::image_desc(pixels))?;
+        let atlas = Image::grown(&mut self.reflection_atlas, gpu, reflection_atlas::image_desc(pixels))?;
         let lists = light_tiles::lists(&mut self.light_tiles, gpu, pixels)?;
         let caustics = self.caustics.of_side(gpu, settings.caustics_side())?;
         light_tiles::list_lights(setup, &mut self.lights);
 
-        let whole = |size: UVec2| Vec4::from((size.as_vec2().recip(), Vec2::ZERO));
-        let (reflection, source, mapping) = match (traced_reflection, planar_reflection) {
-            (Some(image), _) => (features::TRACED_REFLECTION, image.sampled(Sampler::NearestClamp), whole(image.size)),
-            (_, Some(image)) => (features::PLANAR_REFLECTION, image.sampled(Sampler::LinearClamp), whole(size)),
-            _ if scene.is_some() && settings.screen_reflections && setup.budget.screen_reflections > 0.0 => {
-                (features::SSR, coarse.sampled(Sampler::NearestClamp), coarse_depth::mapping(&setup.view.data, coarse))
+        let has_scenery = scene.is_some() && settings.screen_reflections || !light.local_cubemaps.is_empty();
+        let (reflection, source) = match (traced_reflection, planar_reflection) {
+            (Some(image), _) => (features::TRACED_REFLECTION, image.sampled(Sampler::NearestClamp)),
+            (_, Some(image)) => (features::PLANAR_REFLECTION, image.sampled(Sampler::LinearClamp)),
+            _ if has_scenery && setup.budget.screen_reflections > 0.0 => {
+                setup.data.reflection_atlas = AtlasData::new(setup, atlas, scene.is_some());
+                (features::SSR, atlas.sampled(Sampler::LinearClamp))
             }
-            _ => (0, blanks.flat(), Vec4::ZERO),
+            _ => (0, blanks.flat()),
         };
-        (setup.data.reflection_from_pixel, setup.data.light_count) = (mapping, self.lights.len() as u32);
+        setup.data.reflection_from_pixel =
+            traced_reflection.map_or(size, |image| image.size).max(UVec2::ONE).as_vec2().recip().xyxy();
+        setup.data.light_count = self.lights.len() as u32;
         setup.add(reflection, true);
         setup.add(features::SCENE, scene.is_some());
         setup.add(features::SPRAY, scene.is_some() && self.spray.list(setup));
@@ -136,11 +145,18 @@ impl Illumination {
 
         let (water, lights) = (recorder.uniform(&setup.data)?, recorder.storage(&self.lights)?);
         let scene_depth = blanks.or_flat(scene.map(|scene| scene.depth));
+        let scene_colour = blanks.or_flat(scene.map(|scene| scene.colour));
         let fog_volume = blanks.or_volume(light.fog_volume.map(|volume| volume.image));
         let mut steps: [Step; 5] = Default::default();
         let mut caustics_map = blanks.flat();
         if setup.has(features::SSR) {
-            steps[2] = passes.coarse_depth.prepare(recorder, water, &setup.view.data, scene_depth, coarse)?;
+            steps[2] = passes.reflection_atlas.prepare(
+                recorder,
+                setup,
+                (water, bodies),
+                [scene_depth, scene_colour],
+                atlas,
+            )?;
         }
         if setup.has(features::LIGHTS) {
             steps[3] = passes.light_tiles.prepare(recorder, setup, water, lights, lists)?;
@@ -152,7 +168,7 @@ impl Illumination {
             self.caustics.written = Some(caustics.size().x);
         }
         let bindings = LightBindings {
-            scene_colour: blanks.or_flat(scene.map(|scene| scene.colour)),
+            scene_colour,
             sky_map: light.environment.cubemap(),
             caustics_map,
             shadow_maps: std::array::from_fn(|index| blanks.or_flat(light.shadows.get(index).map(|map| map.depth))),

@@ -51,7 +51,7 @@ budget! {
     grid: [0.33, 0.66, 1.0, 2.0], "of high", ..=4.0;
     /// Scales the steps of a ray's march to the surface. −1 follows `quality`.
     march_steps: [0.5, 0.75, 1.0, 1.5], "of high", ..=4.0;
-    /// 0 leaves out screen-space reflections. −1 follows `quality`.
+    /// 0 leaves out screen-space reflections and local cubemaps. −1 follows `quality`.
     screen_reflections: [0.0, 1.0, 1.0, 1.0], "of high", ..=4.0;
     /// Scales `caustics_resolution`; 0 leaves out caustics and shafts. −1 follows `quality`.
     caustics: [0.0, 0.66, 1.0, 2.0], "of high", ..=4.0;

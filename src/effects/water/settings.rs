@@ -18,7 +18,7 @@ parameters! {
         medium: Medium = Medium::default();
         /// Foam along shores and round objects.
         shore_foam: ShoreFoam = ShoreFoam::default();
-        /// How strongly waves bend the view of what lies under them; 1 is true to life.
+        /// How strongly the surface bends the view of what lies under it; 1 is true to life.
         refraction: f32 = 1.0, "", 0.0..=4.0;
         /// The colour of a shore's seabed where it falls away out of the host's picture.
         hidden_bed: Vec3 = Vec3::new(0.6, 0.52, 0.38), "linear RGB", 0.0..=1.0;

@@ -245,6 +245,7 @@ impl Ocean {
             clip_from_world: map.clip_from_local(view.origin),
         });
         let light = Daylight {
+            local_cubemaps: drawn.cubemap.as_slice(),
             lights: &lighting.lights,
             height_fog: lighting.height_fog,
             shadows: if drawn.shadows.iter().any(|map| map.image.size().x > 1) { &shadows } else { &[] },

@@ -83,6 +83,8 @@ impl Seascape {
         // An edit to the level eases in.
         let level = scene.sea_level().map(|wanted| self.ocean.as_ref().map_or(wanted, |ocean| ocean.sea().level(time)));
         self.stage.sea_level = level.map_or(f32::MIN, |level| level as f32);
+        self.stage.medium = scene.water.medium;
+        self.stage.keeps_cubemap = scene.renderer.local_cubemap && scene.water.screen_reflections;
         self.lighting.height_fog = scene.height_fog;
         // The camera is its view's origin.
         let eye = scene.camera.position;
@@ -187,6 +189,7 @@ impl Drawer for Seascape {
         let ocean = Ocean::new(recorder, scene, PreparedOcean::new(scene, Some(self.stage.ground()))?, waves)?;
         if stale.contains(&Work::Sky) {
             self.lighting = Lighting::new(recorder, &scene.sky)?;
+            self.stage.forget_cubemap();
         }
         (self.ocean, self.made_from) = (Some(ocean), scene.clone());
         Ok(true)

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Mat4, Vec3};
 use tidewater::{
     effects::{
-        environment::Sun,
+        environment::{LocalCubemap, Sun},
         ripples::{Hull, Rain, RippleSettings, Ripples, Sources, Splash},
         surface::{Surface, SurfaceData},
         water::{
@@ -16,7 +16,10 @@ use tidewater::{
 };
 
 use super::*;
-use crate::water::rig::{self, Rig, Shot, difference, upload};
+use crate::water::{
+    reflections::{cubes, wall},
+    rig::{self, Rig, Shot, difference, upload},
+};
 
 /// Halves a dry volume along its diagonal.
 const WEDGE: [f32; 4] = [1.0, 0.0, 1.0, 0.0];
@@ -118,6 +121,14 @@ fn the_water_is_the_same_as_from_rust() {
         let (span, velocity, motion) = (Vec3::X, Vec3::Y * 4.0, Vec3::Z);
         let jets =
             [SprayEmitter { position, span, velocity, motion, duration: 2.0, start: -1.0, ..Default::default() }];
+        let [colours, distances] = cubes(engine.host, DVec3::Y, &wall(-12.0, 30.0));
+        let bounds = [Vec3::splat(-30.0), Vec3::splat(40.0)];
+        let cubemaps = [LocalCubemap {
+            distances: Some(distances.as_host(READ, READ)),
+            bounds: Some(bounds),
+            fade: 0.25,
+            ..LocalCubemap::new(colours.as_host(READ, READ), position)
+        }];
         let expected = rig.draw_with(engine.host, &shot, &scenery, |recorder, water, settings, frame| {
             let wedge = DryShape::Convex(DryPlanes::new([WEDGE.into()]).unwrap());
             let dry_volumes = &[DryShape::Hull, wedge].map(|shape| DryVolume { shape, world_from_shape: dry });
@@ -125,6 +136,7 @@ fn the_water_is_the_same_as_from_rust() {
             let mut frame = WaterFrame { lakes: &lakes, dry_volumes, ripples, rain: Rain { rate: 9.0 }, ..frame };
             (frame.light.point_lights, frame.light.fog.density, frame.light.pre_exposure) = (&lamps, 0.01, 0.5);
             (frame.light.lights, frame.spray_emitters) = (&lights, &jets);
+            frame.light.local_cubemaps = &cubemaps;
             frame.light.height_fog = HeightFog { density: 0.05, thickness: 2.0, ..Default::default() };
             let (image, slices) = (froxels.as_host(READ, READ), FogSlices::Exponential);
             frame.light.fog_volume = Some(FogVolume { image, depths: [1.0, 40.0], slices });
@@ -172,6 +184,16 @@ fn the_water_is_the_same_as_from_rust() {
                     ..Default::default()
                 },
                 spray_emitter_count: 1,
+                local_cubemaps: &TwLocalCubemap {
+                    colours: lend(&colours),
+                    distances: lend(&distances),
+                    position: position.into(),
+                    low: bounds[0].into(),
+                    high: bounds[1].into(),
+                    fade: 0.25,
+                    ..Default::default()
+                },
+                local_cubemap_count: 1,
                 height_fog: height_fog.read(),
                 fog_volume: TwFogVolume { image: lend(&froxels), depths: [1.0, 40.0], power: 0.0 },
                 ..ocean.frame(&shot.view, [targets.scene_colour, targets.scene_depth, targets.output].map(Into::into))

@@ -7,7 +7,7 @@ use image::{RgbImage, imageops::FilterType};
 
 use super::{Folder, succeed};
 
-/// Tall enough that reflections search a coarse depth.
+/// Tall enough that reflections search a smaller copy of the screen.
 const OPTIONS: &str = "--size 512x288 --samples 2 --time 3 --set sky.resolution=512 --set terrain.resolution=256 \
     --set sea.foam_life=0.5 --set ripples.history=2";
 const LEAST_SIMILARITY: f64 = 0.97;

@@ -17,6 +17,7 @@ mod optics;
 mod paths;
 mod planet;
 mod quality;
+pub mod reflections;
 pub mod rig;
 mod shallow;
 mod shore;

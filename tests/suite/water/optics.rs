@@ -81,6 +81,32 @@ fn pure_water_absorbs_as_pope_and_fry_measured() {
 }
 
 #[test]
+fn a_pool_s_floor_lies_where_snell_s_law_puts_it() {
+    const DEPTH: f64 = 2.0;
+    with_host(|host| {
+        let mut rig = Rig::new(host, &wind(0.0));
+        rig.settings.medium.clarity = Clarity::Pure;
+        let shot = Shot::perspective([3, 401], DVec3::Y * 2.0, looking_down_at(45.0), 60.0);
+        // A floor that brightens with distance, between a black and a white one, tells which point of it a pixel shows.
+        let paints: [fn(f64) -> f64; 3] = [|_| 0.0, |_| 1.0, |z| -z];
+        let [black, white, ruled] = paints.map(|paint| {
+            rig.draw(host, &shot, &|start, direction| {
+                let (distance, _) = floor(-DEPTH, Vec3::ZERO)(start, direction)?;
+                Some((distance, Vec3::splat(paint(start.z + distance * direction.z) as f32)))
+            })
+        });
+        for pixel in [100, 200, 300].map(|row| 3 * row + 1) {
+            let (start, direction) = shot.ray(pixel);
+            let (incidence, entry) = ((-direction.y).acos(), start - direction * start.y / direction.y);
+            let shown = f64::from((ruled[pixel].z - black[pixel].z) / (white[pixel].z - black[pixel].z));
+            let [apparent, by_snell] =
+                [shown + entry.z, DEPTH * (incidence.sin() / 1.333).asin().tan()].map(|run| run / incidence.tan());
+            assert_near(apparent as f32, by_snell as f32, 0.02);
+        }
+    });
+}
+
+#[test]
 fn snell_s_window_is_97_degrees_wide() {
     with_host(|host| {
         let mut rig = Rig::new(host, &wind(0.0));

@@ -63,13 +63,13 @@ impl ComputePath {
         setup.data.half_size = is_half_size.into();
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);
-        let Lit { water, bindings: light, steps: [spray, emitters, coarse_depth, light_tiles, caustics], mut later } =
+        let Lit { water, bindings: light, steps: [spray, emitters, reflections, light_tiles, caustics], mut later } =
             resources.illuminate(recorder, &self.prepasses, &mut setup, bodies, Screen::of(targets))?;
         let (clipmap, search) =
             resources.clipmap.prepare(recorder, &self.clipmap, &setup, water, bodies, targets.scene_depth)?;
         let surface = (search, resources.sample_bindings(&setup));
         let guides = self.guides.prepare(recorder, &setup, surface, targets)?.map(Step::of).unwrap_or_default();
-        let shape = (c"water/shape", &mut [spray, emitters, coarse_depth, light_tiles, caustics, clipmap][..]);
+        let shape = (c"water/shape", &mut [spray, emitters, reflections, light_tiles, caustics, clipmap][..]);
         let listing = (c"water/spray", &mut later[..]);
         if is_half_size {
             let blocks = resources.half_size.blocks(recorder.gpu(), targets.scene_depth.size)?;

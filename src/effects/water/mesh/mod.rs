@@ -73,7 +73,7 @@ impl MeshPath {
         setup.data.mesh_lattice = sea.lattice;
         let size = scene.map(|scene| scene.colour.size).unwrap_or_default();
         let screen = Screen { scene, planar_reflection, traced_reflection: None, gamma_encoded, size };
-        let Lit { water, bindings: light, steps: [spray, emitters, coarse_depth, light_tiles, caustics], mut later } =
+        let Lit { water, bindings: light, steps: [spray, emitters, reflections, light_tiles, caustics], mut later } =
             resources.illuminate(recorder, &self.prepasses, &mut setup, bodies, screen)?;
         let vertices = self.vertices.prepare(recorder, &setup, (water, bodies), &sea, mesh)?;
 
@@ -96,7 +96,7 @@ impl MeshPath {
             recorder,
             loans,
             &mut [
-                (c"water/shape", &mut [spray, emitters, coarse_depth, light_tiles, caustics, vertices]),
+                (c"water/shape", &mut [spray, emitters, reflections, light_tiles, caustics, vertices]),
                 (c"water/spray", &mut later),
             ],
         )?;

@@ -3,28 +3,32 @@
 //!
 //! Only depth and an id are rasterised. Each pixel is then shaded once, in compute.
 
+mod cubemap;
 mod drawn;
 mod geometry;
 mod raster;
 mod shading;
 mod shadow;
+mod targets;
 mod textures;
 
 use std::ops::Range;
 
-use ash::vk;
-use glam::{DMat4, DVec3, Mat4, UVec2, Vec3};
+use glam::{DMat4, DVec3, Mat4, Vec3};
 
 use self::{
+    cubemap::{Moment, SceneryCubemap},
     geometry::{Geometry, Packer, Placed},
-    raster::{GroundPipeline, IDS, Painter, Pipelines, most_objects},
+    raster::{GroundPipeline, Painter, Pipelines, most_objects},
     shading::Shader,
-    shadow::{cleared, depth_image},
+    shadow::cleared,
+    targets::Targets,
 };
 use super::lighting::Lighting;
 use crate::{
     Error, Result,
-    gpu::{Access, Gpu, Image, ImageDesc, Recorder},
+    effects::view::ResolvedView,
+    gpu::{Access, Recorder},
     sample::content::{
         Finish, Ground, Level, Object, Set,
         land::{forest, grid::ABYSS},
@@ -32,28 +36,11 @@ use crate::{
         sky::Sight,
     },
     scene::{Camera, Frame},
-    sea::Planet,
+    sea::{Medium, Planet},
 };
 
 pub use drawn::Drawn;
 pub use shadow::ShadowMap;
-
-struct Targets {
-    colour: Image,
-    depth: Image,
-    ids: Image,
-}
-
-impl Targets {
-    fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
-        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
-        Ok(Self {
-            colour: Image::new(gpu, ImageDesc::computed("stage colour", size))?,
-            depth: depth_image(gpu, "stage depth", size)?,
-            ids: Image::new(gpu, ImageDesc::new("stage ids", size, IDS, usage))?,
-        })
-    }
-}
 
 /// The land's and the level's part of the geometry.
 #[derive(Default)]
@@ -97,6 +84,10 @@ impl Scenery {
 pub struct Stage {
     /// What lies under this height is left for the water to fog.
     pub sea_level: f32,
+    /// What is in the sea, which lights things from below and shows in metal.
+    pub medium: Medium,
+    /// Whether it keeps a cubemap of its scenery.
+    pub keeps_cubemap: bool,
     ground: Ground,
     scenery: Scenery,
     objects: Vec<Object>,
@@ -108,6 +99,7 @@ pub struct Stage {
     shader: Shader,
     shadows: [ShadowMap; 2],
     targets: Option<Targets>,
+    cubemap: Option<SceneryCubemap>,
 }
 
 impl Stage {
@@ -147,6 +139,9 @@ impl Stage {
         let shadow = |needed: bool, side| ShadowMap::new(gpu, if needed { side } else { 1 });
         Ok(Self {
             sea_level: 0.0,
+            medium: Medium::default(),
+            keeps_cubemap: false,
+            cubemap: None,
             geometry,
             ground_pipeline: GroundPipeline::new(gpu)?,
             id_pipelines: Pipelines::ids(gpu)?,
@@ -190,38 +185,70 @@ impl Stage {
         if let Some(object) = self.objects.iter().find(|object| object.mesh >= self.meshes.len()) {
             return Err(Error::misuse("objects", format!("there is no mesh {}", object.mesh)));
         }
-        let view = camera.view(frame);
-        let resolved = view.resolve()?;
+        let eye = camera.view(frame).resolve()?.eye;
         if self.targets.as_ref().is_none_or(|targets| targets.colour.size() != frame.size) {
             self.targets = Some(Targets::new(recorder.gpu(), frame.size)?);
         }
         lighting.reveal(recorder, Sight::of(camera, frame.size))?;
-        self.shader.place(self.objects.iter().chain(&self.scenery.objects), resolved.eye, self.sea_level)?;
+        self.shader.place(self.objects.iter().chain(&self.scenery.objects), eye, (self.sea_level, &self.medium))?;
         self.shader.repeat_on_islands(self.objects.len()..self.objects.len() + self.scenery.land.0);
         recorder.pass(c"scene/shadows", |recorder| self.cast_shadows(recorder, lighting.sun.direction))?;
 
-        let targets @ Targets { colour, depth, ids } = self.targets.as_ref().expect("they were made above");
+        self.update_cubemap(recorder, camera, frame, lighting)?;
+
+        let targets = self.targets.as_ref().expect("they were made above");
+        let cubemap = self.cubemap.as_ref().filter(|_| self.keeps_cubemap).and_then(|cubemap| cubemap.placed(eye));
+        let drawn = Drawn { colour: &targets.colour, depth: &targets.depth, shadows: &self.shadows, cubemap };
+        let (painter, view) = self.painter(camera, frame, lighting)?;
+        recorder.pass(c"scene/prepass", |recorder| self.prepass(recorder, &painter, targets, &self.objects))?;
+        recorder.pass(c"scene/shade", |recorder| {
+            self.shader.record(recorder, &painter, &view, lighting, &drawn, &targets.ids)
+        })?;
+        Ok(drawn)
+    }
+
+    /// Has the next frame draw the cubemap again, as it must under another sky.
+    pub fn forget_cubemap(&mut self) {
+        self.cubemap.iter_mut().for_each(|cubemap| cubemap.drawn_at = None);
+    }
+
+    fn painter(&self, camera: &Camera, frame: &Frame, lighting: &Lighting) -> Result<(Painter<'_>, ResolvedView)> {
+        let view = camera.view(frame);
+        let resolved = view.resolve()?;
         let clip_from_world =
             (view.clip_from_view * view.view_from_world).as_dmat4() * DMat4::from_translation(-view.origin);
-        let painter = Painter {
-            geometry: &self.geometry,
-            meshes: &self.meshes,
-            clip_from_world,
-            planet: lighting.planet(),
-            eye: resolved.eye,
-        };
-        recorder.pass(c"scene/prepass", |recorder| self.prepass(recorder, &painter, targets))?;
-        let drawn = Drawn { colour, depth, shadows: &self.shadows };
-        recorder.pass(c"scene/shade", |recorder| {
-            recorder.barrier([
-                depth.transition(Access::DEPTH_ATTACHMENT, Access::COMPUTE_READ),
-                ids.transition(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ),
-                colour.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE),
-            ]);
-            self.shader.record(recorder, &painter, &resolved, lighting, &drawn, ids)?;
-            recorder.barrier([colour.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ)]);
-            Ok(drawn)
-        })
+        let (geometry, meshes) = (&self.geometry, &self.meshes);
+        Ok((Painter { geometry, meshes, clip_from_world, planet: lighting.planet(), eye: resolved.eye }, resolved))
+    }
+
+    fn update_cubemap(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        camera: &Camera,
+        frame: &Frame,
+        lighting: &Lighting,
+    ) -> Result<()> {
+        if self.scenery.objects.is_empty() || !self.keeps_cubemap && self.cubemap.is_none() {
+            return Ok(());
+        }
+        let (side, now) =
+            (SceneryCubemap::side_for(frame.size), Moment::new(camera.position, self.sea_level, lighting));
+        let fitting = self.cubemap.take().filter(|cubemap| cubemap.side() == side);
+        let mut cubemap = fitting.map_or_else(|| SceneryCubemap::new(recorder, side), Ok)?;
+        if self.keeps_cubemap && !cubemap.holds(&now) {
+            let Targets { colour, depth, ids } = &cubemap.targets;
+            let drawn = Drawn { colour, depth, shadows: &self.shadows, cubemap: None };
+            let face = |recorder: &mut Recorder<'_>, camera: &Camera, frame: &Frame| {
+                let (painter, view) = self.painter(camera, frame, lighting)?;
+                self.prepass(recorder, &painter, &cubemap.targets, &[])?;
+                self.shader.record(recorder, &painter, &view, lighting, &drawn, ids).map(|()| view)
+            };
+            let curvature = lighting.planet().curvature as f32;
+            recorder.pass(c"scene/cubemap", |recorder| cubemap.record(recorder, (camera, &now), curvature, face))?;
+            cubemap.drawn_at = Some(now);
+        }
+        self.cubemap = Some(cubemap);
+        Ok(())
     }
 
     fn cast_shadows(&mut self, recorder: &mut Recorder<'_>, to_sun: Vec3) -> Result<()> {
@@ -260,7 +287,13 @@ impl Stage {
     }
 
     /// The ground goes first, in a pass with no fragment shader, and keeps the id that the second pass clears to.
-    fn prepass(&self, recorder: &mut Recorder<'_>, painter: &Painter<'_>, targets: &Targets) -> Result<()> {
+    fn prepass(
+        &self,
+        recorder: &mut Recorder<'_>,
+        painter: &Painter<'_>,
+        targets: &Targets,
+        moving: &[Object],
+    ) -> Result<()> {
         let Targets { depth, ids, .. } = targets;
         recorder.barrier([
             depth.transition(Access::COMPUTE_READ.discarded(), Access::DEPTH_ATTACHMENT),
@@ -279,7 +312,8 @@ impl Stage {
             depth_attachment.clear = None;
         }
         recorder.render(depth.size(), Some(cleared(ids)), Some(depth_attachment), |recorder| {
-            painter.objects(recorder, &self.id_pipelines, self.objects.iter().chain(&self.scenery.objects), true)?;
+            let scenery = (self.objects.len()..).zip(&self.scenery.objects);
+            painter.numbered_objects(recorder, &self.id_pipelines, moving.iter().enumerate().chain(scenery), true)?;
             for island in islands() {
                 let objects = (self.objects.len()..).zip(&self.scenery.objects[..land_objects]);
                 island.numbered_objects(recorder, &self.id_pipelines, objects, true)?;

@@ -14,11 +14,15 @@ use super::{
 use crate::{
     Result,
     effects::{
+        environment::LocalCubemapData,
         metal::MetalData,
         view::{ResolvedView, ViewData},
-        water::LightData,
+        water::{DyeData, LightData, Medium, MediumData},
     },
-    gpu::{Access, ComputePipeline, Image, ImageDesc, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform},
+    gpu::{
+        Access, ComputePipeline, HostImage, Image, ImageDesc, Recorder, Sampled, Sampler, Storage, StorageImage,
+        Uniform,
+    },
     program,
     sample::{
         content::{
@@ -58,6 +62,9 @@ shader_struct! {
         light_count: u32,
         curvature: f32,
         height_fog: Vec4,
+        medium: MediumData,
+        dye: DyeData,
+        cubemap: LocalCubemapData,
     }
 }
 
@@ -81,6 +88,8 @@ program! {
         14 => data_textures: Sampled,
         15 => lights: Storage<LightData>,
         16 => islands: Storage<Vec2>,
+        17 => cubemap_colours: Sampled,
+        18 => cubemap_distances: Sampled,
     }
 }
 
@@ -90,6 +99,7 @@ pub(super) struct Shader {
     ground_reach: f32,
     islands: Vec<Vec2>,
     sea_level: f32,
+    medium: Medium,
     objects: Vec<ObjectData>,
 }
 
@@ -104,13 +114,19 @@ impl Shader {
             ground_reach: land.map_or(1.0, |land| land.ground.reach),
             islands: std::iter::once(Vec2::ZERO).chain(ground.land_places().skip(1)).collect(),
             sea_level: 0.0,
+            medium: Medium::default(),
             objects: Vec::new(),
         })
     }
 
     /// Takes this frame's objects, in the order of their ids.
-    pub fn place<'a>(&mut self, objects: impl Iterator<Item = &'a Object>, eye: DVec3, sea_level: f32) -> Result<()> {
-        self.sea_level = sea_level;
+    pub fn place<'a>(
+        &mut self,
+        objects: impl Iterator<Item = &'a Object>,
+        eye: DVec3,
+        (sea_level, medium): (f32, &Medium),
+    ) -> Result<()> {
+        (self.sea_level, self.medium) = (sea_level, *medium);
         self.objects.clear();
         for object in objects {
             let (finish, metal) = match &object.finish {
@@ -129,7 +145,7 @@ impl Shader {
         self.objects[objects].iter_mut().for_each(|object| object.is_on_land = 1);
     }
 
-    /// Writes `drawn.colour`, in [`Access::COMPUTE_WRITE`], from the other images.
+    /// Writes `drawn.colour` from the attachments of a prepass, and leaves them all in [`Access::COMPUTE_READ`].
     pub fn record(
         &self,
         recorder: &mut Recorder<'_>,
@@ -159,6 +175,13 @@ impl Shader {
             light_count: lights.len() as u32,
             curvature: painter.planet.curvature as f32,
             height_fog: Vec4::new(mist.density, (mist.height - view.eye.y) as f32, mist.thickness.recip(), 0.0),
+            medium: self.medium.data(lighting.sun.direction.y.max(0.0)),
+            dye: self.medium.dye(1.0),
+            cubemap: drawn.cubemap.map(|cubemap| cubemap.data(1.0)).transpose()?.unwrap_or_default(),
+        };
+        // The sky stands in for a cube that is not there, and is never read.
+        let cube = |image: Option<HostImage>, sampler| {
+            image.map_or(lighting.environment.cubemap(), |image| image.sampled(sampler))
         };
         let bindings = ShadeBindings {
             shading: recorder.uniform(&shading)?,
@@ -178,7 +201,16 @@ impl Shader {
             environment: lighting.environment.cubemap(),
             backdrop: lighting.backdrop(),
             colour: drawn.colour.storage(0),
+            cubemap_colours: cube(drawn.cubemap.map(|cubemap| cubemap.colours), Sampler::LinearClamp),
+            cubemap_distances: cube(drawn.cubemap.and_then(|cubemap| cubemap.distances), Sampler::NearestClamp),
         };
-        self.pipeline.dispatch(recorder, &bindings, UVec3::from((drawn.colour.size(), 1)))
+        recorder.barrier([
+            drawn.depth.transition(Access::DEPTH_ATTACHMENT, Access::COMPUTE_READ),
+            ids.transition(Access::COLOUR_ATTACHMENT, Access::COMPUTE_READ),
+            drawn.colour.transition(Access::COMPUTE_READ.discarded(), Access::COMPUTE_WRITE),
+        ]);
+        self.pipeline.dispatch(recorder, &bindings, UVec3::from((drawn.colour.size(), 1)))?;
+        recorder.barrier([drawn.colour.transition(Access::COMPUTE_WRITE, Access::COMPUTE_READ)]);
+        Ok(())
     }
 }
