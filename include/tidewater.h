@@ -103,6 +103,18 @@ typedef uint32_t TwBodyKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a wave breaks.
+typedef enum {
+    // No wave is near to breaking there.
+    TW_BREAKER_NONE,
+    // White water slides down its face.
+    TW_BREAKER_SPILLING,
+    // It throws a lip and closes a tube.
+    TW_BREAKER_PLUNGING,
+    // It runs up the shore with little foam.
+    TW_BREAKER_SURGING,
+} TwBreakerKind;
+
 // The pictures of one draw.
 typedef struct TwAtlas TwAtlas;
 
@@ -421,6 +433,24 @@ typedef struct {
     // From 0 to 1, how hard a whitecap or the surf is breaking here now.
     float breaking;
 } TwWaterPoint;
+
+// What the surf's nearest crest is doing. Lengths are in metres.
+typedef struct {
+    // How it breaks there, if at all.
+    TwBreakerKind kind;
+    // Negative as it rears, 0 as it starts to break, 1 as a lip lands, and 2.4 once the tube has caved in.
+    float stage;
+    // How far the point lies ahead of the crest.
+    float ahead;
+    // The crest's, along x and z.
+    float velocity[2];
+    // From trough to crest as it breaks.
+    float height;
+    // The long axis of the tube's cross-section; 0 where there is no lip.
+    float tube_length;
+    // Its short axis.
+    float tube_width;
+} TwBreakerPoint;
 
 // Where a ray meets the water.
 typedef struct {
@@ -1434,6 +1464,9 @@ TwResult tw_waters_at(const TwWaters *waters, const double *places, size_t count
 // For an x and a z each, gives the y of the highest water, even if land hides it, or NAN where there is none. It is
 // the fastest way to ask.
 TwResult tw_waters_heights(const TwWaters *waters, const double *points, size_t count, double *heights);
+
+// For an x and a z each, gives the nearest breaker. Under its lip, the other answers are about its face.
+TwResult tw_waters_breakers(const TwWaters *waters, const double *points, size_t count, TwBreakerPoint *answers);
 
 // Gives the first surface that a ray crosses within `length`, from either side. The origin and the direction are an
 // x, a y and a z with Y up, and the direction may be of any length.

@@ -107,17 +107,25 @@ TwSurf tw_scaled_surf(TwSurf surf, vec4 weights) {
     surf.weights *= weights;
     surf.height *= weights.x;
     surf.run_up *= weights.x;
+    surf.breaker.height *= weights.x;
+    surf.billows *= weights.x;
     surf.breaking *= min(weights.x, 1.0);
     return surf;
 }
 
-// The shore's hold on a body. Inland there is none, and the weights are the body's own.
+// The shore's hold on a body, given the sea's surf. Inland there is none, and the weights are the body's own.
+TwSurf tw_held_surf(TwBody body, TwSurf surf) {
+    if (body.inland) surf.weights = body.weights;
+    else if (TW_UNEVEN_SEA) surf = tw_scaled_surf(surf, body.weights);
+    return surf;
+}
+
 TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
-    TwSurf surf = tw_open_water();
-    surf.weights = body.weights;
-    if (body.inland) return surf;
-    surf = tw_sea_surf(shore_maps, sea, point);
-    return TW_UNEVEN_SEA ? tw_scaled_surf(surf, body.weights) : surf;
+    return tw_held_surf(body, body.inland ? tw_open_water() : tw_sea_surf(shore_maps, sea, point));
+}
+
+TwSurf tw_plain_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
+    return tw_held_surf(body, body.inland ? tw_open_water() : tw_plain_surf(shore_maps, sea, point));
 }
 
 // Where a copy's water was, half way through its turn.

@@ -1,7 +1,7 @@
 // What a layer of the surface adds to. surface.glsl lists the layers, and sums them.
 #ifndef TW_LAYER_GLSL
 #define TW_LAYER_GLSL
-#include "shore.glsl"
+#include "breaking.glsl"
 
 // The geometry at a point, before the waves.
 struct TwShape {
@@ -9,7 +9,12 @@ struct TwShape {
     float height;
     // What is left of each cascade of the waves.
     vec4 weights;
+    // Where a lip may hang over it, how many metres it lies under the crest. Elsewhere, less than 0 by the share of
+    // TW_LONGEST_STRIDE that a ray may go without passing a breaker.
+    float under_crest;
 };
+
+const float TW_LONGEST_STRIDE = 256.0;
 
 // The piece of the level that a pixel covers. It is `width` across, and reaches from -along / 2 to along / 2.
 struct TwFootprint {

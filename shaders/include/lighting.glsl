@@ -42,6 +42,17 @@ vec3 tw_subsurface_scattering(TwSurfaceSample here, TwDaylight day, TwIncidentLi
     return (day.sun_irradiance * sun + SKY * light.ambient) * share * exp(-(here.medium.extinction + TINT) * mix(PATH.x, PATH.y, here.crest));
 }
 
+// The daylight that comes through a breaker's face or lip, out of this many metres of water.
+vec3 tw_through_a_breaker(TwSurfaceSample here, TwDaylight day, TwIncidentLight light, float thickness) {
+    const float SKY = 0.8, SUN_FROM_ANY_SIDE = 0.06, SUN_FROM_BEHIND = 0.17, SETTING_SUN = 0.05;
+    // Bubbles and sand lengthen the light's way, and take out some of its blue.
+    const float WANDERING = 3.0, LEAST_PATH = 1.5;
+    const vec3 TINT = vec3(0.0, 0.0, 0.1);
+    float from_behind = tw_sat(0.5 - 0.5 * dot(here.eye, day.sun_direction));
+    float sun = light.sunlit * (SUN_FROM_ANY_SIDE + SUN_FROM_BEHIND * tw_square(from_behind * from_behind)) * tw_sat(day.sun_direction.y / SETTING_SUN);
+    return (day.sun_irradiance * sun + SKY * light.ambient) * exp(-(here.medium.extinction + TINT) * (LEAST_PATH + WANDERING * thickness));
+}
+
 // Radiance for each unit of the sun's irradiance. The sun is so small that few of a pixel's facets mirror it. Trading
 // most of the roughness for the sample's sparkle leaves the mean as it was, and breaks the sheen into sparks.
 float tw_sun_glitter(TwSurfaceSample here, TwDaylight day) {
@@ -72,10 +83,19 @@ vec3 tw_foam_radiance(TwSurfaceSample here, TwDaylight day, TwIncidentLight ligh
     const float WRAPPED = 0.3, HIGH_SUN = 2.0 / 3.0;
     // In a shadow, the sunlit water all about still lights it.
     const float IN_SHADOW = 0.35;
-    float facing = tw_sat(mix(dot(here.normal, day.sun_direction), tw_sat(day.sun_direction.y / HIGH_SUN), WRAPPED));
+    // On a thin lip it is lit from both sides.
+    float facing = tw_sat(mix(dot(here.normal, day.sun_direction), tw_sat(day.sun_direction.y / HIGH_SUN), max(WRAPPED, TW_SHORE ? here.thinness : 0.0)));
     vec3 sun = day.sun_irradiance * (mix(IN_SHADOW, 1.0, light.sunlit) * facing * here.foam.relief);
     vec3 reflected = here.foam.albedo * (light.ambient + (sun + light.local.from_above) / TW_PI);
     return here.dye.foam_colour * (reflected + TW_FOAM_TRANSMITTANCE * (light.local.from_below / TW_PI + emitted));
+}
+
+// White water that reaches the bed lifts a cloud of sand, which is seen through this many metres of the medium.
+vec3 tw_with_stirred_sand(TwSurfaceSample here, vec3 upwelling, vec3 irradiance) {
+    const float COVERING = 0.7, DEEPEST = 4.0, CLOUD_A_BUBBLE = 2.2, THICKEST = 0.75;
+    const vec3 SAND = vec3(0.36, 0.3, 0.19);
+    float cloud = min(CLOUD_A_BUBBLE * here.foam.bubbles, THICKEST) * tw_smoothstep(0.0, 1.0, 1.0 - here.water_depth / DEEPEST);
+    return mix(upwelling, SAND / TW_PI * irradiance * exp(-COVERING * here.medium.extinction), cloud);
 }
 
 TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDaylight day, TwIncidentLight light) {
@@ -86,8 +106,20 @@ TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDayli
     vec3 irradiance = tw_skylight_in_water(light.ambient) + tw_sunlight_in_water(day) * mix(IN_SHADOW, 1.0, light.sunlit) + light.local.from_above;
     vec3 upwelling = beneath.transmittance * light.bed + beneath.scattering * irradiance + TW_LEAVING_WATER * light.local.glow
                    + tw_subsurface_scattering(here, day, light) * tw_sat(beneath.depth / GLOWING_DEPTH);
-    vec3 glitter = day.sun_irradiance * (light.sunlit * tw_sun_glitter(here, day)) + light.local.glitter;
+    if (TW_SHORE && here.foam.bubbles > 0.0) upwelling = tw_with_stirred_sand(here, upwelling, irradiance);
     float reflectance = tw_fresnel(tw_sat(dot(here.seen_normal, here.eye)), TW_WATER_INDEX);
+    float glittering = light.sunlit;
+    [[dont_flatten]] if (TW_SHORE && here.thinness + here.shelter > 0.0) {
+        // In a tube, what the water mirrors is the glow of the lip.
+        const float OF_THE_LIP = 0.5, LIP_THICKNESS = 1.0, IN_A_TUBE = 0.5, NO_GLITTER = 0.3;
+        vec3 through = tw_through_a_breaker(here, day, light, -TW_THIN_WATER * log(max(here.thinness, 1e-3)));
+        upwelling = mix(upwelling * mix(1.0, IN_A_TUBE, here.shelter), through, here.thinness);
+        upwelling = mix(upwelling, OF_THE_LIP * tw_through_a_breaker(here, day, light, LIP_THICKNESS), here.shelter * reflectance);
+        reflectance *= 1.0 - here.shelter;
+        glittering *= here.normal.y > 0.0 ? tw_sat(1.0 - here.shelter / NO_GLITTER) : 0.0;
+        here.foam.relief *= 1.0 - here.shelter * (1.0 - here.thinness);
+    }
+    vec3 glitter = day.sun_irradiance * (glittering * tw_sun_glitter(here, day)) + light.local.glitter;
     vec3 emitted = vec3(0.0);
     [[dont_flatten]] if (here.dye.emission != vec3(0.0)) emitted = tw_surface_emission(here, beneath.depth);
     vec3 water = (upwelling + emitted) * (1.0 - reflectance) + glitter * tw_square(1.0 - here.foam.bubbles);

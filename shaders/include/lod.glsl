@@ -42,16 +42,17 @@ float tw_lod_filter_width(TwLod lod, vec2 point) {
     return max(tw_lod_radius(lod, point), lod.clearance) * lod.filter_a_metre;
 }
 
-// tw_surface_over, as it is drawn.
-vec3 tw_lod_surface(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwLod lod, vec2 point) {
+// tw_surface_over, as it is drawn, and then TwShape's `under_crest`.
+vec4 tw_lod_surface(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwLod lod, vec2 point) {
     // The share of the extent over which the sea flattens.
     const float FADING = 1.0 / 3.0;
     // Culling and the ray march rely on the reach, so rounding must not pass it.
     const float INSIDE_REACH = 0.99;
-    vec3 moved = tw_surface_over(maps, surface, point, tw_lod_filter_width(lod, point));
+    TwLayers layers = tw_surface_layers(maps, surface, point, tw_lod_filter_width(lod, point));
+    vec3 moved = tw_surface_over(maps, surface, layers, point, tw_lod_filter_width(lod, point));
     moved *= tw_sat((1.0 - tw_lod_radius(lod, point) / lod.extent) / FADING);
     moved.y = clamp(moved.y, -INSIDE_REACH * lod.reach, INSIDE_REACH * lod.reach);
-    return moved;
+    return vec4(moved, layers.shape.under_crest);
 }
 
 #endif

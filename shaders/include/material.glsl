@@ -1,9 +1,8 @@
 // Fills a surface sample, but for its foam, which whitewater.glsl adds.
 #ifndef TW_MATERIAL_GLSL
 #define TW_MATERIAL_GLSL
+#include "curl.glsl"
 #include "foam.glsl"
-#include "patterns.glsl"
-#include "sample.glsl"
 #include "surface.glsl"
 
 // From WaterSettings in Rust, and the weather.
@@ -36,8 +35,12 @@ struct TwMaterial {
 struct TwFoamSources {
     // Foam is fixed to this point of the still water, so it rides the waves.
     vec2 anchor;
+    // Where it is now.
+    vec2 point;
     // Whitecap history, from 0 to about 1.
     float whitecap;
+    // The density of the foam on a breaker's lip.
+    float lip;
     TwDetail detail;
 };
 
@@ -66,6 +69,30 @@ float tw_whitecap(TwDetail detail, float height, float gust) {
     return ((1.0 + LONG_A_GUST * gust) * whitecaps.x + riding * whitecaps.y) * tw_square(detail.surf.weights.y);
 }
 
+// The curl at a sample that is `height` over the still level. `slope` is the face's along its heading, and `eye` is in its section.
+TwCurl tw_sample_curl(
+    sampler2DArray maps[TW_SURFACE_MAPS], sampler2D foam_texture, TwSurface surface, TwMaterial material, TwSurf surf,
+    vec2 point, vec2 rest, float height, float slope, vec2 eye, float pixel_width
+) {
+    // In heights: no lip is further from its crest, or worth drawing if it is smaller.
+    const float LIP_REACH = 1.7, LEAST_LIP = 0.005;
+    const vec4 STREAK_WEIGHTS = vec4(0.8, 0.8, 0.5, 0.5);
+    TwBreaker breaker = surf.breaker;
+    if (abs(breaker.ahead) > TW_BACK * breaker.size) return tw_face_curl(breaker, -breaker.size, slope, 0.0);
+    height -= tw_sea_displacement(maps[TW_WAVE_MAPS], surface.sea, rest, tw_sea_warp(surface.sea, point), 0.0, vec4(surf.weights.xyz, 0.0)).y;
+    float over_crest = height - tw_crest_height(surf, 0.0), lip_size = tw_drawn_lip_size(surface, breaker, 0.0);
+    vec2 anchor = tw_streak_anchor(breaker, point, over_crest);
+    TwPattern coarse = tw_pattern(foam_texture, material.patterns, TW_COARSE_FOAM, anchor, pixel_width);
+    TwPattern fine = tw_pattern(foam_texture, material.patterns, TW_FINE_FOAM, anchor, pixel_width);
+    float streaks = dot(STREAK_WEIGHTS, vec4(coarse.broad, coarse.lumps, fine.lumps, fine.lace) - 0.5);
+    TwCurl curl = tw_face_curl(breaker, over_crest, slope, streaks);
+    if (lip_size > LEAST_LIP * breaker.size && abs(breaker.ahead) < LIP_REACH * breaker.size) {
+        vec2 sun = vec2(dot(material.sun_direction.xz, breaker.heading), material.sun_direction.y);
+        tw_add_lip(breaker, lip_size, over_crest, height - tw_surf_height(surf, surf.age, 0.0), streaks, eye, sun, curl);
+    }
+    return curl;
+}
+
 // The water at a hit, for a pixel that is `pixel_width` wide there.
 TwSurfaceSample tw_surface_sample(
     sampler2DArray maps[TW_SURFACE_MAPS], sampler2D foam_texture, TwSurface surface, TwMaterial material, TwBody body,
@@ -77,6 +104,7 @@ TwSurfaceSample tw_surface_sample(
     const float DRAWN_RIPPLES = 0.85;
     // Those ripples and sparkles are this many footprints wide, and the ripples at least so many metres.
     const float RIPPLE_SIZE = 0.6, SPARKLE_SIZE = 0.4, LEAST_RIPPLE = 0.003;
+    const float LENSING = 2.5;
     const float CREST_AT_REST = 0.15, CREST_A_HEIGHT = 1.1;
     // Ripples are too low to be seen through; a wave of this many metres is not.
     const float TRANSLUCENT_HEIGHT = 1.0 / 0.45;
@@ -90,14 +118,26 @@ TwSurfaceSample tw_surface_sample(
     here.foam = TwFoam(0.0, 0.0, 0.0, 0.0);
     float curvature = TW_CURVED ? surface.sea.curvature : 0.0;
     float grazing = tw_grazing(tw_planet_direction(curvature, here.position.xz, here.eye), hit.eye_depth, material.wave_height);
-    here.footprint = pixel_width * inversesqrt(grazing);
-
     vec2 point = here.position.xz, rest = point - hit.displacement.xz;
+
+    TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, point);
+    vec2 surf_slope = surf.height + surf.run_up > 0.0 ? tw_surf_slope(surf, pixel_width * inversesqrt(grazing)) : vec2(0.0);
+    TwCurl curl = TW_NO_CURL;
+    vec2 heading = surf.breaker.heading;
+    if (surf.breaker.share > 0.0) {
+        vec2 eye = vec2(dot(here.eye.xz, heading), here.eye.y) * (hit.from_below ? -1.0 : 1.0);
+        float height = here.position.y + tw_planet_drop(curvature, point) - body.level;
+        curl = tw_sample_curl(maps, foam_texture, surface, material, surf, point, rest, height, dot(surf_slope, heading), eye, pixel_width);
+        surf_slope = vec2(0.0);
+        rest += curl.unrolled * heading;
+        grazing = mix(grazing, max(abs(dot(curl.normal, eye)), grazing), surf.breaker.share * abs(curl.normal.x));
+    }
+    here.shelter = curl.shelter;
+    here.footprint = pixel_width * inversesqrt(grazing);
     TwFootprint footprint = TwFootprint(point, pixel_width, here.eye.xz * (pixel_width / grazing), here.footprint);
     TwWarp warp = tw_sea_warp(surface.sea, point);
     float gust = tw_gust(foam_texture, material.patterns, warp, point, here.footprint);
-    TwDetail detail = tw_surface_detail(maps, surface, body, footprint, rest, 1.0 + material.gusts * gust * GUSTINESS);
-    TwSurf surf = detail.surf;
+    TwDetail detail = tw_detail_on_surf(maps, surface, body, surf, footprint, rest, 1.0 + material.gusts * gust * GUSTINESS);
     float rise = hit.displacement.y - body.lift;
     if (surf.height + surf.run_up + surf.breaking > 0.0) rest -= tw_surge(surf, rise);
     // Ripples, sparkles and foam tile too. On a river the warp would change their speed.
@@ -109,8 +149,11 @@ TwSurfaceSample tw_surface_sample(
         detail.slope += sqrt(drawn) * tw_body_ripples(maps[TW_WAVE_MAPS], surface.sea, body, rest, max(RIPPLE_SIZE * here.footprint, LEAST_RIPPLE));
         detail.variance -= drawn;
     }
-    detail.slope -= curvature * point;
+    detail.slope += surf_slope - curvature * point;
     here.normal = normalize(vec3(-detail.slope.x, 1.0, -detail.slope.y)) * (hit.from_below ? -1.0 : 1.0);
+    if (TW_SHORE) here.normal = tw_curled_normal(here.normal, heading, curl.normal);
+    // Ripples are lenses, which gather the light that comes through.
+    here.thinness = curl.thinness > 0.0 ? pow(curl.thinness, exp2(clamp(LENSING * dot(detail.slope, heading), -1.0, 1.0))) : 0.0;
     here.variance = detail.variance;
     here.seen_normal = tw_seen_normal(here.normal, here.eye, here.variance);
     here.sparkle = vec2(0.0);
@@ -124,7 +167,7 @@ TwSurfaceSample tw_surface_sample(
     here.ripple_weights = detail.weights.zw;
     here.water_depth = max(surf.depth + hit.displacement.y, 0.0);
     if (body.shallow.presence > 0.0) here.water_depth = body.shallow.depth;
-    sources = TwFoamSources(rest, tw_whitecap(detail, height, gust), detail);
+    sources = TwFoamSources(rest, point, tw_whitecap(detail, height, gust), curl.foam, detail);
     return here;
 }
 

@@ -54,6 +54,9 @@ struct TwSurfaceSample {
     // From 0 in a trough to 1 on a crest, and how much light passes through the wave, for subsurface scattering.
     float crest;
     float translucency;
+    // On a breaker: tw_thinness of the water that the eye looks through, and the share of daylight that a lip keeps off.
+    float thinness;
+    float shelter;
     // What there is of the last two cascades, which focus caustics.
     vec2 ripple_weights;
     // Straight down to the shore map's ground; 10 km where it has none.
@@ -62,6 +65,14 @@ struct TwSurfaceSample {
     TwMedium medium;
     TwDye dye;
 };
+
+// In metres.
+const float TW_THIN_WATER = 3.0;
+
+// From 1 for a film to 0 for water with no far side.
+float tw_thinness(float thickness) {
+    return exp(-thickness / TW_THIN_WATER);
+}
 
 float tw_perceptual_roughness(TwSurfaceSample here) {
     return sqrt(sqrt(here.variance));

@@ -9,7 +9,8 @@
 //   border along x, at that along z, in the corner).
 #ifndef TW_SHORE_GLSL
 #define TW_SHORE_GLSL
-#include "maths.glsl"
+#extension GL_EXT_control_flow_attributes : require
+#include "breaker.glsl"
 
 // A wave breaks when it is this share of the depth high (McCowan 1894).
 const float TW_BREAKING = 0.78;
@@ -60,8 +61,12 @@ const float TW_STEEPENING_START = 0.15, TW_BORE_FACE = 0.09;
 const float TW_UPRUSH_END = 0.25, TW_BACKWASH_START = 0.2;
 // The share of the run-up by which the swash drains below the still level.
 const float TW_RUN_DOWN = 0.15;
+// The Iribarren numbers about which waves start to plunge and to surge, and the share either side over which they change.
+const float TW_PLUNGING = 0.5, TW_SURGING = 3.3, TW_KIND_BLEND = 0.15;
 // In periods, either way, for the surf's slope by central differences.
 const float TW_SURF_SLOPE_STEP = 0.01;
+// The same in heights, on a plunging wave.
+const float TW_FACE_SLOPE_STEP = 0.03;
 
 // Waves of one period and direction.
 struct TwSurfTrain {
@@ -109,6 +114,8 @@ struct TwShore {
     float open_speed;
     // The phase at the origin of the fast beat's meander.
     float meander;
+    // The origin, wrapped to TW_BILLOWS_REPEAT.
+    vec2 billows_origin;
 };
 
 // The shore at one point and time.
@@ -128,10 +135,19 @@ struct TwSurf {
     float run_up;
     // How much of the crest is white.
     float breaking;
+    // Its height had it not broken, and the least depth that it has lately crossed.
+    float unbroken;
+    float shallowest;
+    // breaking.glsl fills in the rest.
+    TwBreaker breaker;
+    // From 0 to 1: how far the water here is a tumbling mass. Then where its billows are taken from, and their heights.
+    float roller;
+    vec2 boil;
+    vec2 billows;
 };
 
 TwSurf tw_open_water() {
-    return TwSurf(1e4, vec4(1.0), vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0);
+    return TwSurf(1e4, vec4(1.0), vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1e4, TW_NO_BREAKER, 0.0, vec2(0.0), vec2(0.0));
 }
 
 // Where a point lies in the maps.
@@ -263,6 +279,8 @@ TwSurf tw_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     float unbroken = shore.height * strength * tw_shoaling(shore, depth) * sqrt(handed_over);
     // A broken wave's height does not depend on its strength, so a tile's fade scales the cap too.
     surf.height = min(unbroken, TW_BREAKING * shallowest * site.presence);
+    surf.unbroken = unbroken * site.presence;
+    surf.shallowest = shallowest;
     float nearness = surf.height / (TW_BREAKING * max(depth, TW_LEAST_SURF_DEPTH));
     surf.steepness = tw_smoothstep(TW_STEEPENING_START, 1.0, nearness);
     surf.breaking = (depth < TW_LEAST_SURF_DEPTH ? 1.0 : tw_smoothstep(WHITENING_START, 1.0, nearness)) * tw_sat((1.0 / WHITE_HEIGHT) * unbroken);
@@ -270,11 +288,26 @@ TwSurf tw_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     return surf;
 }
 
+float tw_surf_wavelength(TwSurf surf) {
+    return TW_TAU * inversesqrt(dot(surf.wave_vector, surf.wave_vector) + 1e-12);
+}
+
+vec2 tw_surf_heading(TwSurf surf) {
+    return surf.wave_vector * (tw_surf_wavelength(surf) / TW_TAU);
+}
+
+// 1 about a crest, and 0 half way to the next.
+float tw_clear_of_neighbours(float age) {
+    const float CLEAR_FROM = 0.02, CLEAR_BY = 0.2;
+    return tw_smoothstep(CLEAR_FROM, CLEAR_BY, abs(age - 0.5));
+}
+
 // The surf's height over the still level, `age` into a period. Nothing is sharper than `filter_width`.
 float tw_surf_height(TwSurf surf, float age, float filter_width) {
     float blur = filter_width * length(surf.wave_vector) / TW_PI;
     // The share of the period that the face takes, and then the distance from the crest.
     float face = clamp(mix(0.5, TW_BORE_FACE, surf.steepness), min(blur, 0.5), 0.5);
+    float later = age - surf.age;
     age = fract(age);
     float from_crest = age < 1.0 - face ? age / (1.0 - face) : (1.0 - age) / face;
     float hump = 0.5 + 0.5 * cos(TW_PI * from_crest);
@@ -283,12 +316,29 @@ float tw_surf_height(TwSurf surf, float age, float filter_width) {
     // The swash runs up quickly as the wave arrives, and drains slowly.
     float since_face = fract(age + TW_BORE_FACE);
     float swash = tw_smoothstep(0.0, TW_UPRUSH_END, since_face) * (1.0 - tw_smoothstep(TW_BACKWASH_START, 1.0, since_face));
-    return (surf.height * shape + surf.run_up * (swash - TW_RUN_DOWN)) * tw_sat(2.0 - 2.0 * blur);
+    float height = surf.height * shape + surf.run_up * (swash - TW_RUN_DOWN);
+    TwBreaker breaker = surf.breaker;
+    if (breaker.share > 0.0) {
+        float ahead = (breaker.ahead - later * tw_surf_wavelength(surf)) / breaker.size;
+        // A plunging wave's face takes the place of that one, and its back is raised to meet it.
+        float replaced = ahead > 0.0 ? shape + mix(0.5, 5.0 / 16.0, surf.steepness) : tw_bump(ahead / TW_BACK);
+        float plunging = breaker.height * tw_breaker_face(ahead, breaker.stage, breaker.roundness) - surf.height * replaced;
+        height += breaker.share * tw_sat(2.0 - 2.0 * filter_width / breaker.size) * tw_clear_of_neighbours(age) * plunging;
+    }
+    vec2 resolved = clamp(2.0 - vec2(2.0, 2.0 * TW_FINER_BILLOWS) * (filter_width / TW_BILLOW_SIZE), 0.0, 1.0);
+    return (height + dot(surf.billows, resolved)) * tw_sat(2.0 - 2.0 * blur);
+}
+
+// That of the nearest crest.
+float tw_crest_height(TwSurf surf, float filter_width) {
+    return tw_surf_height(surf, round(surf.age) - TW_SUMMIT * surf.breaker.size / tw_surf_wavelength(surf), filter_width);
 }
 
 vec2 tw_surf_slope(TwSurf surf, float filter_width) {
-    float rise = tw_surf_height(surf, surf.age - TW_SURF_SLOPE_STEP, filter_width) - tw_surf_height(surf, surf.age + TW_SURF_SLOPE_STEP, filter_width);
-    return surf.wave_vector * (rise / (2.0 * TW_SURF_SLOPE_STEP * TW_TAU));
+    float nudge = mix(TW_SURF_SLOPE_STEP, min(TW_FACE_SLOPE_STEP * surf.breaker.size / tw_surf_wavelength(surf), TW_SURF_SLOPE_STEP), surf.breaker.share);
+    float rise = 0.0;
+    [[dont_unroll]] for (float side = -1.0; side < 2.0; side += 2.0) rise -= side * tw_surf_height(surf, surf.age + side * nudge, filter_width);
+    return surf.wave_vector * (rise / (2.0 * nudge * TW_TAU));
 }
 
 // How dense the foam is: solid on a broken face, and thinning behind it. `lumps` is fine noise about

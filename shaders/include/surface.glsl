@@ -48,13 +48,13 @@ TwLayers tw_surface_layers(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surfa
     TwZoned zoned = tw_zoned(surface.zones, point);
     shape.height = zoned.waves * shape.height + zoned.level;
     shape.weights *= tw_zoned_weights(zoned);
+    if (shape.under_crest > 0.0) shape.under_crest *= zoned.waves;
     tw_add_layers(maps, surface, point, filter_width, shape);
     return TwLayers(shape, zoned.turns);
 }
 
 // The displacement of the water that is over a point: y is its height above the still level, and it rests at point - xz.
-vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
-    TwLayers layers = tw_surface_layers(maps, surface, point, filter_width);
+vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwLayers layers, vec2 point, float filter_width) {
     vec3 moved = vec3(0.0, layers.shape.height, 0.0);
     [[dont_unroll]] for (int i = 0; i < tw_turn_count(layers.turns); i++) {
         uint zone = layers.turns.zones[i];
@@ -62,6 +62,23 @@ vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, ve
         moved += tw_turned_displacement(zone, tw_sea_over(maps[TW_WAVE_MAPS], surface.sea, tw_turned_point(zone, point), filter_width, weights));
     }
     return moved;
+}
+
+vec3 tw_surface_over(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width) {
+    return tw_surface_over(maps, surface, tw_surface_layers(maps, surface, point, filter_width), point, filter_width);
+}
+
+// What the nearest crest of the surf is doing.
+TwBreaker tw_surface_breaker(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point) {
+    TwBreaker breaker = tw_sea_surf(maps[TW_SHORE_MAPS], surface.sea, point).breaker;
+    if (breaker.share > 0.0) breaker.height *= tw_zoned(surface.zones, point).waves;
+    return breaker;
+}
+
+// A lip shrinks away as a filter grows as wide as its tube. A frame with shallow water has no room in its clipmap for lips.
+float tw_drawn_lip_size(TwSurface surface, TwBreaker breaker, float filter_width) {
+    const float WIDEST_FILTER = 1.2, FADING = 0.5;
+    return tw_has_shallows(surface.shallow_water) ? 0.0 : tw_lip_size(breaker) * tw_sat((WIDEST_FILTER - filter_width / breaker.size) / FADING);
 }
 
 // The displacement of the water that rests at a point, under those layers.
@@ -99,10 +116,10 @@ vec3 tw_surface_motion(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, 
     return moved;
 }
 
-// Slope, roughness and the sources of foam within a footprint, whose water rests at `rest`. `weights` scales each cascade.
-TwDetail tw_surface_detail(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwBody body, TwFootprint footprint, vec2 rest, vec4 weights) {
+// Slope, roughness and the sources of foam within a footprint, whose water rests at `rest`, but for the surf's own slope.
+// `weights` scales each cascade.
+TwDetail tw_detail_on_surf(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwBody body, TwSurf surf, TwFootprint footprint, vec2 rest, vec4 weights) {
     const float BROKEN_WATER_VARIANCE = 0.012;
-    TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, footprint.centre);
     TwDetail detail = TwDetail(vec2(0.0), 0.0, surf.weights * weights, 0.0, 0.0, 0.0, surf, vec4(0.0));
 #define TW_LAYER_DETAIL(number, Data, name, map) TW_IF_PRESENT(number) tw_##name##_detail(maps[map], surface.name, footprint, detail);
     TW_LAYERS(TW_LAYER_DETAIL)
@@ -111,6 +128,13 @@ TwDetail tw_surface_detail(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surfa
     detail.slope += waves.mean;
     detail.variance += waves.variance + BROKEN_WATER_VARIANCE * surf.breaking;
     detail.whitecaps = waves.foam;
+    return detail;
+}
+
+// The same with that slope.
+TwDetail tw_surface_detail(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, TwBody body, TwFootprint footprint, vec2 rest, vec4 weights) {
+    TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, footprint.centre);
+    TwDetail detail = tw_detail_on_surf(maps, surface, body, surf, footprint, rest, weights);
     if (surf.height + surf.run_up > 0.0) detail.slope += tw_surf_slope(surf, footprint.side);
     return detail;
 }

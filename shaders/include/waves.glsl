@@ -23,8 +23,6 @@
 
 const int TW_CASCADES = 4;
 const int TW_GERSTNER_WAVES = 8;
-// In m/s².
-const float TW_GRAVITY = 9.81;
 // Compressed water is steeper. This floor on the Jacobian of the horizontal displacement keeps the slope finite in a fold.
 const float TW_LEAST_JACOBIAN = 0.35;
 // tw_sea_ripples blends from the last cascade, magnified by up to this many octaves, to the next octave.
@@ -126,16 +124,29 @@ vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width,
 }
 
 TwSurf tw_sea_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
+    return TW_SHORE && sea.has_shore != 0 ? tw_broken_surf(shore_maps, sea.shore, point) : tw_open_water();
+}
+
+// The same but for how it breaks, which is dear.
+TwSurf tw_plain_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
     return TW_SHORE && sea.has_shore != 0 ? tw_surf(shore_maps, sea.shore, point) : tw_open_water();
 }
 
 // The shore as the first layer of the surface.
 TwShape tw_shore_shape(sampler2DArray shore_maps, TwSea sea, vec2 point, float filter_width) {
-    if (!TW_SHORE || sea.has_shore == 0) return TwShape(0.0, vec4(1.0));
-    TwSurf surf = tw_surf(shore_maps, sea.shore, point);
+    if (!TW_SHORE || sea.has_shore == 0) return TwShape(0.0, vec4(1.0), -1.0);
+    TwSurf surf = tw_broken_surf(shore_maps, sea.shore, point);
     // The surf is a formula, not a map, so it can stay this much sharper.
     const float SHARPENING = 0.6;
-    return TwShape(tw_surf_height(surf, surf.age, SHARPENING * filter_width), surf.weights);
+    // In heights: a lip hangs within this of the first, and no stride need be shorter than the last.
+    const float LIP_MIDDLE = 0.5, LIP_REACH = 1.2, LEAST_STRIDE = 0.7;
+    TwShape shape = TwShape(tw_surf_height(surf, surf.age, SHARPENING * filter_width), surf.weights, -1.0);
+    TwBreaker breaker = surf.breaker;
+    if (breaker.share == 0.0) return shape;
+    float beyond = abs(breaker.ahead - LIP_MIDDLE * breaker.size) - LIP_REACH * breaker.size;
+    if (beyond < 0.0) shape.under_crest = max(tw_crest_height(surf, SHARPENING * filter_width) - shape.height, 0.0);
+    else shape.under_crest = -min((beyond + LEAST_STRIDE * breaker.size) / TW_LONGEST_STRIDE, 1.0);
+    return shape;
 }
 
 // tw_sea_over, with the layers on top.

@@ -49,11 +49,32 @@ vec2 tw_foam_heaps(float density, vec2 lumps, vec2 sunward_lumps) {
     return vec2(ALBEDO - HOLLOW_DARKENING * hollow, clamp(1.0 - shade, RELIEF_RANGE.x, RELIEF_RANGE.y));
 }
 
+// What a roller's billows do to the albedo, by hiding the sky from their creases, and to the relief, by their shadows.
+vec2 tw_billow_shading(sampler2D image, TwMaterial material, TwSurf surf, vec2 point, vec2 lumps, float footprint) {
+    const float SUNWARD_STEP = 0.15, RAGGEDNESS = 0.5;
+    // A crease keeps this many times as much of the sun off as of the sky. No sun counts as lower than the last.
+    const float SHADOW_OF_CREASES = 1.5, LOWEST_SUN = 0.3;
+    const vec2 CREASES = vec2(0.2, 0.08), STEEPNESS = vec2(0.25, 0.06), RELIEF_RANGE = vec2(0.35, 1.3);
+    // Froth is this many times finer than fine foam, and is laid up a billow's sides. It swings the albedo and the relief by these.
+    const float FROTH_SCALE = 2.0, UP_THE_SIDES = 2.0;
+    const vec2 FROTH = vec2(0.14, 0.75);
+    vec3 sun = material.sun_direction;
+    vec2 uv = tw_pattern_uv(material.patterns, TW_FINE_FOAM, point + UP_THE_SIDES * (surf.billows.x + surf.billows.y));
+    TwPattern froth = tw_pattern_at(image, FROTH_SCALE * uv, log2(0.5 * FROTH_SCALE * footprint) + material.patterns.levels[TW_FINE_FOAM]);
+    vec2 resolved = surf.roller * clamp(2.0 - vec2(2.0, 2.0 * TW_FINER_BILLOWS) * (footprint / TW_BILLOW_SIZE), 0.0, 1.0);
+    vec2 at = surf.boil + RAGGEDNESS * (lumps - 0.5);
+    vec2 billows = tw_billows(at, surf.age), rise = (tw_billows(at + SUNWARD_STEP * sun.xz, surf.age) - billows) / SUNWARD_STEP;
+    vec2 sunk = clamp(0.5 - 0.5 * billows, 0.0, 1.0);
+    float crease = dot(CREASES * resolved, sunk * sunk);
+    float relief = 1.0 - dot(STEEPNESS * resolved, rise) / max(sun.y, LOWEST_SUN) - SHADOW_OF_CREASES * crease;
+    return vec2(1.0 - crease, clamp(relief, RELIEF_RANGE.x, RELIEF_RANGE.y)) * (1.0 + surf.roller * FROTH * (froth.lumps + froth.grain - 1.0));
+}
+
 // The foam of whitecaps, shores, surf and rapids.
 TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoamSources sources, float footprint, float shore_depth) {
     // The footprint is far longer than it is wide, so patterns are kept sharper.
     const float SHARPENING = 0.6;
-    const float RAPIDS_DENSITY = 1.35;
+    const float RAPIDS_DENSITY = 1.35, ROLLER_DENSITY = 1.7;
     // What a whitecap leaves behind is a film, not a heap, and so is a river's foam in slack water.
     const float FILM_CLEARNESS = 0.6, FILM_LEAD = 0.125;
     const vec2 FRESH_WHITECAP = vec2(0.3, 1.0), FRESH_RAPIDS = vec2(0.1, 0.6);
@@ -61,6 +82,10 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     const vec3 PATCHINESS = vec3(0.55, 0.5, 0.4);
     // Where a pixel holds several whitecaps, their history is a mean, which the threshold would lose.
     const float DISTANT_COVER = 0.8, NEAREST_DISTANT = 0.1, DISTANT_FADING = 2.0 / 3.0;
+    // Up to a footprint of this many metres they are still shapes, whose edges the streaks and the coarse noise tear.
+    const float TORN_UNTIL = 12.0;
+    const vec2 TORN = vec2(0.2, 0.7);
+    const vec3 TEARING = vec3(0.1, 1.1, 0.7);
     const float SUNWARD_STEP = 0.12;
     // Water this deep holds all the bubbles that it can.
     const float BUBBLES = 0.5, BUBBLES_OF_RAPIDS = 0.4, BUBBLE_DEPTH = 2.0 / 3.0;
@@ -68,8 +93,9 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     // On the sea, a zone's foam takes the look of a river's from this much of it.
     const float STIRRED = 0.08;
     float rapids = body.inland && body.flowing ? 1.0 : tw_sat(body.flow.foam / STIRRED);
+    TwSurf surf = sources.detail.surf;
     float gale = body.inland ? 0.0 : material.gale * min(body.weights.y, 1.0), whitecap = sources.whitecap;
-    float all_sources = tw_shore_foam_mask(material.shore_foam, shore_depth) + sources.detail.surf.breaking + whitecap + gale + body.flow.foam;
+    float all_sources = tw_shore_foam_mask(material.shore_foam, shore_depth) + surf.breaking + surf.roller + sources.lip + whitecap + gale + body.flow.foam;
     if (all_sources < TW_LEAST_FOAM) return TwFoam(0.0, 0.0, 0.0, 0.0);
 
     float width = SHARPENING * footprint;
@@ -83,7 +109,10 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     }
 
     float density = tw_shore_density(material.shore_foam, shore_depth, coarse.broad);
-    if (TW_SHORE) density = max(density, tw_surf_foam(sources.detail.surf, coarse.lumps - 0.5 + 0.5 * (fine.lumps - 0.5), streaks.broad));
+    if (TW_SHORE) {
+        density = max(density, tw_surf_foam(surf, coarse.lumps - 0.5 + 0.5 * (fine.lumps - 0.5), streaks.broad));
+        density = max(density, max(ROLLER_DENSITY * surf.roller, sources.lip));
+    }
     density = max(density, RAPIDS_DENSITY * body.flow.foam * (body.inland ? 1.0 : mix(0.5 + streaks.broad, 1.0, body.flow.foam)));
     float of_whitecaps = tw_whitecap_density(whitecap, gale, streaks.lace * streaks.lace * streaks.broad);
     float film = tw_sat((of_whitecaps - density) / FILM_LEAD) * (1.0 - tw_smoothstep(FRESH_WHITECAP.x, FRESH_WHITECAP.y, whitecap));
@@ -91,11 +120,13 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     density = max(density, of_whitecaps) * dot(PATCHINESS, vec3(1.0, coarse.lumps, coarse.broad));
 
     float cover = tw_lace_cover(coarse, fine, density, rapids) * (1.0 - FILM_CLEARNESS * film);
-    cover = max(cover, DISTANT_COVER * tw_sat(whitecap) * tw_sat((footprint - NEAREST_DISTANT) / DISTANT_FADING));
+    float torn = tw_smoothstep(TORN.x, TORN.y, whitecap * dot(TEARING, vec3(1.0, streaks.lace, coarse.broad)));
+    cover = max(cover, DISTANT_COVER * mix(torn, tw_sat(whitecap), tw_sat(footprint / TORN_UNTIL)) * tw_sat((footprint - NEAREST_DISTANT) / DISTANT_FADING));
     vec2 sunward = sources.anchor + SUNWARD_STEP * material.sun_direction.xz;
     vec2 sunward_lumps = vec2(tw_foam_pattern(image, material.patterns, TW_COARSE_FOAM, body, sunward, width).lumps,
                               tw_foam_pattern(image, material.patterns, TW_FINE_FOAM, body, sunward, width).lumps);
     vec2 heaps = tw_foam_heaps(density, vec2(coarse.lumps, fine.lumps), sunward_lumps);
+    if (TW_SHORE && surf.roller > 0.0) heaps *= tw_billow_shading(image, material, surf, sources.point, vec2(coarse.lumps, fine.lumps), footprint);
     float bubbles = (BUBBLES + BUBBLES_OF_RAPIDS * body.flow.foam) * tw_sat(density) * tw_sat(shore_depth / BUBBLE_DEPTH);
     return TwFoam(cover, heaps.x, heaps.y, bubbles);
 }

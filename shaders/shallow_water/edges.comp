@@ -32,7 +32,7 @@ void main() {
     float width = FILTER_WIDTH * lookout.cell;
     TwShape shore = tw_shore_shape(shore_maps, sea, point, width);
     float open = tw_sea_over(maps, sea, point, width, vec4(shore.weights.x, 0.0, 0.0, 0.0)).y;
-    vec2 crests = tw_sea_surf(shore_maps, sea, point).wave_vector;
+    vec2 crests = tw_plain_surf(shore_maps, sea, point).wave_vector;
     vec2 travelling = open * lookout.heading + shore.height * crests / max(length(crests), 1e-9);
     vec2 now = vec2(sea.level + open + shore.height, (side % 2 == 0 ? -1.0 : 1.0) * travelling[axis]);
     int index = 4 * along + side;

@@ -64,17 +64,18 @@ vec2 clipmap_point(Clipmap clipmap, ivec2 texel, int level) {
     return tw_water.lod.centre + (vec2(texel) - 0.5 * clipmap.side - fract(clipmap.snap / scale)) * scale * clipmap.finest_texel;
 }
 
-vec3 stored_displacement(vec4 texel) {
-    return TW_SHALLOWED ? vec3(texel.x, texel.y + texel.w, texel.z) : texel.xyz;
+vec4 stored_displacement(vec4 texel) {
+    return tw_has_shallows(tw_water.surface.shallow_water) ? vec4(texel.x, texel.y + texel.w, texel.z, -1.0) : texel;
 }
 
-vec3 clipmap_displacement(sampler2DArray levels, Clipmap clipmap, vec2 point) {
+// As from tw_lod_surface.
+vec4 clipmap_displacement(sampler2DArray levels, Clipmap clipmap, vec2 point) {
     if (TW_HAS(TW_WITH_ZOOM)) return stored_displacement(textureLod(levels, fan_uv(clipmap.fan, clipmap.image_texel, point), 0.0));
     int exponent = floatBitsToInt(max(tw_lod_radius(tw_water.lod, point) * clipmap.rings_a_metre, 1.0)) >> 23;
     float level = float(exponent - 127), shrink = intBitsToFloat((254 - exponent) << 23);
     vec2 uv = tw_lod_offset(tw_water.lod, point) * (shrink * clipmap.uv_a_metre) + (fract(clipmap.snap * shrink) * clipmap.image_texel + clipmap.middle_uv);
-    vec3 stored = stored_displacement(textureLod(levels, vec3(uv, level), 0.0));
-    return level <= clipmap.last_level ? stored : vec3(0.0);
+    vec4 stored = stored_displacement(textureLod(levels, vec3(uv, level), 0.0));
+    return level <= clipmap.last_level ? stored : vec4(0.0, 0.0, 0.0, -1.0);
 }
 
 #endif

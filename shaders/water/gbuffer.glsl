@@ -9,6 +9,9 @@ const float MOST_SPARKLE = 4.0, MOST_WEIGHT = 16.0;
 // Where each field starts in the last word, and its bits.
 const ivec2 FOUND = ivec2(0, 1), FROM_BELOW = ivec2(1, 1), BODY = ivec2(2, 5), JOINED = ivec2(7, 5);
 const ivec2 JOINING = ivec2(12, 7), CREST = ivec2(19, 7), MENISCUS = ivec2(26, 6);
+// The same in the word before it. The depth is a half without its sign and its last bit.
+const ivec2 WATER_DEPTH = ivec2(0, 14), TRANSLUCENCY = ivec2(14, 6), THINNESS = ivec2(20, 6), SHELTER = ivec2(26, 6);
+const float MOST_TRANSLUCENCY = 4.0;
 
 uint field(uint word, ivec2 place) {
     return bitfieldExtract(word, place.x, place.y);
@@ -27,7 +30,9 @@ uvec4 pack_sample(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
               | packed_share(hit.joining, JOINING) | packed_share(hit.clearance / tw_meniscus_width(tw_water.view, pixel.near), MENISCUS);
     if (!hit.found) return uvec4(floatBitsToUint(hit.eye_depth), 0, 0, word);
     uint ripples = packSnorm4x8(vec4(here.sparkle / MOST_SPARKLE, sqrt(here.ripple_weights / MOST_WEIGHT)));
-    return uvec4(floatBitsToUint(hit.eye_depth), ripples, packHalf2x16(vec2(here.water_depth, here.translucency)), word | packed_share(here.crest, CREST));
+    uint light = packHalf2x16(vec2(here.water_depth, 0.0)) >> 1 | packed_share(sqrt(here.translucency / MOST_TRANSLUCENCY), TRANSLUCENCY)
+               | packed_share(here.thinness, THINNESS) | packed_share(here.shelter, SHELTER);
+    return uvec4(floatBitsToUint(hit.eye_depth), ripples, light, word | packed_share(here.crest, CREST));
 }
 
 // It has no displacement, and its clearance is yet to be multiplied by the meniscus's width.
@@ -52,8 +57,10 @@ TwSurfaceSample unpack_sample(TwPixel pixel, TwHit hit, TwBody body, uvec4 bits,
     here.sparkle = MOST_SPARKLE * ripples.xy;
     here.ripple_weights = MOST_WEIGHT * ripples.zw * ripples.zw;
     here.crest = share(bits.w, CREST);
-    here.water_depth = unpackHalf2x16(bits.z).x;
-    here.translucency = unpackHalf2x16(bits.z).y;
+    here.water_depth = unpackHalf2x16(field(bits.z, WATER_DEPTH) << 1).x;
+    here.translucency = MOST_TRANSLUCENCY * tw_square(share(bits.z, TRANSLUCENCY));
+    here.thinness = share(bits.z, THINNESS);
+    here.shelter = share(bits.z, SHELTER);
     here.foam = TwFoam(foam.x, foam.y, foam.z, foam.w);
     here.medium = body.medium;
     here.dye = body.dye;

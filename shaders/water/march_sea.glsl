@@ -1,7 +1,7 @@
 // Finds where a ray first crosses the sea, from either side, by marching it through the clipmap.
 #ifndef MARCH_SEA_GLSL
 #define MARCH_SEA_GLSL
-#include "clipmap.glsl"
+#include "lips.glsl"
 
 layout(binding = 17) uniform sampler2DArray levels;
 
@@ -24,16 +24,27 @@ vec2 under_level(TwRay ray, float level) {
     return tw_planet_under(TW_CURVATURE, vec3(ray.direction.x, rise, ray.direction.z), height);
 }
 
-// The ray's height over the water; negative beneath it.
-float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 displacement) {
+// The ray's height over the water, or its distance from a nearer lip; negative in either. `stride` is how far it may go
+// across a crest without missing a breaker, and `ahead` is as from outside_lips.
+float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 displacement, out float stride, inout float ahead) {
+    // In the lip's size, as a share of the gap, and in metres.
+    const float STRIDE_BY_A_LIP = 0.3, STRIDE_OF_GAP = 0.5, LEAST_STRIDE = 0.1;
     vec3 point = tw_along(ray, eye_depth);
-    displacement = clipmap_displacement(levels, clipmap, point.xz);
-    return tw_unbent(point).y - tw_water.surface.sea.level - displacement.y;
+    vec4 stored = clipmap_displacement(levels, clipmap, point.xz);
+    displacement = stored.xyz;
+    stride = -TW_LONGEST_STRIDE * stored.w;
+    float gap = tw_unbent(point).y - tw_water.surface.sea.level - displacement.y;
+    if (!TW_SHORE || stored.w < 0.0) return gap;
+    float size, outside = outside_lips(levels, clipmap, point.xz, gap - stored.w, ahead, size);
+    stride = min(abs(outside), max(STRIDE_BY_A_LIP * size, max(STRIDE_OF_GAP * abs(gap), LEAST_STRIDE)));
+    return min(gap, outside);
 }
 
 TwHit march_sea(TwRay ray, float near, float far) {
     const int MOST_SECANTS = 3;
     const float LEAST_SPEED = 0.3;
+    // The share of its least step that a ray may take by a breaker.
+    const float BY_A_BREAKER = 0.4;
     const bool MAY_DIVE = TW_COMPILED(TW_WITH_SUBMERSION);
     TwLod lod = tw_water.lod;
     // Read here, as Mesa 26's lavapipe crashes on a block that is read only inside a loop.
@@ -51,7 +62,8 @@ TwHit march_sea(TwRay ray, float near, float far) {
     hit.from_below = height + near * rise < 0.0;
     hit.clearance = abs(height + near * rise);
     if (t > end) return hit;
-    float gap = height_over_sea(grid, ray, t, hit.displacement);
+    float stride, ahead = 0.0, crossing = length(ray.direction);
+    float gap = height_over_sea(grid, ray, t, hit.displacement, stride, ahead);
     if (MAY_DIVE && t == near) {
         hit.from_below = gap < 0.0;
         hit.clearance = abs(gap);
@@ -64,16 +76,20 @@ TwHit march_sea(TwRay ray, float near, float far) {
     for (float i = 0.0; i < grid.most_steps && gap > 0.0 && t < min(end, flat_from); i++) {
         last_t = t;
         last_gap = gap;
-        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + grid.step_growth * i) * slowness;
-        t = min(t + max(gap / closing, least), end);
-        gap = side * height_over_sea(grid, ray, t, hit.displacement);
+        float least = tw_lod_filter_width(lod, tw_along(ray, t).xz) * (1.0 + grid.step_growth * i);
+        float wanted = max(gap / closing, least * slowness), last_ahead = ahead;
+        if (TW_SHORE && stride < TW_LONGEST_STRIDE) wanted = min(wanted, max(stride / crossing, BY_A_BREAKER * least));
+        t = min(t + wanted, end);
+        gap = side * height_over_sea(grid, ray, t, hit.displacement, stride, ahead);
+        // A ray along a tube crosses its section slowly.
+        if (TW_SHORE) crossing = ahead == last_ahead ? length(ray.direction) : clamp(length(vec2((ahead - last_ahead) / wanted, rise)), LEAST_SPEED, length(ray.direction));
     }
 
     if (gap <= 0.0) {
         float close = grid.close_enough * max(tw_lod_radius(lod, tw_along(ray, t).xz), lod.clearance);
         hit.eye_depth = secant(last_t, last_gap, t, gap);
         [[dont_unroll]] for (int i = 0; i < MOST_SECANTS; i++) {
-            float between = side * height_over_sea(grid, ray, hit.eye_depth, hit.displacement);
+            float between = side * height_over_sea(grid, ray, hit.eye_depth, hit.displacement, stride, ahead);
             if (between > 0.0) {
                 last_t = hit.eye_depth;
                 last_gap = between;

@@ -2,6 +2,7 @@
 // Writes the mesh's vertices. A workgroup is one square patch of the sea or of a river, or as many corners of lakes.
 #include "../include/bindings/maps.glsl"
 #include "../include/bindings/rivers.glsl"
+#include "mesh_lips.glsl"
 
 // Along a patch's side.
 const uint CELLS = 8;
@@ -43,7 +44,18 @@ TwMeshVertex sea_vertex(Patch piece, uvec2 place) {
     if ((piece.sides & sides) != 0) place &= ~1u;
     vec2 cells = vec2(piece.corner + ivec2(place << piece.level_or_river)) * ((piece.sides >> 4 & sides) != 0 ? counts.skirt : 1.0);
     vec2 point = tw_water.mesh_lattice.xy + cells * tw_water.mesh_lattice.z;
-    vec3 moved = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, point);
+    float over_crest = TW_NOTHING;
+    TwBreaker breaker = tw_surface_breaker(tw_surface_maps, tw_water.surface, point);
+    // A lip needs several vertices across.
+    const float CELLS_A_LIP = 3.0;
+    float lip_size = tw_drawn_lip_size(tw_water.surface, breaker, CELLS_A_LIP * tw_lod_filter_width(tw_water.lod, point));
+    if (lip_size > 0.0) {
+        vec3 place = along_outline(breaker, lip_size);
+        point += (place.x - breaker.ahead) * breaker.heading;
+        if (place.z > 0.0) over_crest = place.y;
+    }
+    vec4 moved = tw_lod_surface(tw_surface_maps, tw_water.surface, tw_water.lod, point);
+    if (over_crest < TW_NOTHING && moved.w >= 0.0) moved.y += moved.w + over_crest;
     return vertex_at(vec3(point.x, tw_water.surface.sea.level + moved.y, point.y), moved.xz, 0);
 }
 

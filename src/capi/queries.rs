@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Result,
-    sea::{Detail, Queries, RayHit, Surface, SurfacePoint, WaterBody, WaterPoint, Waters},
+    sea::{Breaker, BreakerKind, Detail, Queries, RayHit, Surface, SurfacePoint, WaterBody, WaterPoint, Waters},
 };
 
 /// The working memory for asking where the water is. Work is kept while the sea and the time stay the same, and it
@@ -234,6 +234,69 @@ pub unsafe extern "C" fn tw_waters_heights(
 ) -> TwResult {
     guard(|| {
         surface_of(waters)?.heights(array("points", points.cast(), count)?, output("heights", heights, count)?);
+        Ok(())
+    })
+}
+
+/// How a wave breaks.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TwBreakerKind {
+    /// No wave is near to breaking there.
+    #[default]
+    TwBreakerNone,
+    /// White water slides down its face.
+    TwBreakerSpilling,
+    /// It throws a lip and closes a tube.
+    TwBreakerPlunging,
+    /// It runs up the shore with little foam.
+    TwBreakerSurging,
+}
+
+/// What the surf's nearest crest is doing. Lengths are in metres.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TwBreakerPoint {
+    /// How it breaks there, if at all.
+    pub kind: TwBreakerKind,
+    /// Negative as it rears, 0 as it starts to break, 1 as a lip lands, and 2.4 once the tube has caved in.
+    pub stage: f32,
+    /// How far the point lies ahead of the crest.
+    pub ahead: f32,
+    /// The crest's, along x and z.
+    pub velocity: [f32; 2],
+    /// From trough to crest as it breaks.
+    pub height: f32,
+    /// The long axis of the tube's cross-section; 0 where there is no lip.
+    pub tube_length: f32,
+    /// Its short axis.
+    pub tube_width: f32,
+}
+
+impl From<Breaker> for TwBreakerPoint {
+    fn from(Breaker { kind, stage, ahead, velocity, height, tube_length, tube_width }: Breaker) -> Self {
+        let kind = match kind {
+            BreakerKind::Spilling => TwBreakerKind::TwBreakerSpilling,
+            BreakerKind::Plunging => TwBreakerKind::TwBreakerPlunging,
+            BreakerKind::Surging => TwBreakerKind::TwBreakerSurging,
+        };
+        Self { kind, stage, ahead, velocity: velocity.into(), height, tube_length, tube_width }
+    }
+}
+
+/// For an x and a z each, gives the nearest breaker. Under its lip, the other answers are about its face.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_waters_breakers(
+    waters: *const TwWaters<'_>,
+    points: *const f64,
+    count: usize,
+    answers: *mut TwBreakerPoint,
+) -> TwResult {
+    guard(|| {
+        let (surface, points) = (surface_of(waters)?, array::<DVec2>("points", points.cast(), count)?);
+        for (answer, &point) in output("answers", answers, count)?.iter_mut().zip(points) {
+            *answer = surface.breaker(point).map(Into::into).unwrap_or_default();
+        }
         Ok(())
     })
 }

@@ -3,7 +3,7 @@
 use crate::glsl::glsl_constant;
 
 /// 9.81 m/s².
-pub const GRAVITY: f64 = glsl_constant!("include/waves.glsl", TW_GRAVITY);
+pub const GRAVITY: f64 = glsl_constant!("include/breaking.glsl", TW_GRAVITY);
 
 /// The frequency of waves with this wavenumber, in water of this depth.
 pub fn frequency(wavenumber: f64, depth: f64) -> f64 {

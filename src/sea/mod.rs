@@ -34,7 +34,9 @@ pub use inland::{Bend, Corner, Course, Current, Flow, FlowMap, Freshwater, Lake,
 pub use looping::Loop;
 pub use medium::{Clarity, Medium};
 pub use planet::Planet;
-pub use queries::{Detail, Queries, RayHit, Surface, SurfacePoint, WaterBody, WaterPoint, Waters};
+pub use queries::{
+    Breaker, BreakerKind, Detail, Queries, RayHit, Surface, SurfacePoint, WaterBody, WaterPoint, Waters,
+};
 pub use shallows::{ShallowPoint, Shallows};
 pub(crate) use shore::SurfMoment;
 pub use shore::{Shore, ShoreTile, Surf};

@@ -3,7 +3,9 @@
 use std::{f64::consts::TAU, sync::LazyLock};
 
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
-use tidewater::sea::{DepthMap, GerstnerWave, Queries, Resolution, Sea, SeaState, ShoreTile, Surf, Swell, dispersion};
+use tidewater::sea::{
+    Breaker, DepthMap, GerstnerWave, Queries, Resolution, Sea, SeaState, ShoreTile, Surf, Swell, dispersion,
+};
 
 use crate::{
     harness::with_host,
@@ -301,7 +303,12 @@ fn the_drawn_surface_is_within_three_centimetres_across_borders_in_a_tide_and_in
             }
             rig.simulate(host, time);
             let shot = Shot::from_above([128, 128], DVec3::new(CORNER.x, 30.0, CORNER.y), 48.0);
-            let drawn: Vec<_> = rig.surface(host, &shot).into_iter().map(Option::unwrap).collect();
+            let mut drawn: Vec<_> = rig.surface(host, &shot).into_iter().map(Option::unwrap).collect();
+            // From above, a lip hides the face that the queries know.
+            let mut queries = Queries::default();
+            let surface = queries.surface(&rig.sea, time).unwrap();
+            let is_lip = |breaker: Breaker| breaker.tube_length > 0.0 && breaker.ahead.abs() < 1.5 * breaker.height;
+            drawn.retain(|point| !surface.breaker(point.xz()).is_some_and(is_lip));
             let found = heights(&rig.sea, time, &Vec::from_iter(drawn.iter().map(|point| point.xz())));
             let squares: f64 = drawn.iter().zip(found).map(|(point, height)| (point.y - height).powi(2)).sum();
             let error = (squares / drawn.len() as f64).sqrt();

@@ -4,6 +4,7 @@
 mod archipelago;
 mod assets;
 #[cfg(feature = "capi")]
+mod breakers;
 mod capi;
 mod classic_sea;
 mod coast;

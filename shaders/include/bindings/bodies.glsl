@@ -101,7 +101,7 @@ void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
     float own = 1.0 - hit.joining * (1.0 - tw_smoothstep(0.0, MOUTH, -river.dryness));
     if (own < 1.0) {
         TwBody other = tw_still_body(hit.joined);
-        body.weights = mix(tw_body_surf(tw_shore_maps, tw_water.surface.sea, other, point).weights, body.weights, own);
+        body.weights = mix(tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, other, point).weights, body.weights, own);
         body.medium = tw_mix_media(other.medium, body.medium, own);
         body.dye = tw_mix_dyes(other.dye, body.dye, own);
     }

@@ -91,7 +91,7 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     // A ray far off the view's axis counts as at least this share of its length deep.
     const float LEAST_DEPTH = 0.5;
     // In metres. With no scene, the lens is at the eye, and the host's near plane may lie across the surface from it.
-    const float IN_DOUBT = 0.5;
+    const float IN_DOUBT = 0.5, IN_DOUBT_ON_SCREEN = 0.05;
     vec3 ray = point.position - point.eye;
     float eye_depth;
     if (TW_ON_SCREEN) {
@@ -108,7 +108,7 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     if (hit.from_below ? hit.body != point.body : point.body != 0 && is_underside) return hit;
     if (point.body == 0 && tw_is_dry_at(point.position.xz)) return hit;
     // A sliver at the horizon may seem to face either way, so the face counts only where the lens is in doubt.
-    bool from_below = hit.clearance < IN_DOUBT ? is_underside : hit.from_below;
+    bool from_below = hit.clearance < (TW_ON_SCREEN ? IN_DOUBT_ON_SCREEN : IN_DOUBT) ? is_underside : hit.from_below;
     vec3 unbent = tw_unbent(point.position);
     if (tw_is_river(point.body)) {
         TwRiverPoint river = tw_river_at(point.body, point.position.xz);

@@ -37,14 +37,14 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     float height = ground.y - tw_water.surface.sea.level - body.lift;
     if (!TW_HAS(TW_WITH_SHORE) || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
     vec3 direction = normalize(pixel.ray.direction), sky = tw_sky(direction * vec3(1.0, -1.0, 1.0), SHEEN_ROUGHNESS);
-    return tw_wet_ground(colour, tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, ground.xz), height, direction, sky, strength);
+    return tw_wet_ground(colour, tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, body, ground.xz), height, direction, sky, strength);
 }
 
 vec3 tw_submerged_scene(vec3 colour, TwPixel pixel, TwBody body) {
     const float FOOTPRINT_IN_PIXELS = 1.5;
     TwScenePoint seen = pixel.behind;
     if (seen.eye_depth == TW_NOTHING) return colour;
-    vec2 weights = tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, seen.position.xz).weights.zw;
+    vec2 weights = tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, body, seen.position.xz).weights.zw;
     float footprint = FOOTPRINT_IN_PIXELS * tw_pixel_width(tw_water.view, seen.eye_depth);
     return colour * tw_caustics_at(body, seen.position, body.level - seen.position.y, footprint, weights, tw_ambient_light());
 }

@@ -7,7 +7,7 @@ use super::{
     bodies::BodyBindings,
     compiler::Kernels,
     fan::{FanData, TILE},
-    features::SURFACE_KERNELS,
+    features::{self, SURFACE_KERNELS},
     lod::{LEVELS, Lod},
     phases::Step,
     setup::Setup,
@@ -15,9 +15,16 @@ use super::{
 use crate::{
     Result, bindings,
     effects::view::ViewData,
+    glsl::glsl_constants,
     gpu::{Gpu, HostImage, Image, ImageDesc, ImageKind, Recorder, Sampled, Sampler, Storage, StorageImage, Uniform},
     program, shader_struct,
 };
+
+glsl_constants! { "water/lips.glsl":
+    LIP_LAYER: u32 = LIP_LAYER;
+    LIP_TEXEL: f32 = LIP_TEXEL;
+}
+const _: () = assert!(LIP_LAYER == LEVELS);
 
 shader_struct! {
     /// See `shaders/water/clipmap.glsl`.
@@ -87,15 +94,22 @@ impl Clipmap {
         scene_depth: HostImage,
     ) -> Result<(Step, SearchBindings)> {
         let desc = ImageDesc::computed("clipmap", UVec2::splat(Lod::most_side(setup.settings.grid_side())));
-        let image =
-            Image::grown(&mut self.levels, recorder.gpu(), ImageDesc { kind: ImageKind::Array(LEVELS), ..desc })?;
+        let image = Image::grown(
+            &mut self.levels,
+            recorder.gpu(),
+            ImageDesc { kind: ImageKind::Array(LIP_LAYER + 1), ..desc },
+        )?;
         self.tiles.clear();
         // Room for any view, so that a turning camera never allocates.
-        self.tiles.reserve((LEVELS * (image.size() / TILE).element_product()) as usize);
+        self.tiles.reserve(((LIP_LAYER + 1) * (image.size() / TILE).element_product()) as usize);
         if setup.frame.has_surface() {
             match setup.lod.fan {
                 Some(fan) => self.tiles.extend(fan.tiles().map(|(tile, layer)| packed(tile, layer))),
-                None => list_tiles(&setup.lod, &setup.view.data, &mut self.tiles),
+                None => list_tiles(&setup.lod, &setup.view.data, Level::rings(&setup.lod), &mut self.tiles),
+            }
+            if setup.has(features::SHORE) && !setup.has(features::SHALLOW_WATER) {
+                let lips = Level { layer: LIP_LAYER, side: image.size().x, texel: LIP_TEXEL, has_hole: false };
+                list_tiles(&setup.lod, &setup.view.data, [lips].into_iter(), &mut self.tiles);
             }
         }
         let clipmap = recorder.uniform(&ClipmapData::new(setup, image.size().x as f32))?;
@@ -145,8 +159,24 @@ fn packed(tile: UVec2, layer: u32) -> u32 {
     tile.x | tile.y << 8 | layer << 16
 }
 
-/// Adds the rings' tiles that some ray of the view may read.
-fn list_tiles(lod: &Lod, view: &ViewData, tiles: &mut Vec<u32>) {
+/// A square of texels about the LOD's centre.
+struct Level {
+    layer: u32,
+    side: u32,
+    texel: f32,
+    /// Whether a finer level serves its middle.
+    has_hole: bool,
+}
+
+impl Level {
+    fn rings(&Lod { side, finest_spacing, last_level, .. }: &Lod) -> impl Iterator<Item = Self> {
+        let ring = move |layer| Self { layer, side, texel: finest_spacing * (1 << layer) as f32, has_hole: layer > 0 };
+        (0..=last_level).map(ring)
+    }
+}
+
+/// Adds the levels' tiles that some ray of the view may read.
+fn list_tiles(lod: &Lod, view: &ViewData, levels: impl Iterator<Item = Level>, tiles: &mut Vec<u32>) {
     // A ray reads texels up to two away, counting the snapping and the filter.
     const MARGIN: f32 = 2.5;
     let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
@@ -155,13 +185,12 @@ fn list_tiles(lod: &Lod, view: &ViewData, tiles: &mut Vec<u32>) {
     // A plane along x is given a slant too small to matter, so that it bounds every row somewhere.
     let x = Vec4::select(x.abs().cmplt(Vec4::splat(1e-9)), Vec4::splat(1e-9), x);
     let (across, is_left) = (x.recip(), x.cmpgt(Vec4::ZERO));
-    let (half, count) = (0.5 * lod.side as f32, lod.side / TILE);
-    for layer in 0..=lod.last_level {
-        let texel = lod.finest_spacing * (1 << layer) as f32;
+    for Level { layer, side, texel, has_hole } in levels {
+        let (half, count) = (0.5 * side as f32, side / TILE);
         let [low, high] = lod.slab.over([-half, half].map(|texels| Vec2::splat(texels * texel)));
         let slack = at_centre + (y * low).max(y * high);
-        // In texels from the centre. The next finer level serves this square.
-        let hole = if layer == 0 { 0.0 } else { 0.5 * half - 1.0 - MARGIN };
+        // In texels from the centre.
+        let hole = if has_hole { 0.5 * half - 1.0 - MARGIN } else { 0.0 };
         // One plane a lane. Each bounds a row's texels on one side, at `at_middle + a_row * z`.
         let (at_middle, a_row) = (-slack * across / texel, -z * across);
         let in_hole = |size: u32| ((half - hole) as u32 / size + 1)..((half + hole + 1.0).ceil() as u32 - 1) / size;

@@ -26,6 +26,10 @@ glsl_constants! { "include/shore.glsl":
     SLOTS_A_ROW: u32 = TW_SHORE_SLOTS_A_ROW;
 }
 
+glsl_constants! { "include/breaker.glsl":
+    BILLOWS_REPEAT: f64 = TW_BILLOWS_REPEAT;
+}
+
 const MOST_TILES: usize = Sea::MOST_DRAWN_SHORE_TILES;
 /// A half float holds the whole numbers up to this, which bounds the tiles that a page table spans.
 const WIDEST_SPAN: i32 = 2048;
@@ -70,7 +74,9 @@ shader_struct! {
         deep_wavenumber: f32,
         open_speed: f32,
         meander: f32,
-        _padding: u32,
+        _gap: u32,
+        billows_origin: Vec2,
+        _padding: UVec2,
     }
 }
 
@@ -281,7 +287,9 @@ impl ShorePool {
             deep_wavenumber: moment.deep_wavenumber,
             open_speed: moment.open_speed,
             meander: phase(FAST_BEAT_SHIFT),
-            _padding: 0,
+            _gap: 0,
+            billows_origin: from_lattice.rem_euclid(DVec2::splat(BILLOWS_REPEAT)).as_vec2(),
+            _padding: UVec2::ZERO,
         }
     }
 }

@@ -25,6 +25,7 @@ impl BuiltIn {
         "metal",
         "storm",
         "surf",
+        "barrel",
         "archipelago",
         "underwater",
         "whirlpool",

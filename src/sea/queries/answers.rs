@@ -44,6 +44,36 @@ pub struct WaterPoint {
     pub breaking: f32,
 }
 
+/// How a wave breaks, by its Iribarren number: the bed's slope over the root of the wave's steepness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BreakerKind {
+    /// Below 0.5, white water slides down its face.
+    Spilling,
+    /// Up to 3.3, it throws a lip and closes a tube.
+    Plunging,
+    /// Above that, it runs up the shore with little foam.
+    Surging,
+}
+
+/// What the surf's nearest crest is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breaker {
+    /// How it breaks there.
+    pub kind: BreakerKind,
+    /// Negative as it rears, 0 as it starts to break, 1 as a lip lands, and 2.4 once the tube has caved in.
+    pub stage: f32,
+    /// How far the point lies ahead of the crest, in metres. It is negative behind it.
+    pub ahead: f32,
+    /// The crest's, along x and z, in m/s.
+    pub velocity: Vec2,
+    /// From trough to crest as it breaks, in metres.
+    pub height: f32,
+    /// The long axis of the tube's cross-section, in metres; 0 where there is no lip.
+    pub tube_length: f32,
+    /// Its short axis.
+    pub tube_width: f32,
+}
+
 /// How much of a [`Sample`] to work out. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wanted {

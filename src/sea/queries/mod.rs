@@ -1,6 +1,7 @@
 //! All the water at any point and time, on the CPU alone: the twin of `tw_sea_height`, with lakes and rivers.
 
 mod answers;
+mod breaker;
 mod fourier;
 mod map;
 mod memory;
@@ -16,7 +17,7 @@ mod tests;
 mod waters;
 
 pub(crate) use answers::Wanted;
-pub use answers::{SurfacePoint, WaterBody, WaterPoint};
+pub use answers::{Breaker, BreakerKind, SurfacePoint, WaterBody, WaterPoint};
 pub use memory::{Detail, Queries};
 pub use ray::RayHit;
 pub use waters::{Surface, Waters};

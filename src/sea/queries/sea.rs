@@ -5,7 +5,7 @@ use std::array;
 use glam::{DVec2, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
-    answers::{Sample, Wanted},
+    answers::{Breaker, Sample, Wanted},
     map::{Field, Taps},
     memory::{Detail, Queries},
     site::{Site, Spots},
@@ -114,6 +114,12 @@ impl<'a> SeaSurface<'a> {
             self.add_surf(breaker, of_surf, wanted, &mut sum);
         }
         sum
+    }
+
+    /// Where zones leave this share of the waves.
+    pub fn breaker(&self, point: DVec2, waves: f32) -> Option<Breaker> {
+        let (shore, moment) = self.shore.as_ref()?;
+        surf_at::<f32>(shore, moment, &Points::new::<f32>(&[point])).1?.breaker(waves)
     }
 
     /// One pattern of them, which a zone may have turned.

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{DVec2, IVec2, Vec2, Vec4};
 
+use super::breaker::Crests;
 use crate::{
     glsl::glsl_constants,
     sea::{
@@ -19,7 +20,7 @@ use crate::{
 };
 
 glsl_constants! { "include/shore.glsl":
-    BREAKING: f32 = TW_BREAKING;
+    pub(super) BREAKING: f32 = TW_BREAKING;
     SHORE_RIM: f32 = TW_SHORE_RIM;
     FADED_DEPTH: f32 = TW_FADED_DEPTH;
     LEAST_EXPOSURE: f32 = TW_LEAST_EXPOSURE;
@@ -37,7 +38,7 @@ glsl_constants! { "include/shore.glsl":
     FAST_BEAT: f32 = TW_FAST_BEAT;
     FAST_BEATS_A_SET: f32 = TW_FAST_BEATS_A_SET;
     FAST_BEAT_MEANDER: f32 = TW_FAST_BEAT_MEANDER;
-    LEAST_SURF_DEPTH: f32 = TW_LEAST_SURF_DEPTH;
+    pub(super) LEAST_SURF_DEPTH: f32 = TW_LEAST_SURF_DEPTH;
     STEEPENING_START: f32 = TW_STEEPENING_START;
     BORE_FACE: f32 = TW_BORE_FACE;
     UPRUSH_END: f32 = TW_UPRUSH_END;
@@ -54,13 +55,17 @@ glsl_constants! { "include/queries.glsl":
 /// The train of surf that passes each lane's point.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Breakers<L = Vec4> {
-    depth: L,
-    wave_vector: [L; 2],
-    frequency: f32,
-    age: L,
-    height: L,
-    steepness: L,
+    pub depth: L,
+    pub wave_vector: [L; 2],
+    pub frequency: f32,
+    pub age: L,
+    pub height: L,
+    pub steepness: L,
     run_up: L,
+    pub breaking: L,
+    pub crests: Option<Crests<L>>,
+    pub roller: L,
+    pub billows: L,
 }
 
 impl<L: Lanes> Breakers<L> {
@@ -75,12 +80,16 @@ impl<L: Lanes> Breakers<L> {
             height: pick(self.height),
             steepness: pick(self.steepness),
             run_up: pick(self.run_up),
+            breaking: pick(self.breaking),
+            crests: self.crests.as_ref().map(|crests| crests.picked(&pick)),
+            roller: pick(self.roller),
+            billows: pick(self.billows),
         }
     }
 }
 
 /// Where each lane's point lies in the shore: `TwShoreSite`.
-struct Sites<'a, L> {
+pub(super) struct Sites<'a, L> {
     places: TilePlaces<'a, L>,
     /// From the origin of the lattice.
     points: Points,
@@ -130,9 +139,16 @@ impl<'a, L: Lanes> Sites<'a, L> {
         Self { places: TilePlaces { tiles, place }, points, presence, inside: presence * bounded }
     }
 
+    /// `tw_depth_or`.
+    #[inline(always)]
+    pub fn depth_or(shore: &'a Shore, moment: &SurfMoment, points: &Points, otherwise: L) -> L {
+        let sites = Self::find(shore, points, moment.time);
+        otherwise + (-sites.places.ground()[0] + moment.tide - otherwise) * sites.inside
+    }
+
     /// The phases of a plane wave with these radians a metre.
     #[inline(always)]
-    fn across(&self, rate: DVec2) -> L {
+    pub fn across(&self, rate: DVec2) -> L {
         let rate = rate * std::f64::consts::TAU.recip();
         L::from_fn(|lane| turns::wrapped(self.points.at(lane).dot(rate)))
     }
@@ -213,15 +229,23 @@ pub(super) fn surf_at<L: Lanes>(shore: &Shore, moment: &SurfMoment, points: &Poi
     strength = strength * reached * exposure * (arrival.sets * shore.surf.irregularity + 1.0);
     let unbroken = strength * moment.height * shoaling(moment, depth) * handed_over.sqrt();
     let height = unbroken.min(shallowest * BREAKING * presence);
-    let breakers = Breakers {
+    let nearness = height / (depth.at_least(LEAST_SURF_DEPTH) * BREAKING);
+    let on_land = saturate((-depth + LEAST_SURF_DEPTH) * f32::MAX);
+    let mut breakers = Breakers {
         depth: depth + presence.complement() * presence.complement() * FADED_DEPTH,
         wave_vector: arrival.wave_vector,
         frequency: moment.frequency,
         age: arrival.age,
         height,
-        steepness: smoothstep(STEEPENING_START, 1.0, height / (depth.at_least(LEAST_SURF_DEPTH) * BREAKING)),
+        steepness: smoothstep(STEEPENING_START, 1.0, nearness),
         run_up: strength * moment.run_up * on_beach,
+        breaking: smoothstep(WHITENING_START, 1.0, nearness).max(on_land) * saturate(unbroken / WHITE_HEIGHT),
+        crests: None,
+        roller: L::splat(0.0),
+        billows: L::splat(0.0),
     };
+    breakers.add_crests(shore, moment, points, unbroken * presence, shallowest);
+    breakers.add_roller(&sites);
     (weights, Some(breakers))
 }
 
@@ -243,7 +267,7 @@ impl Breakers {
         let shape = (hump - 0.5) * (1.0 - self.steepness) + (hump * hump * hump - 5.0 / 16.0) * self.steepness;
         let since_face = fraction(age + BORE_FACE);
         let swash = smoothstep(0.0, UPRUSH_END, since_face) * (1.0 - smoothstep(BACKWASH_START, 1.0, since_face));
-        self.height * shape + self.run_up * (swash - RUN_DOWN)
+        self.height * shape + self.run_up * (swash - RUN_DOWN) + self.plunge(later, shape) + self.billows
     }
 
     /// Of the still water under the first point; negative on land.
@@ -257,18 +281,17 @@ impl Breakers {
         const SPILL: f32 = 0.07;
         const DECAY: f32 = 8.5;
         const RESIDUE: f32 = 0.15;
-        let nearness = self.height / (BREAKING * self.depth.max(Vec4::splat(LEAST_SURF_DEPTH)));
-        let white =
-            (smoothstep(WHITENING_START, 1.0, nearness) * saturate((self.height + self.run_up) / WHITE_HEIGHT)).x;
+        let (white, roller) = (self.breaking.x, self.roller.x);
         let fresh = (-DECAY * (fraction(self.age + SPILL).x - SPILL).max(0.0)).exp();
-        [white * fresh, white * fresh.max(RESIDUE)]
+        [white * fresh, white * fresh.max(RESIDUE)].map(|share| share.max(roller))
     }
 
     /// Where all four points are one: the slope there, how fast it rises, and the horizontal flow under it.
     /// See `tw_surf_slope` and `tw_surf_flow`.
     pub(super) fn motion(&self) -> (Vec2, f32, Vec2) {
-        let [before, rise, after, _] = self.rise(Vec4::new(-SURF_SLOPE_STEP, 0.0, SURF_SLOPE_STEP, 0.0)).to_array();
-        let rise_a_radian = (after - before) / (2.0 * SURF_SLOPE_STEP * TAU);
+        let step = self.slope_step(SURF_SLOPE_STEP);
+        let [before, rise, after, _] = self.rise(Vec4::new(-step, 0.0, step, 0.0)).to_array();
+        let rise_a_radian = (after - before) / (2.0 * step * TAU);
         let vector = Vec2::from(self.wave_vector.map(|lanes| lanes.x));
         let wavenumber = vector.length().max(1e-4);
         // Linear theory's orbit, as a share of the crest's speed, which the water never outruns.
@@ -284,12 +307,12 @@ fn fraction<L: Lanes>(periods: L) -> L {
 }
 
 #[inline(always)]
-fn saturate<L: Lanes>(x: L) -> L {
+pub(super) fn saturate<L: Lanes>(x: L) -> L {
     x.at_least(0.0).at_most(1.0)
 }
 
 #[inline(always)]
-fn smoothstep<L: Lanes>(from: f32, to: f32, x: L) -> L {
+pub(super) fn smoothstep<L: Lanes>(from: f32, to: f32, x: L) -> L {
     let share = saturate((x - from) * (to - from).recip());
     share * share * (share * -2.0 + 3.0)
 }

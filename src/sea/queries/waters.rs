@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
-    answers::{Sample, SurfacePoint, Wanted, WaterBody, WaterPoint},
+    answers::{Breaker, Sample, SurfacePoint, Wanted, WaterBody, WaterPoint},
     memory::Queries,
     sea::{BATCH, SeaSurface},
     shallow,
@@ -129,6 +129,13 @@ impl<'a> Surface<'a> {
     /// the sea.
     pub fn water_near(&self, place: DVec3) -> Option<WaterPoint> {
         self.highest(place, Wanted::Foam, |sample| !sample.is_under_land()).map(|sample| sample.whole())
+    }
+
+    /// What the surf's nearest crest is doing. There is none far from where it breaks, for waves under 0.4 m, or where
+    /// shallow water takes the sea's place. Under a lip, the other answers are about the face, which a surfer rides.
+    pub fn breaker(&self, point: DVec2) -> Option<Breaker> {
+        let waves = self.zoned(point).map_or(1.0, |zoned| zoned.waves);
+        self.sea.breaker(point, waves).filter(|_| waves > 0.0 && self.shallow_presence(point) < 1.0)
     }
 
     /// The surface's y over a point.

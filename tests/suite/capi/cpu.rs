@@ -178,7 +178,18 @@ fn a_streamed_shore_a_tide_and_a_snapshot_are_as_in_rust() {
         ok(tw_sea_snapshot(sea.read(), written.as_mut_ptr().cast(), Some(&mut MaybeUninit::new(written.len()))));
         assert_eq!(written, snapshot);
         let query = init!(TwQuery { sea: sea.read(), time: 5.0, points: (&raw const point).cast(), point_count: 1 });
-        ok(tw_queries_heights(made(|out| tw_queries_create(false, out)).write(), &query, &mut height));
+        let queries = made(|out| tw_queries_create(false, out));
+        ok(tw_queries_heights(queries.write(), &query, &mut height));
+        ok(tw_queries_prepare(queries.write(), sea.read(), 5.0));
+        let waters = init!(TwWaters { queries: queries.read(), sea: sea.read(), time: 5.0 });
+        let (points, mut breakers) = ([[440.0, -100.0], [0.0, 0.0]], [TwBreakerPoint::default(); 2]);
+        ok(tw_waters_breakers(&waters, points.as_ptr().cast(), 2, breakers.as_mut_ptr()));
+        let known = Queries::default().surface(&twin, 5.0).unwrap().breaker(points[0].into()).unwrap();
+        assert_eq!(
+            breakers.map(|breaker| breaker.kind),
+            [TwBreakerKind::TwBreakerSpilling, TwBreakerKind::TwBreakerNone]
+        );
+        assert_eq!([breakers[0].stage, breakers[0].height], [known.stage, known.height]);
         misused(tw_shore_tile_create(None, 0, 0, None, std::ptr::null_mut(), unused()), "ground: it is null");
     }
     assert!((height - Queries::default().surface(&twin, 5.0).unwrap().height(point)).abs() < 1e-4);

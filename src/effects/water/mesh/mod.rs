@@ -68,8 +68,16 @@ impl MeshPath {
             // Parallel rays that are not the frame's own draw a shadow map.
             setup.add(features::SUBMERSION, !view.orthographic && setup.may_start_under_water(&view));
         }
-        let sea =
-            Quadtree::lay_out(&setup.lod, &setup.view, Frusta(&mesh.frusta), &mut setup.data.lod, &mut mesh.patches);
+        // A breaker draws vertices out into its lip, from less far than the waves reach up.
+        let sway = if setup.has(features::SHORE) { setup.lod.data.reach } else { 0.0 };
+        let sea = Quadtree::lay_out(
+            &setup.lod,
+            &setup.view,
+            Frusta(&mesh.frusta),
+            sway,
+            &mut setup.data.lod,
+            &mut mesh.patches,
+        );
         setup.data.mesh_lattice = sea.lattice;
         let size = scene.map(|scene| scene.colour.size).unwrap_or_default();
         let screen = Screen { scene, planar_reflection, traced_reflection: None, gamma_encoded, size };

@@ -62,6 +62,8 @@ pub(super) struct Quadtree {
     split_within: i32,
     zoom: Option<Zoom>,
     slab: Slab,
+    /// How far a vertex may be moved sideways.
+    sway: f32,
 }
 
 /// Finer patches where a narrow view looks.
@@ -96,6 +98,7 @@ impl Quadtree {
         lod: &Lod,
         view: &ResolvedView,
         frusta: Frusta<'_>,
+        sway: f32,
         filter: &mut LodData,
         patches: &mut Vec<Patch>,
     ) -> Self {
@@ -107,7 +110,7 @@ impl Quadtree {
                 split_within: split_within(side as u32) as i32,
                 levels: (side / lod.side as f32).log2().round() as u32,
             });
-            let tree = Self::new(lod, view.eye.xz(), zoom);
+            let tree = Self::new(lod, view.eye.xz(), zoom, sway);
             patches.clear();
             if tree.list(frusta, &mut Listing { patches, room: Self::most_patches(lod.side) }).is_some()
                 || zoom.is_none()
@@ -120,7 +123,7 @@ impl Quadtree {
     }
 
     /// `eye` is in the world.
-    fn new(lod: &Lod, eye: DVec2, zoom: Option<Zoom>) -> Self {
+    fn new(lod: &Lod, eye: DVec2, zoom: Option<Zoom>, sway: f32) -> Self {
         let (finer, within) = (zoom.map_or(0, |zoom| zoom.levels), split_within(lod.side) as i32);
         let (spacing, top_level) = (f64::from(lod.finest_spacing) / f64::from(1 << finer), LEVELS - 1 + finer);
         let vertex = ((eye + lod.data.centre.as_dvec2()) / spacing).floor();
@@ -133,6 +136,7 @@ impl Quadtree {
             split_within: if zoom.is_some() { within / 2 } else { within },
             zoom,
             slab: lod.slab,
+            sway,
         }
     }
 
@@ -172,7 +176,7 @@ impl Quadtree {
     fn is_seen(&self, square: [IVec2; 2], frusta: Frusta<'_>) -> bool {
         let [min, max] = square.map(|place| self.lattice.xy() + place.as_vec2() * self.lattice.z);
         let [low, high] = self.slab.over([min, max]);
-        frusta.see(at_height(min, low), at_height(max, high))
+        frusta.see(at_height(min - self.sway, low), at_height(max + self.sway, high))
     }
 
     /// Whatever splits a patch also splits its neighbours' parents, so neighbours differ by one level at most.
