@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Result,
     effects::view::box_meets_frustum,
-    glsl::{glsl_constant, glsl_constants},
+    glsl::glsl_constants,
     gpu::{Dispatch, Gpu, Recorder, Storage},
     parameters,
     parameters::Parameters,
@@ -22,7 +22,7 @@ glsl_constants! { "water/spray_emitters.comp":
     BATCH: usize = BATCH;
 }
 
-const GRAVITY: f32 = glsl_constant!("include/waves.glsl", TW_GRAVITY) as f32;
+const GRAVITY: f32 = crate::sea::dispersion::GRAVITY as f32;
 /// Each emitter has one, and shares the rest.
 pub(super) const MOST_BATCHES: usize = 2 * SprayEmitter::MOST;
 
