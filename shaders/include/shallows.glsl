@@ -1,7 +1,7 @@
 // Shallow water as a layer of the surface. `maps` is ShallowWater::maps(), and src/sea/queries/shallow.rs is its twin.
 //
 // Layer 0 holds (the surface's height as a high and a low part, the depth, the last frame's height less this one's),
-// layer 1 (velocity x, velocity z, foam, wetness), and layer 2 (slope x, slope z, the ground's height).
+// layer 1 (velocity x, velocity z, foam, wetness), and layer 2 (slope x, slope z, the ground's height, the high-water mark).
 #ifndef TW_SHALLOWS_GLSL
 #define TW_SHALLOWS_GLSL
 #extension GL_EXT_control_flow_attributes : require
@@ -30,6 +30,8 @@ struct TwShallows {
     float earlier;
     // Whether there is no sea round it.
     uint alone;
+    // In a view, how far all the other layers together can raise the surface.
+    float riding;
 };
 
 struct TwShallowPoint {
@@ -63,6 +65,12 @@ TwShallowPoint tw_shallow_point(sampler2DArray maps, TwShallows shallows, vec2 p
     here.height = shallows.base + stored.x + stored.y + shallows.earlier * stored.w;
     here.depth = inside < 0.0 ? 0.0 : stored.z;
     return here;
+}
+
+// Over the sea's level. In a view, no water is drawn higher.
+float tw_shallows_top(sampler2DArray maps, TwShallows shallows) {
+    float high_water = shallows.base + texelFetch(maps, ivec3(0, 0, 2), 0).w;
+    return (shallows.alone != 0u ? high_water : max(high_water, 0.0)) + shallows.riding;
 }
 
 // From 0 where the surface is not to be drawn, as the ground is dry, to 1.

@@ -15,7 +15,7 @@
 
 const int TW_WAVE_MAPS = 0, TW_SHORE_MAPS = 1, TW_SHALLOW_MAPS = 2, TW_SURFACE_MAPS = 4;
 
-// Define this as false, or as a specialization constant, to compile those layers out.
+// Define this as false, or as a specialization constant, to compile out those after shallow water.
 #ifndef TW_WITH_LAYERS
 #define TW_WITH_LAYERS true
 #endif
@@ -29,7 +29,7 @@ struct TwSurface {
     uint layers;
 };
 
-#define TW_IF_PRESENT(number) if (TW_WITH_LAYERS && (surface.layers & 1u << number) != 0u)
+#define TW_IF_PRESENT(number) if ((number == 0 ? TW_SHALLOWED : TW_WITH_LAYERS) && (surface.layers & 1u << number) != 0u)
 
 void tw_add_layers(sampler2DArray maps[TW_SURFACE_MAPS], TwSurface surface, vec2 point, float filter_width, inout TwShape shape) {
 #define TW_LAYER_SHAPE(number, Data, name, map) TW_IF_PRESENT(number) tw_##name##_shape(maps[map], surface.name, point, filter_width, shape);

@@ -8,8 +8,11 @@ const int HALO = 2;
 const float LEAST_DEPTH = 0.001, FILM = 0.0001;
 // In cells a step.
 const float FASTEST = 0.6;
-// The words before the tiles' own in `awake`: for each half of `cells`, how many steps the record has taken.
-const int COUNTERS = 2;
+// The words before the tiles' own in `awake`: for each half of `cells`, how many steps the record has taken, and then
+// the high-water mark.
+const int COUNTERS = 3, HIGH_WATER = 2;
+// That counts marks up from far below any water.
+const float MARKS_A_METRE = 16.0, LOWEST_MARK = -16384.0;
 
 struct Grid {
     ivec2 size;
@@ -42,6 +45,16 @@ int start_of_half(Grid grid, uint which) {
 void keep_awake(Grid grid, ivec2 tile, uint last_step) {
     tile = clamp(tile, ivec2(0), grid.tiles - 1);
     awake[COUNTERS + tile.y * grid.tiles.x + tile.x] = last_step;
+}
+
+// The highest that any water has stood.
+float high_water() {
+    return LOWEST_MARK + float(awake[HIGH_WATER]) / MARKS_A_METRE;
+}
+
+// `known` is from high_water, at any earlier moment.
+void mark_high_water(float known, float bed, float depth) {
+    if (depth > LEAST_DEPTH && bed + depth > known) atomicMax(awake[HIGH_WATER], uint((bed + depth - LOWEST_MARK) * MARKS_A_METRE) + 1u);
 }
 
 // Step numbers wrap round.

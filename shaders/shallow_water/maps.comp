@@ -22,19 +22,36 @@ layout(binding = 4) uniform writeonly image2DArray maps;
 layout(binding = 5) writeonly buffer Sent { uint sent[]; };
 
 shared float depths[HELD], beds[HELD], foams[HELD], falls[HELD];
-shared vec2 velocities[HELD];
+shared float velocities[2][HELD];
 shared bool has_water;
 
-void load(ivec2 cell, int here) {
-    int stored = stored_at(blend.grid, clamp(cell, ivec2(0), blend.grid.size - 1));
-    vec4 before = cells[start_of_half(blend.grid, 1 - blend.newest) + stored], after = cells[start_of_half(blend.grid, blend.newest) + stored];
+void hold(int here, vec4 before, vec4 after, float bed) {
     vec4 water = before + (after - before) * blend.progress;
     depths[here] = water.x;
-    beds[here] = ground[stored];
+    beds[here] = bed;
     foams[here] = water.w;
     falls[here] = (before.x - after.x) * blend.steps_passed;
-    velocities[here] = water.yz;
+    velocities[0][here] = water.y;
+    velocities[1][here] = water.z;
     if (water.x > LEAST_DEPTH) has_water = true;
+}
+
+// All is asked for before any is waited for.
+void load(ivec2 corner) {
+    const int ROUNDS = (HELD + THREADS - 1) / THREADS;
+    vec4 befores[ROUNDS], afters[ROUNDS];
+    float grounds[ROUNDS];
+    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++) {
+        ivec2 cell = corner + cell_held_at(min(turn * THREADS + int(gl_LocalInvocationIndex), HELD - 1));
+        int stored = stored_at(blend.grid, clamp(cell, ivec2(0), blend.grid.size - 1));
+        befores[turn] = cells[start_of_half(blend.grid, 1 - blend.newest) + stored];
+        afters[turn] = cells[start_of_half(blend.grid, blend.newest) + stored];
+        grounds[turn] = ground[stored];
+    }
+    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++) {
+        int here = turn * THREADS + int(gl_LocalInvocationIndex);
+        if (here < HELD) hold(here, befores[turn], afters[turn], grounds[turn]);
+    }
 }
 
 bool is_wet(int here) { return depths[here] > LEAST_DEPTH; }
@@ -63,16 +80,19 @@ float slope(int here, int stride) {
 
 // The mean of a cell's faces, as far as the halo holds them.
 vec2 velocity_in(int here) {
-    vec2 before = vec2(velocities[here % SIDE > 0 ? here - 1 : here].x, velocities[here >= SIDE ? here - SIDE : here].y);
-    return 0.5 * blend.metres_a_second * (before + velocities[here]);
+    vec2 before = vec2(velocities[0][uint(here) % SIDE > 0 ? here - 1 : here], velocities[1][here >= SIDE ? here - SIDE : here]);
+    return 0.5 * blend.metres_a_second * (before + vec2(velocities[0][here], velocities[1][here]));
 }
 
 void map_tile(int tile) {
     ivec2 corner = place_of_tile(blend.grid, tile) * TILE;
     int rows = min(TILE, blend.grid.size.y - corner.y), tile_count = blend.grid.tiles.x * blend.grid.tiles.y;
-    FOR_EACH_CELL(cell, rows, HALO, HALO) load(corner + cell, held_at(cell));
+    // A half float may round it down by this share.
+    const float ROUNDING = 0.001;
+    float mark = high_water() + ROUNDING * abs(high_water());
+    load(corner);
     barrier();
-    FOR_EACH_CELL(cell, rows, 0, 0) {
+    FOR_EACH_CELL(cell, rows) {
         ivec2 texel = corner + cell;
         if (texel.x >= blend.grid.size.x) continue;
         int here = held_at(cell), from = here;
@@ -94,7 +114,7 @@ void map_tile(int tile) {
         float high = uintBitsToFloat(floatBitsToUint(height) & 0xffffe000u);
         imageStore(maps, ivec3(texel, 0), vec4(high, height - high, depth_and_fall));
         imageStore(maps, ivec3(texel, 1), vec4(flow, wetness));
-        imageStore(maps, ivec3(texel, 2), vec4(slopes, bed, 0.0));
+        imageStore(maps, ivec3(texel, 2), vec4(slopes, bed, mark));
         if (blend.sends != 0 && has_water) {
             int word = tile_count + (3 * tile * TILE + cell.y) * TILE + cell.x;
             sent[word] = floatBitsToUint(height);
@@ -118,7 +138,8 @@ void main() {
     }
     barrier();
     if (thread < MOST_TILES_A_GROUP && own < blend.grid.tiles.x * blend.grid.tiles.y) {
-        if (blend.remakes_all != 0 || is_awake(own, blend.since)) atomicOr(chosen, 1u << thread);
+        // The first texel's high-water mark is always made.
+        if (blend.remakes_all != 0 || own == 0 || is_awake(own, blend.since)) atomicOr(chosen, 1u << thread);
         else if (blend.sends != 0) sent[own] = 0;
     }
     barrier();

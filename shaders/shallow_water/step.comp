@@ -45,7 +45,7 @@ layout(binding = 5) readonly buffer Rim { vec4 rim[]; };
 
 shared float depths[HELD], beds[HELD], foams[HELD];
 // Through each cell's +x and +z faces: the water's own velocity, that with any hull, and the depth that crosses.
-shared vec2 velocities[HELD], transports[HELD], fluxes[HELD];
+shared float velocities[2][HELD], transports[2][HELD], fluxes[2][HELD];
 
 // The velocity along `axis` through the edge beside a cell, on its low or its high side.
 float through_edge(Moment moment, ivec2 cell, int axis, bool is_high, vec4 water, float bed, out float depth_outside) {
@@ -63,6 +63,16 @@ float through_edge(Moment moment, ivec2 cell, int axis, bool is_high, vec4 water
         from_inside = cells[start_of_half(steps.grid, steps.source) + stored_at(steps.grid, cell)][1 + axis];
     }
     return (is_high ? 1.0 : -1.0) * outflow(steps.gravity, water.x, from_inside, depth_outside, sea.y);
+}
+
+void hold(int here, vec4 water, float bed, vec2 transport) {
+    depths[here] = water.x;
+    beds[here] = bed;
+    foams[here] = water.w;
+    [[unroll]] for (int axis = 0; axis < 2; axis++) {
+        velocities[axis][here] = water[1 + axis];
+        transports[axis][here] = transport[axis];
+    }
 }
 
 void load(Moment moment, ivec2 cell, int here) {
@@ -83,23 +93,35 @@ void load(Moment moment, ivec2 cell, int here) {
             }
         }
     }
-    depths[here] = depth;
-    beds[here] = bed;
-    foams[here] = water.w;
-    velocities[here] = velocity;
-    transports[here] = transport;
+    hold(here, vec4(depth, velocity, water.w), bed, transport);
+}
+
+// The same for a whole tile that has no edge and no hull. All is asked for before any is waited for.
+void load_plain(ivec2 corner) {
+    const int ROUNDS = (HELD + THREADS - 1) / THREADS;
+    vec4 waters[ROUNDS];
+    float grounds[ROUNDS];
+    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++) {
+        int stored = stored_at(steps.grid, corner + cell_held_at(min(turn * THREADS + int(gl_LocalInvocationIndex), HELD - 1)));
+        waters[turn] = cells[start_of_half(steps.grid, steps.source) + stored];
+        grounds[turn] = ground[stored];
+    }
+    [[unroll]] for (int turn = 0; turn < ROUNDS; turn++) {
+        int here = turn * THREADS + int(gl_LocalInvocationIndex);
+        if (here < HELD) hold(here, waters[turn], grounds[turn], waters[turn].yz);
+    }
 }
 
 // No cell gives more than it has, so no depth falls below 0 and no water is made.
 float flux(int here, int axis) {
-    float transport = transports[here][axis];
+    float transport = transports[axis][here];
     int next = here + STRIDES[axis], giver = transport > 0.0 ? here : next, taker = here + next - giver;
-    vec2 leaving = max(transports[giver], 0.0) - min(vec2(transports[giver - 1].x, transports[giver - SIDE].y), 0.0);
+    vec2 leaving = max(vec2(transports[0][giver], transports[1][giver]), 0.0) - min(vec2(transports[0][giver - 1], transports[1][giver - SIDE]), 0.0);
     return passing_depth(depths[giver], beds[taker] - beds[giver], steps.grid.cell) * transport / max(leaving.x + leaving.y, 1.0);
 }
 
 float next_depth(Moment moment, ivec2 cell, int here) {
-    float gain = (fluxes[here - 1].x - fluxes[here].x) + (fluxes[here - SIDE].y - fluxes[here].y) + moment.rain;
+    float gain = (fluxes[0][here - 1] - fluxes[0][here]) + (fluxes[1][here - SIDE] - fluxes[1][here]) + moment.rain;
     FOR_EACH_NEAR(near_springs, steps.spring_count, index) {
         gain += sources.springs[index].rise * spring_share(sources.springs[index], cell);
     }
@@ -109,13 +131,13 @@ float next_depth(Moment moment, ivec2 cell, int here) {
 float next_velocity(int here, int axis) {
     int along = STRIDES[axis], across = STRIDES[1 - axis], next = here + along, other = 1 - axis;
     vec2 depth = vec2(depths[here], depths[next]);
-    float own = velocities[here][axis];
-    vec4 beside = vec4(velocities[here - along][axis], velocities[next][axis], velocities[here - across][axis], velocities[here + across][axis]);
-    float sideways = 0.25 * (velocities[here][other] + velocities[next][other] + velocities[here - across][other] + velocities[next - across][other]);
+    float own = velocities[axis][here];
+    vec4 beside = vec4(velocities[axis][here - along], velocities[axis][next], velocities[axis][here - across], velocities[axis][here + across]);
+    float sideways = 0.25 * (velocities[other][here] + velocities[other][next] + velocities[other][here - across] + velocities[other][next - across]);
 
     // What flows into the half cells on either side brings its momentum, which gives a bore its true speed.
-    vec4 inflows = max(0.5 * vec4(fluxes[here - along][axis] + fluxes[here][axis], -fluxes[here][axis] - fluxes[next][axis],
-                                  fluxes[here - across][other] + fluxes[next - across][other], -fluxes[here][other] - fluxes[next][other]), 0.0);
+    vec4 inflows = max(0.5 * vec4(fluxes[axis][here - along] + fluxes[axis][here], -fluxes[axis][here] - fluxes[axis][next],
+                                  fluxes[other][here - across] + fluxes[other][next - across], -fluxes[other][here] - fluxes[other][next]), 0.0);
     vec2 viscosity = vec2(bore_viscosity(beside.x - own), bore_viscosity(own - beside.y));
     inflows.xy += viscosity * depth;
     float velocity = own + dot(inflows, beside - own) / max(max(0.5 * (depth.x + depth.y), dot(inflows, vec4(1.0))), FILM);
@@ -139,7 +161,7 @@ float next_foam(int here) {
     float depth = depths[here], foam = foams[here];
     if (depth <= LEAST_DEPTH) return clamp(min(foam, 0.0) - steps.drying, -1.0, 0.0);
 
-    vec4 inflows = max(vec4(fluxes[here - 1].x, -fluxes[here].x, fluxes[here - SIDE].y, -fluxes[here].y), 0.0);
+    vec4 inflows = max(vec4(fluxes[0][here - 1], -fluxes[0][here], fluxes[1][here - SIDE], -fluxes[1][here]), 0.0);
     vec4 shares = inflows / max(depth, dot(inflows, vec4(1.0)));
     float carried = foam = max(foam, 0.0), fallen = 0.0;
     [[unroll]] for (int side = 0; side < 4; side++) {
@@ -147,9 +169,9 @@ float next_foam(int here) {
         carried += shares[side] * (max(foams[from], 0.0) - foam);
         fallen += shares[side] * max(beds[from] - depth - beds[here] - FALLING_SLOPE * steps.grid.cell, 0.0);
     }
-    float closing = max(velocities[here - 1].x - velocities[here].x + velocities[here - SIDE].y - velocities[here].y, 0.0);
+    float closing = max(velocities[0][here - 1] - velocities[0][here] + velocities[1][here - SIDE] - velocities[1][here], 0.0);
     float born = OF_BORES * closing * breaking(closing, sqrt(steps.gravity * depth), steps.metres_a_second) + OF_FALLS * fallen
-               + OF_HULLS * distance(transports[here], velocities[here]);
+               + OF_HULLS * length(vec2(transports[0][here] - velocities[0][here], transports[1][here] - velocities[1][here]));
     return tw_sat(mix(carried * steps.foam_kept, 1.0, tw_sat(born) * tw_sat(depth / AERATED_DEPTH)));
 }
 
@@ -193,19 +215,29 @@ void step_tile(Moment moment, uint number, ivec2 tile) {
     ivec2 corner = tile * TILE;
     int rows = min(TILE, steps.grid.size.y - corner.y), thread = int(gl_LocalInvocationIndex);
     if (steps.spring_count + steps.hull_count > 0) find_sources(moment, tile);
-    FOR_EACH_CELL(cell, rows, HALO, HALO) load(moment, corner + cell, held_at(cell));
+    bool is_inner = all(greaterThan(tile, ivec2(0))) && all(lessThan(corner + TILE + HALO, steps.grid.size));
+    float mark = high_water();
+    if (is_inner && steps.hull_count == 0) load_plain(corner);
+    else FOR_EACH_HELD(here, -HALO, rows + HALO) load(moment, corner + cell_held_at(here), here);
     barrier();
     if (thread == 0) has_water = is_drying = false;
-    FOR_EACH_CELL(cell, rows, 1, 1) fluxes[held_at(cell)] = vec2(flux(held_at(cell), 0), flux(held_at(cell), 1));
+    // What these work out for the outermost columns is never read.
+    FOR_EACH_HELD(here, -1, rows + 1) {
+        vec2 crossing = vec2(flux(here, 0), flux(here, 1));
+        fluxes[0][here] = crossing.x;
+        fluxes[1][here] = crossing.y;
+    }
     barrier();
-    FOR_EACH_CELL(cell, rows, 0, 1) depths[held_at(cell)] = next_depth(moment, corner + cell, held_at(cell));
+    FOR_EACH_HELD(here, 0, rows + 1) depths[here] = next_depth(moment, corner + cell_held_at(here), here);
     barrier();
-    FOR_EACH_CELL(cell, rows, 0, 0) {
+    FOR_EACH_CELL(cell, rows) {
         if (corner.x + cell.x >= steps.grid.size.x) continue;
         int here = held_at(cell);
-        vec2 velocity = mix(vec2(next_velocity(here, 0), next_velocity(here, 1)), velocities[here], equal(corner + cell, steps.grid.size - 1));
+        vec2 velocity = vec2(next_velocity(here, 0), next_velocity(here, 1));
+        velocity = mix(velocity, vec2(velocities[0][here], velocities[1][here]), equal(corner + cell, steps.grid.size - 1));
         vec4 water = vec4(depths[here], velocity, next_foam(here));
         cells[start_of_half(steps.grid, 1 - steps.source) + stored_at(steps.grid, corner + cell)] = water;
+        mark_high_water(mark, beds[here], water.x);
         if (water.x > FILM) has_water = true;
         if (water.w > -1.0) is_drying = true;
     }
@@ -215,7 +247,7 @@ void step_tile(Moment moment, uint number, ivec2 tile) {
 
 void main() {
     // All the steps of a record share two descriptor sets, so they count themselves.
-    uint taken = min(awake[steps.source], MOST_STEPS - 1), number = steps.first + taken;
+    uint taken = steps.count == 1 ? 0 : min(awake[steps.source], MOST_STEPS - 1), number = steps.first + taken;
     if (gl_GlobalInvocationID.x == 0) awake[1 - steps.source] = (taken + 1) % steps.count;
     Moment moment = steps.moments[taken];
     choose_tiles(moment, number);

@@ -22,11 +22,23 @@ ivec2 place_of_tile(Grid grid, int tile) {
     return ivec2(tile % grid.tiles.x, tile / grid.tiles.x);
 }
 
-// Runs the block that follows with `cell` at each of a tile's cells, with `before` more on the low sides and `after`
-// on the high ones. `rows` of the tile are in the domain.
-#define FOR_EACH_CELL(cell, rows, before, after) \
-    for (ivec2 cell, count = ivec2(gl_LocalInvocationIndex, TILE + before + after); \
-         cell = ivec2(count.x % count.y, count.x / count.y) - before, cell.y < rows + after; count.x += THREADS)
+// Runs the block that follows with `here` at each place of shared memory, from one of the tile's rows up to another.
+#define FOR_EACH_HELD(here, from, to) \
+    for (int here = (from + HALO) * SIDE + int(gl_LocalInvocationIndex); here < (to + HALO) * SIDE; here += THREADS)
+
+// The same with `cell` at each of the tile's own cells, of which `rows` are in the domain. The two rows that 32
+// threads take lie four apart, and so in different banks of shared memory.
+#define FOR_EACH_CELL(cell, rows) \
+    for (ivec2 cell = first_own_cell(); cell.y < rows; cell.y += THREADS / TILE)
+
+ivec2 first_own_cell() {
+    int thread = int(gl_LocalInvocationIndex), row = thread / TILE;
+    return ivec2(thread % TILE, (row & 8) + (row & 1) * 4 + (row & 7) / 2);
+}
+
+ivec2 cell_held_at(int here) {
+    return ivec2(uint(here) % SIDE, uint(here) / SIDE) - HALO;
+}
 
 // Where shared memory holds a cell of the tile.
 int held_at(ivec2 cell) {

@@ -5,7 +5,11 @@
 // The part of a ray's eye depths that may meet the surface.
 vec2 over_the_surface(TwRay ray, vec2 span) {
     TwShallows shallows = tw_water.surface.shallow_water;
-    if (!tw_has_shallows(shallows) || shallows.alone == 0u) return span;
+    if (!tw_has_shallows(shallows)) return span;
+    // The clipmap's own bounds are those of the ground, which may stand far over the water.
+    vec2 under = under_level(ray, tw_water.surface.sea.level + tw_shallows_top(tw_shallow_maps, shallows));
+    span = vec2(max(span.x, under.x), min(span.y, under.y));
+    if (shallows.alone == 0u) return span;
     vec2 rate = 1.0 / vec2(never_level(ray.direction.x), never_level(ray.direction.z));
     vec2 one = (shallows.corner - ray.origin.xz) * rate, other = one + shallows.size * rate;
     vec2 entries = min(one, other), exits = max(one, other);
@@ -19,6 +23,7 @@ TwHit march_surface(TwRay ray, float near, float far) {
     if (TW_SHALLOWED && span.x > span.y) return tw_no_hit(far);
     TwHit hit = march_sea(ray, span.x, span.y);
     if (!tw_has_shallows(tw_water.surface.shallow_water)) return hit;
+    hit.from_below = TW_COMPILED(TW_WITH_SUBMERSION) && hit.from_below;
     if (span.x > near) {
         // A ray that comes in under the surface meets the water's side.
         if (hit.from_below) hit = TwHit(true, false, min(span.x + INSET, span.y), 0.0, hit.displacement, 0u, 0u, 0.0);

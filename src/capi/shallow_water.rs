@@ -168,6 +168,19 @@ pub unsafe extern "C" fn tw_shallow_water_fill(
     })
 }
 
+/// Takes all the water away and dries the ground, which is kept. The next record is a first one again. It allocates
+/// nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_shallow_water_reset(
+    water: Option<&mut TwShallowWater>,
+    commands: vk::CommandBuffer,
+) -> TwResult {
+    guard(|| {
+        let (water, mut recorder) = given("water", water)?.water.record(commands)?;
+        water.reset(&mut recorder)
+    })
+}
+
 /// Takes the ground within `bounds` anew. Each cell keeps its depth of water.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_shallow_water_set_ground(

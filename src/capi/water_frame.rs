@@ -73,7 +73,7 @@ pub struct TwWaterFrame<'a> {
     pub inland: Option<&'a TwInland>,
     /// Ripples and wakes, recorded earlier in this frame.
     pub ripples: Option<&'a TwRipples>,
-    /// The ground. Shore foam goes by the lesser of its depth and the scene's.
+    /// The ground. Shore foam goes by the lesser of its depth and the scene's. It is not read with `shallow_water`.
     pub depth_bake: Option<&'a TwDepthBake>,
     /// Replaces screen-space reflections: what a flat mirror at the sea's level would show, with premultiplied alpha
     /// that is 0 where it shows the sky. Sampled, and of any size.

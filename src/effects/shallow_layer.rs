@@ -17,6 +17,8 @@ shader_struct! {
         base: f32,
         earlier: f32,
         alone: u32,
+        pub(crate) riding: f32,
+        _padding: [u32; 3],
     }
 }
 
@@ -36,6 +38,7 @@ impl Layer for Option<&ShallowWater> {
             // Water that was not recorded in this frame stands still.
             earlier: (moment.before == Some(frame)).into(),
             alone: (!moment.has_sea).into(),
+            ..Default::default()
         }))
     }
 

@@ -60,7 +60,7 @@ macro_rules! declare_surface {
             pub struct SurfaceData {
                 pub(crate) sea: SeaData,
                 pub(crate) zones: ZonesData,
-                $($name: $data,)+
+                $(pub(crate) $name: $data,)+
                 pub(crate) layers: u32,
                 _padding: UVec3,
             }

@@ -42,7 +42,7 @@ pub use level::StaticMesh;
 pub use props::{Build, Buoy, Crate, Quay, SceneRipples};
 pub use renderer::RendererSettings;
 pub use route::{Course, Route};
-pub use shallow_water::{Fill, ShallowPlan};
+pub use shallow_water::{Dam, Fill, ShallowPlan};
 pub use sky::Sky;
 pub use terrain::{GroundMap, Island, Mound, Terrain};
 pub use vessel::{Model, UpAxis, Vessel};

@@ -19,6 +19,22 @@ parameters! {
 }
 
 parameters! {
+    /// A straight wall of masonry that holds water back, and may give way.
+    pub struct Dam {
+        /// The x and z of one end.
+        from: DVec2 = DVec2::new(-10.0, 0.0), "m", -1e5..=1e5;
+        /// Those of the other.
+        to: DVec2 = DVec2::new(10.0, 0.0), "m", -1e5..=1e5;
+        /// The height of its top.
+        crest: f64 = 2.0, "m", -1e5..=1e5;
+        /// How much of its middle gives way. At 0 it stands.
+        breach: f64 = 0.0, "m", 0.0..=1e5;
+        /// When that begins, in each period.
+        time: f64 = 2.0, "s", 0.0..=3600.0;
+    }
+}
+
+parameters! {
     /// Water that flows over the terrain and the meshes.
     pub struct ShallowPlan {
         /// The least x and z of its domain, and then the greatest. With all four at 0 there is none.
@@ -37,8 +53,12 @@ parameters! {
         edges: Edges = Edges::Open;
         /// It runs from time 0, and starts again after this long.
         period: f64 = 600.0, "s", 1.0..=3600.0;
+        /// How long it has already run at time 0, so that the first frame is not of still water.
+        head_start: f64 = 0.0, "s", 0.0..=600.0;
         /// The water at the start. A later one replaces an earlier where they overlap.
         fills: Vec<Fill> = Vec::new(), "", 0.0..=256.0;
+        /// Walls that may give way.
+        dams: Vec<Dam> = Vec::new(), "", 0.0..=4.0;
         /// Springs and drains.
         springs: Vec<Spring> = Vec::new(), "", 0.0..=ShallowPlan::MOST_SPRINGS as f64;
     }
@@ -77,8 +97,12 @@ impl ShallowPlan {
     }
 
     pub(super) fn check_bounds(&self) -> Result<()> {
-        if !self.is_present() && self.fills.is_empty() && self.springs.is_empty() {
+        if !self.is_present() && self.fills.is_empty() && self.springs.is_empty() && self.dams.is_empty() {
             return Ok(());
+        }
+        if let Some(index) = self.dams.iter().position(|dam| dam.from.distance(dam.to) < 1e-3) {
+            let key = format!("shallow_water.dams.{index}.to");
+            return Err(Error::Key { key, problem: "a dam's two ends must be in different places".into() });
         }
         let fills = self.fills.iter().enumerate().map(|(index, fill)| (Some(index), fill.corners()));
         match [(None, self.corners())].into_iter().chain(fills).find(|(_, [min, max])| min.cmpge(*max).any()) {

@@ -20,6 +20,7 @@ glsl_constants! { "shallow_water/edit.glsl":
     KEEP_WATER: u32 = KEEP_WATER;
     FILL_TO: u32 = FILL_TO;
     FILL_AT_LEAST: u32 = FILL_AT_LEAST;
+    EMPTY: u32 = EMPTY;
 }
 
 /// More heights than this get a buffer of their own, so that the frames' memory does not grow for good.
@@ -111,6 +112,8 @@ pub(super) enum Fill {
     Keep,
     To(f64),
     AtLeast(f64),
+    /// For the whole domain. It also forgets the high-water mark.
+    Empty,
 }
 
 impl Fill {
@@ -167,6 +170,7 @@ impl Editor {
     ) -> Result<Dispatch> {
         let (water, level) = match fill {
             Fill::Keep => (KEEP_WATER, f64::MIN),
+            Fill::Empty => (EMPTY, f64::MIN),
             Fill::To(level) => (FILL_TO, level),
             Fill::AtLeast(level) => (FILL_AT_LEAST, level),
         };

@@ -97,7 +97,8 @@ impl Maps {
             let (maps, sent) = (self.image.storage(0), sent.storage());
             let bindings = MapBindings { blend, maps, sent, state: state.bindings() };
             let make = self.make.prepare_groups(recorder, &bindings, grid.groups())?;
-            recorder.barrier([self.image.transition(were, Access::COMPUTE_WRITE)]);
+            recorder
+                .barrier([self.image.transition(were, Access::COMPUTE_WRITE), Transition::memory(WORKING, WORKING)]);
             make.record(recorder);
             recorder
                 .barrier([self.image.transition(Access::COMPUTE_WRITE, READY), Transition::memory(WORKING, WORKING)]);
@@ -118,6 +119,10 @@ impl Maps {
             self.ring = on.then(ring).transpose()?;
         }
         Ok(())
+    }
+
+    pub fn forget_sent(&mut self) {
+        self.ring.iter_mut().for_each(ReadbackRing::forget);
     }
 
     pub fn copy(&self, grid: &Grid, shallows: &mut Shallows) -> Result<()> {

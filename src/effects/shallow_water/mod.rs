@@ -75,7 +75,7 @@ impl ShallowWater {
             clock: None,
             has_started: false,
         };
-        water.edit(recorder, Edit { area: grid.whole(), ground: Some(ground), fill: Fill::DRY })?;
+        water.edit(recorder, Edit { area: grid.whole(), ground: Some(ground), fill: Fill::Empty })?;
         Ok(water)
     }
 
@@ -131,7 +131,9 @@ impl ShallowWater {
             (self.has_started, self.clock) = (true, Some((time, now)));
             let progress = (in_steps - now as f64 + 1.0).clamp(0.0, 1.0);
             let passed = ((time - last_time) / self.step()).min(Self::MOST_STEPS as f64);
-            self.maps.make(recorder, &mut self.state, time, [progress as f32, passed as f32])
+            // The maps wait for the last step. If they fail, whatever comes next must.
+            let made = self.maps.make(recorder, &mut self.state, time, [progress as f32, passed as f32]);
+            made.inspect_err(|_| state::wait(recorder))
         })
     }
 
@@ -142,6 +144,16 @@ impl ShallowWater {
         check_level(level)?;
         let area = self.state.grid.area(bounds)?;
         self.edit(recorder, Edit { area, ground: None, fill: Fill::To(level) })
+    }
+
+    /// Takes all the water away and dries the ground, which is kept. What was read back is forgotten, and the next
+    /// record is a first one again, whatever its time. It allocates nothing.
+    pub fn reset(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.require_same_gpu(recorder)?;
+        self.edit(recorder, Edit { area: self.state.grid.whole(), ground: None, fill: Fill::Empty })?;
+        (self.clock, self.has_started, self.state.rain, self.rim.outside) = (None, false, 0.0, Outside::Nothing);
+        self.maps.forget_sent();
+        Ok(())
     }
 
     /// Takes the ground within `bounds` anew from a `&DepthMap` or a `&DepthBake`. Each cell keeps its depth of water,
@@ -222,7 +234,7 @@ impl ShallowWater {
     /// |---|---|---|---|---|
     /// | 0 | The surface's height | What x lacks of it | The water's depth | The last record's height less this one's |
     /// | 1 | Velocity along x | Along z | Foam, from 0 to 1 | The ground's wetness, from 0 to 1 |
-    /// | 2 | Slope along x | Along z | The ground's height | 0 |
+    /// | 2 | Slope along x | Along z | The ground's height | In the first texel, a height that no water has passed |
     ///
     /// A dry cell has a depth of 0. Within two cells of the water it has the nearest wet cell's height, velocity and
     /// foam, but is never above its own ground. Further off, its surface is a cell's size under the ground.

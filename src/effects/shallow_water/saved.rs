@@ -36,7 +36,10 @@ impl ShallowSave {
         let range = (count * size_of::<Vec4>()) as u64;
         let newest =
             vk::DescriptorBufferInfo { buffer: state.cells.handle(), offset: u64::from(state.newest()) * range, range };
-        copy(recorder, (Storage::new(newest), &cells), (state.ground.storage(), &ground))?;
+        copying(recorder, |recorder| {
+            recorder.copy_buffer(Storage::new(newest), &cells)?;
+            recorder.copy_buffer(state.ground.storage(), &ground)
+        })?;
         Ok(Self { grid: state.grid, rain: state.rain, cells, ground, batch: recorder.batch.clone() })
     }
 
@@ -104,22 +107,24 @@ pub(super) fn restore(recorder: &mut Recorder<'_>, state: &mut State, bytes: &[u
         ground.push(bed);
         grid.include(bed);
     }
+    let surfaces = cells.iter().zip(&ground).filter(|(water, _)| water.x > 0.0).map(|(water, bed)| bed + water.x);
+    let counters = Buffer::staging(recorder.gpu(), &State::counters(surfaces.fold(f32::MIN, f32::max)))?;
     cells.extend_from_within(..);
     let (cells, ground) = (Buffer::staging(recorder.gpu(), &cells)?, Buffer::staging(recorder.gpu(), &ground)?);
-    copy(recorder, (cells.storage(), &state.cells), (ground.storage(), &state.ground))?;
+    copying(recorder, |recorder| {
+        recorder.copy_buffer(cells.storage(), &state.cells)?;
+        recorder.copy_buffer(ground.storage(), &state.ground)?;
+        recorder.copy_buffer(counters.storage(), &state.awake)
+    })?;
     (state.grid, state.rain) = (grid, rain);
     state.wake_all();
     Ok(())
 }
 
-/// Copies the cells and the ground, to the state or from it.
-fn copy(
-    recorder: &mut Recorder<'_>,
-    cells: (Storage<Vec4>, &Buffer<Vec4>),
-    ground: (Storage<f32>, &Buffer<f32>),
-) -> Result<()> {
+/// Puts barriers round copies to the state or from it.
+fn copying(recorder: &mut Recorder<'_>, copy: impl FnOnce(&mut Recorder<'_>) -> Result<()>) -> Result<()> {
     recorder.barrier([Transition::memory(WORKING.and(COPYING), COPYING)]);
-    let copied = recorder.copy_buffer(cells.0, cells.1).and_then(|()| recorder.copy_buffer(ground.0, ground.1));
+    let copied = copy(recorder);
     recorder.barrier([Transition::memory(COPYING, WORKING.and(Access::HOST_READ))]);
     copied
 }

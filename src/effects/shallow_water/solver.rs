@@ -9,7 +9,7 @@ use super::{
     grid::GridData,
     settings::ShallowSettings,
     sources::{SourceList, Sources},
-    state::{State, StateBindings, work},
+    state::{State, StateBindings, wait},
 };
 use crate::{
     Result,
@@ -73,7 +73,8 @@ impl Solver {
         Ok(Self { settings: *settings, step: ComputePipeline::new(gpu, &STEP, &[])? })
     }
 
-    /// Takes up to [`MOST_STEPS`] steps, each numbered by its end, with `sources` as they are at `time`.
+    /// Takes up to [`MOST_STEPS`] steps, each numbered by its end, with `sources` as they are at `time`. Nothing
+    /// waits for the last yet.
     pub fn advance(
         &self,
         recorder: &mut Recorder<'_>,
@@ -125,8 +126,11 @@ impl Solver {
             self.step.prepare_groups(recorder, &bindings, grid.groups())
         };
         let dispatches = [reading(0)?, reading(1)?];
-        for _ in 0..steps.count {
-            work(recorder, dispatches[state.newest() as usize].clone());
+        for taken in 0..steps.count {
+            if taken > 0 {
+                wait(recorder);
+            }
+            dispatches[state.newest() as usize].clone().record(recorder);
             state.next_step = state.next_step.wrapping_add(1);
         }
         state.has_stale_maps |= steps.moments[0].wakes_all != 0;

@@ -5,9 +5,15 @@ use glam::Vec4;
 use super::grid::Grid;
 use crate::{
     Result, bindings,
-    glsl::glsl_constant,
+    glsl::glsl_constants,
     gpu::{Access, Buffer, Dispatch, Gpu, Location, Recorder, Storage, Transition},
 };
+
+glsl_constants! { "shallow_water/grid.glsl":
+    COUNTERS: usize = COUNTERS;
+    MARKS_A_METRE: f32 = MARKS_A_METRE;
+    LOWEST_MARK: f32 = LOWEST_MARK;
+}
 
 /// The use that every buffer rests in.
 pub(super) const WORKING: Access = Access::COMPUTE_READ_WRITE;
@@ -25,7 +31,7 @@ pub(super) struct State {
     pub grid: Grid,
     pub cells: Buffer<Vec4>,
     pub ground: Buffer<f32>,
-    awake: Buffer<u32>,
+    pub awake: Buffer<u32>,
     /// The number of the next step. It reads the half of `cells` that its last bit gives.
     pub next_step: u32,
     /// How many more steps every tile takes.
@@ -39,7 +45,6 @@ pub(super) struct State {
 impl State {
     /// Its buffers are yet to be filled.
     pub fn new(gpu: &Gpu, grid: Grid) -> Result<Self> {
-        const COUNTERS: usize = glsl_constant!("shallow_water/grid.glsl", COUNTERS) as usize;
         let tiles = grid.tiles().element_product() as usize;
         Ok(Self {
             grid,
@@ -62,6 +67,11 @@ impl State {
         self.next_step % 2
     }
 
+    /// The first words of `awake`, for water that has stood no higher than this over the reference level.
+    pub fn counters(high_water: f32) -> [u32; COUNTERS] {
+        [0, 0, ((high_water - LOWEST_MARK) * MARKS_A_METRE) as u32 + 1]
+    }
+
     /// For a change that the tiles do not know of. Two steps bring both halves of `cells` up to date.
     pub fn wake_all(&mut self) {
         (self.restless_steps, self.has_stale_maps) = (2, true);
@@ -71,5 +81,10 @@ impl State {
 /// Records a dispatch that works on the state, and has the next wait for it.
 pub(super) fn work(recorder: &mut Recorder<'_>, dispatch: Dispatch) {
     dispatch.record(recorder);
+    wait(recorder);
+}
+
+/// Has the next work on the state wait for the last.
+pub(super) fn wait(recorder: &mut Recorder<'_>) {
     recorder.barrier([Transition::memory(WORKING, WORKING)]);
 }

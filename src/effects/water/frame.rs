@@ -56,7 +56,8 @@ macro_rules! declare_frame {
             pub light: Daylight<'a>,
             /// The images.
             pub targets: T,
-            /// The ground. Shore foam goes by the lesser of its depth and the scene's.
+            /// The ground. Shore foam goes by the lesser of its depth and the scene's. It is not read in a frame
+            /// with `shallow_water`, which has a ground of its own.
             pub depth_map: Option<&'a DepthBake>,
             $($(#[$doc])* pub $layer: $type,)+
             /// The picture or a debug view.

@@ -102,6 +102,7 @@ impl<'a> Setup<'a> {
         // Parallel rays have no horizon.
         let planet = if view.orthographic { Planet::default() } else { frame.sea.state().planet() };
         surface_data.sea.curve(planet);
+        surface_data.shallow_water.riding = Surface { shallow_water: None, ..surface }.reach(zones.reach(), true);
         let (sea, day) = (&surface_data.sea, DaylightData::new(light, settings, frame.view.up));
         let (budget, reach) = (settings.spending(), surface.reach(zones.reach(), frame.draws_sea));
         let lod = Lod::new(&view, planet, sea.level, reach, Fineness::new(resolution, budget.grid));
@@ -128,7 +129,8 @@ impl<'a> Setup<'a> {
         setup.add(features::SEA, frame.has_surface());
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
-        setup.add(features::SURFACE_LAYERS, surface_data.layers != 0);
+        // The first layer is shallow water, which is a feature of its own.
+        setup.add(features::SURFACE_LAYERS, surface_data.layers > 1);
         setup.add(features::ZOOM, frame.has_surface() && lod.fan.is_some());
         setup.add(zones.features(), true);
         setup.add(features::PLANET, sea.curvature != 0.0);

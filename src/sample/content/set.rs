@@ -2,7 +2,10 @@ use std::path::PathBuf;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{dry_volumes, ground::Ground, inland::Inland, land::Land, level::Level, zones::SceneZones};
+use super::{
+    dry_volumes, flood_bed::open_floor, ground::Ground, inland::Inland, land::Land, level::Level, props::dam::Wall,
+    zones::SceneZones,
+};
 use crate::{
     assets::{Heightmap, Mesh, Survey, load_heightmap, load_mesh_with_origin, load_survey},
     effects::{
@@ -91,8 +94,8 @@ impl SetFiles {
 }
 
 impl Set {
-    /// Reads or generates a scene's `terrain` and `meshes`, and its `model`, `buoy`, `crates` and `quays` as objects in that
-    /// order. Each has its origin on its waterline.
+    /// Reads or generates a scene's `terrain` and `meshes`, and its `model`, `buoy`, `crates`, `quays` and dams as objects
+    /// in that order. Each has its origin on its waterline.
     pub fn of_scene(scene: &Scene) -> Result<Self> {
         scene.check()?;
         Self::with_files(scene, SetFiles::read(scene)?)
@@ -156,6 +159,10 @@ impl Set {
         }
         let walls = scene.quays.iter().zip(&set.objects[first_quay..]).filter(|(quay, _)| quay.build == Build::Stone);
         set.ground.add(walls.map(|(_, wall)| (&set.meshes[wall.mesh], wall.world_from_mesh)));
+        let (dams, mesh) = (Wall::all(scene, Some(&set.ground), open_floor(scene)), set.meshes.len());
+        let blocks = dams.iter().flat_map(|wall| wall.poses(0.0));
+        set.objects.extend(blocks.map(|world_from_mesh| Object { mesh, world_from_mesh, finish: Finish::Own }));
+        set.meshes.extend((!dams.is_empty()).then(Wall::mesh));
         Ok(set)
     }
 

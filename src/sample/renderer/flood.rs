@@ -8,7 +8,7 @@ use crate::{
         waves::Waves,
     },
     gpu::Recorder,
-    sample::content::{floater::Floater, flood_bed::FloodBed, sweep::borne},
+    sample::content::{Object, floater::Floater, flood_bed::FloodBed, sweep::borne},
     scene::{Error, Result, Scene},
     sea::{Sea, Shallows, Surface},
 };
@@ -25,7 +25,8 @@ pub(super) struct Flood {
     bed: FloodBed,
     sources: Sources,
     period: f64,
-    /// When this run of it started, and the time that it has reached.
+    head_start: f64,
+    /// When this period of it began, and the time that it has reached.
     run: Option<(f64, f64)>,
     reads_back: bool,
     /// Whether the CPU is yet to get the last record.
@@ -36,7 +37,7 @@ pub(super) struct Flood {
 impl Flood {
     pub fn new(recorder: &mut Recorder<'_>, scene: &Scene, bed: FloodBed) -> Result<Self> {
         let water = ShallowWater::new(recorder, &bed.settings, &bed.map).map_err(Error::at("shallow_water"))?;
-        let period = scene.shallow_water.period;
+        let (period, head_start) = (scene.shallow_water.period, scene.shallow_water.head_start);
         let (shallows, sources) = Default::default();
         Ok(Self {
             water,
@@ -44,6 +45,7 @@ impl Flood {
             bed,
             sources,
             period,
+            head_start,
             run: None,
             reads_back: false,
             is_in_flight: false,
@@ -66,12 +68,17 @@ impl Flood {
         /// A time that is this share of a tick short of one counts as on it.
         const ROUNDING: f64 = 0.1;
         let (time, start) = (time.max(0.0), self.start_before(time));
-        let Some((_, reached)) = self.run.filter(|&(own, reached)| own == start && reached <= time) else {
-            return Some(start);
-        };
+        let Some(reached) = self.reached_towards(time) else { return Some(start - self.head_start) };
         let tick = TICK.min((ShallowWater::MOST_STEPS / 2) as f64 * self.water.step());
         let next_tick = start + (((reached - start) / tick + ROUNDING).floor() + 1.0) * tick;
         (reached < time).then_some(if time - reached > tick { next_tick.min(time) } else { time })
+    }
+
+    /// Unless it has to start again to get to that time.
+    fn reached_towards(&self, time: f64) -> Option<f64> {
+        let is_on_the_way =
+            |&(start, reached): &(f64, f64)| start == self.start_before(time) && reached <= time.max(0.0);
+        self.run.filter(is_on_the_way).map(|(_, reached)| reached)
     }
 
     fn start_before(&self, time: f64) -> f64 {
@@ -81,7 +88,7 @@ impl Flood {
     /// Refuses a time that is too many steps from its start.
     pub fn require_reachable(&self, time: f64) -> Result<()> {
         let longest = MOST_STEPS * self.water.step();
-        if time - self.start_before(time) <= longest {
+        if time - self.start_before(time) + self.head_start <= longest {
             return Ok(());
         }
         let problem = format!("with cells so small, the water can be run for {longest:.1} s at most");
@@ -97,19 +104,22 @@ impl Flood {
         Ok(self.water.copy_shallows(&mut self.shallows)?)
     }
 
-    /// Goes on to a [`Self::next_time`]. The waves of any sea are there already.
+    /// Goes on to `time`, the [`Self::next_time`] for one that is `wanted`. The waves of any sea are there already.
     pub fn record(
         &mut self,
         recorder: &mut Recorder<'_>,
         sea: Option<(&Sea, &Waves)>,
         scene: &Scene,
         floaters: &mut [Floater],
-        time: f64,
+        [time, wanted]: [f64; 2],
     ) -> Result<()> {
-        let start = match self.run {
-            Some((start, reached)) if reached < time && time < start + self.period => start,
-            _ => self.restart(recorder, scene, floaters, time).map(|()| time)?,
-        };
+        let start = self.start_before(wanted);
+        while let Some(changed) = self.bed.next_change(time - start) {
+            self.water.set_ground(recorder, changed, &self.bed.map)?;
+        }
+        if self.reached_towards(wanted).is_none() {
+            self.restart(recorder, scene, floaters, time)?;
+        }
         floaters.iter_mut().for_each(|floater| floater.sweep_on(&self.shallows, time));
         let Sources { springs, hulls, rain, .. } = &mut self.sources;
         springs.clear();
@@ -131,17 +141,25 @@ impl Flood {
         floaters: &mut [Floater],
         time: f64,
     ) -> Result<()> {
-        if self.run.is_some() {
-            self.water = ShallowWater::new(recorder, &self.bed.settings, &self.bed.map)?;
-        }
-        (self.shallows, self.reads_back) = (Shallows::default(), self.reads_back || !floaters.is_empty());
+        self.water.reset(recorder)?;
+        self.reads_back |= !floaters.is_empty();
         self.water.read_back(self.reads_back)?;
+        if self.reads_back {
+            self.water.copy_shallows(&mut self.shallows)?;
+        }
         floaters.iter_mut().for_each(|floater| floater.start_sweep(time));
         // The solver lets a sea in only at open edges.
         let sea = scene.sea_level().map(|level| (scene.shallow_water.corners(), level));
         let mut fills =
             sea.into_iter().chain(scene.shallow_water.fills.iter().map(|fill| (fill.corners(), fill.level)));
         Ok(fills.try_for_each(|(corners, level)| self.water.fill(recorder, corners, level))?)
+    }
+
+    /// Moves the dams' blocks, which are the last of a set's objects.
+    pub fn place_blocks(&self, objects: &mut [Object], time: f64) {
+        let poses = || self.bed.blocks(time - self.start_before(time));
+        let first = objects.len().saturating_sub(poses().count());
+        objects[first..].iter_mut().zip(poses()).for_each(|(block, pose)| block.world_from_mesh = pose);
     }
 
     /// Where a mesh lies that would be at `calm` on water at y = 0, if that is within the domain.

@@ -2,7 +2,13 @@
 
 use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec4};
 
-use super::{drawer::Drawer, ocean::bring_waves_to, preparation::Preparation};
+use super::{
+    drawer::Drawer,
+    flood::Flood,
+    ocean::{bring_waves_to, flow_towards},
+    preparation::Preparation,
+    sounding::flood_setting,
+};
 use crate::{
     Error, choice,
     effects::{
@@ -11,7 +17,7 @@ use crate::{
     },
     gpu::{Access, ComputePipeline, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform},
     program,
-    sample::content::{SceneZones, Waters},
+    sample::content::{SceneZones, Waters, floater::Floater},
     scene::{Frame, Result, Scene},
     sea::{Sea, TILE_SIZES},
     shader_struct,
@@ -34,7 +40,7 @@ choice! {
 /// What a map covers.
 #[derive(Clone, Copy, Debug)]
 pub enum MapArea {
-    /// All the waves in a rectangle, surf included.
+    /// All the waves in a rectangle, surf and shallow water included.
     Between {
         /// The least x and z.
         min: DVec2,
@@ -67,11 +73,21 @@ impl MapRequest {
 
     /// For a `Renderer` whose light is this map.
     pub fn prepare(self, scene: &Scene) -> Result<Preparation> {
+        let mut flowing = None;
         let sea = match self.area {
             MapArea::Between { min, max } => {
                 let waters = Some(Waters::of(scene)?).filter(Waters::has_waves);
-                let mut waters = waters.ok_or_else(|| Error::misuse("map", "the scene has no waves"))?;
+                let mut waters = waters.ok_or_else(|| {
+                    Error::misuse(
+                        "map",
+                        "the scene has no waves, and lakes, rivers and shallow water are not mapped alone",
+                    )
+                })?;
                 waters.cover([min, max])?;
+                flowing = flood_setting(scene)?;
+                if flowing.is_some() {
+                    waters.cover(scene.shallow_water.corners())?;
+                }
                 waters.sea
             }
             MapArea::Tile(cascade) if cascade < TILE_SIZES.len() => Sea::new(&without_authored_waves(scene).sea)?,
@@ -82,7 +98,17 @@ impl MapRequest {
         Ok(Preparation::of(scene, move |recorder, scene| {
             let waves = Waves::new(recorder.gpu(), scene.sea.resolution)?;
             let pipeline = ComputePipeline::new(recorder.gpu(), &EXPORT, &[])?;
-            Ok(Mapper { request: self, sea, waves, zones: SceneZones::default(), pipeline, output: None })
+            let flood =
+                flowing.map(|(bed, floaters, _)| Flood::new(recorder, scene, bed).map(|flood| (flood, floaters)));
+            Ok(Mapper {
+                request: self,
+                sea,
+                waves,
+                flood: flood.transpose()?,
+                zones: SceneZones::default(),
+                pipeline,
+                output: None,
+            })
         }))
     }
 }
@@ -120,6 +146,7 @@ struct Mapper {
     request: MapRequest,
     sea: Sea,
     waves: Waves,
+    flood: Option<(Flood, Vec<Floater>)>,
     zones: SceneZones,
     pipeline: ComputePipeline<ExportBindings>,
     output: Option<Image>,
@@ -131,7 +158,17 @@ impl Drawer for Mapper {
         bring_waves_to(recorder, (&mut self.sea, &mut self.waves), scene, time)
     }
 
+    fn is_behind(&self, time: f64) -> bool {
+        self.flood.as_ref().is_some_and(|(flood, _)| flood.is_behind(time))
+    }
+
+    fn catch_up(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, time: f64) -> Result<()> {
+        let Some((flood, floaters)) = &mut self.flood else { return Ok(()) };
+        flow_towards(recorder, flood, (&mut self.sea, &mut self.waves), scene, floaters, time)
+    }
+
     fn record(&mut self, recorder: &mut Recorder<'_>, scene: &Scene, frame: &Frame) -> Result<&Image> {
+        self.catch_up(recorder, scene, frame.time)?;
         self.advance(recorder, scene, frame.time)?;
         let (origin, extent, inset, cascades) = match self.request.area {
             MapArea::Between { min, max } => (min, max - min, 0.5, Vec4::ONE),
@@ -150,7 +187,8 @@ impl Drawer for Mapper {
         let output = Image::sized(&mut self.output, recorder.gpu(), ImageDesc::computed("map", frame.size))?;
         self.zones.follow(scene)?;
         let zones = self.zones.get().filter(|_| export.is_tile == 0);
-        let surface = Surface { zones, ..Surface::new(&self.sea, &self.waves) };
+        let shallow_water = self.flood.as_ref().map(|(flood, _)| &flood.water);
+        let surface = Surface { zones, shallow_water, ..Surface::new(&self.sea, &self.waves) };
         let (origin, mut zone_words) = (DVec3::new(origin.x, 0.0, origin.y), Vec::new());
         surface.zone_words(origin, &mut zone_words);
         let bindings = ExportBindings {

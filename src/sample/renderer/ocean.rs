@@ -130,7 +130,7 @@ pub(super) fn flow_towards(
     if has_sea {
         bring_waves_to(recorder, (&mut *sea, &mut *waves), scene, next)?;
     }
-    flood.record(recorder, has_sea.then_some((sea, waves)), scene, floaters, next)
+    flood.record(recorder, has_sea.then_some((sea, waves)), scene, floaters, [next, time])
 }
 
 /// Runs through the seconds before a time, each in the weather that it had, so that their foam is left.

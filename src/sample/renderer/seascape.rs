@@ -120,6 +120,7 @@ impl Seascape {
                 spray.add_bow(&floater.hull(time), waterline, scene.water.spray, 1 + index as u32);
             }
         }
+        ocean.flood.iter().for_each(|flood| flood.place_blocks(self.stage.objects(), time));
         dry_volumes.clear();
         dry_volumes.extend(self.dry_volumes.iter().map(|&(object, volume)| {
             let vessel = Mat4::from_translation(-eye.as_vec3()) * self.stage.objects()[object].world_from_mesh;

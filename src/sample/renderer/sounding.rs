@@ -8,18 +8,26 @@ use crate::{
         device::Host,
     },
     scene::{Result, Scene},
-    sea::Shallows,
+    sea::{Sea, Shallows},
 };
 
-/// Runs it to a time as a picture would, in frames of the host's. `None` if the scene has none.
-pub fn shallows_at(host: &mut Host, scene: &Scene, time: f64) -> Result<Option<Shallows>> {
+/// What it runs over and carries, and the sea round it. `None` if the scene has none.
+pub(super) fn flood_setting(scene: &Scene) -> Result<Option<(FloodBed, Vec<Floater>, Sea)>> {
+    if !scene.has_shallow_water() {
+        return Ok(None);
+    }
     let set = Set::of_scene(scene)?;
-    let Some(bed) = FloodBed::of(scene, Some(&set.ground)) else { return Ok(None) };
     let (mut sea, mut floaters) = (sea_of(scene, Some(&set.ground))?, Floater::all(scene, &set));
     if let Some(mut survey) = Survey::of(scene, Some(&set.ground)) {
         survey.cover(&mut sea, scene.shallow_water.corners())?;
     }
     Floater::set_adrift(&mut floaters, scene, &sea, &set.inland)?;
+    Ok(FloodBed::of(scene, Some(&set.ground)).map(|bed| (bed, floaters, sea)))
+}
+
+/// Runs it to a time as a picture would, in frames of the host's. `None` if the scene has none.
+pub fn shallows_at(host: &mut Host, scene: &Scene, time: f64) -> Result<Option<Shallows>> {
+    let Some((bed, mut floaters, mut sea)) = flood_setting(scene)? else { return Ok(None) };
     let (mut waves, scene) = (Waves::new(host.gpu(), scene.sea.resolution)?, &*scene.at(time)?);
     // SAFETY: the commands are the library's own, on objects of the host's device.
     let mut flood = unsafe { host.frame(|recorder| Flood::new(recorder, scene, bed)) }?;

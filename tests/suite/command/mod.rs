@@ -44,6 +44,7 @@ pub const CHEAP: &[&str] = &[
     "ripples.history=1",
     "shallow_water.resolution=48",
     "shallow_water.period=4",
+    "shallow_water.head_start=0",
 ];
 
 /// The argument that turns validation on.

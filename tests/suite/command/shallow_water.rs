@@ -27,6 +27,36 @@ fn probe_follows_ritter_s_dam_break_in_every_period() {
 }
 
 #[test]
+fn a_dam_holds_until_its_time_in_every_period_and_a_head_start_comes_before_time_0() {
+    let folder = Folder::new();
+    folder.write("points", "-4 0\n4 0");
+    let depths = |more: &str, time: u32| {
+        folder.write("dam.toml", format!("{}\n{more}", DAM.replace("256", "128")));
+        let mut command = folder.plain(&format!("probe dam.toml --time {time}"));
+        let output = succeed(command.stdin(File::open(folder.path("points")).unwrap())).0;
+        Vec::from_iter(output.lines().map(|line| line.split(' ').next().unwrap().parse().unwrap_or(f64::NAN)))
+    };
+    let dam = "dams = [{ from = [0.5, -3], to = [0.5, 3], crest = 1.4, breach = 20, time = 4 }]";
+    let [held, gone] = [13, 18].map(|time| depths(dam, time));
+    assert!((held[0] - 1.0).abs() < 0.02 && held[1].is_nan(), "{held:?}");
+    // Ritter's depths, 3 s after.
+    let is_ritter_s = |depths: &[f64], slack| (depths[0] - 0.654).abs() < slack && (depths[1] - 0.275).abs() < slack;
+    assert!(is_ritter_s(&gone, 0.07), "{gone:?}");
+    let early = depths("head_start = 3", 0);
+    assert!(is_ritter_s(&early, 0.03), "{early:?}");
+}
+
+#[test]
+fn an_exported_map_has_it() {
+    let folder = Folder::new();
+    let pond = "bounds = [-20, -20, 20, 20], edges = 'walls', fills = [{ bounds = [-20, -20, 20, 20], level = 2 }]";
+    folder.write("pond.toml", format!("sea.wind_speed = 0\nshallow_water = {{ {pond} }}"));
+    folder.render("pond.toml --map displacement --bounds 0,-1,32,1 --size 16x1 --time 0.3", "map.exr");
+    let moved = folder.light("map.exr");
+    assert!((moved[(2, 0)][1] - 2.0).abs() < 0.01 && moved[(14, 0)][1].abs() < 0.01, "{moved:?}");
+}
+
+#[test]
 fn a_flood_is_the_same_each_time_and_carries_crates_off() {
     let folder = Folder::new();
     // Straight down on a crate, which hides the water under it while it is there.

@@ -38,6 +38,7 @@ pub fn flow(Game { ground, ocean, time, .. }: &mut Game, recorder: &mut Recorder
     let (water, bake) = (&mut ground.flood, made(&ground.bake));
     let water = ensure(water, || ShallowWater::new(recorder, &settings(), &beach(0.0)))?;
     water.read_back(true)?;
+    water.reset(recorder)?;
     water.fill(recorder, LAKE, 1.0)?;
     water.set_ground(recorder, LAKE, bake)?;
     water.recentre(recorder, DVec2::splat(5.0) - 0.5 * (water.bounds()[0] + water.bounds()[1]), bake)?;
@@ -122,7 +123,7 @@ fn what_no_flow_can_come_from_is_refused_by_name() {
 }
 
 #[test]
-fn edits_moves_and_hitches_make_no_pipeline_and_no_allocation() {
+fn edits_moves_resets_and_hitches_make_no_pipeline_and_no_allocation() {
     with_host(|host| {
         with_watched(host, |device| {
             let (ground, sources, mut shallows) = (beach(0.0), sources(), Shallows::default());
@@ -133,6 +134,9 @@ fn edits_moves_and_hitches_make_no_pipeline_and_no_allocation() {
                 let cost = device.frame(|recorder| {
                     let counts = || (watch(|watch| watch.made), ALLOCATIONS.get());
                     let before = counts();
+                    if time == 3.0 {
+                        water.reset(recorder).unwrap();
+                    }
                     water.fill(recorder, LAKE, 1.0).unwrap();
                     water.set_ground(recorder, LAKE, &ground).unwrap();
                     water.recentre(recorder, DVec2::splat(time), &ground).unwrap();

@@ -198,6 +198,15 @@ pub fn water(game: &mut Game, recorder: &mut Recorder<'_>) -> Result<()> {
     })
 }
 
+pub fn flooded_water(game: &mut Game, recorder: &mut Recorder<'_>) -> Result<()> {
+    let flood = game.ground.flood.take();
+    let drawn = with_frame(game, recorder, |recorder, Drawing { water, settings, .. }, frame| {
+        water.record(recorder, settings, &WaterFrame { shallow_water: Some(made(&flood)), ..frame })
+    });
+    game.ground.flood = flood;
+    drawn
+}
+
 /// As the library would leave images that a path has no use for.
 fn pass_on(recorder: &mut Recorder<'_>, from: Access, images: impl IntoIterator<Item = Option<HostImage>>) {
     recorder.barrier(images.into_iter().flatten().map(|image| image.release(from)));

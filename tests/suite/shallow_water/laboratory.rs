@@ -213,3 +213,42 @@ fn a_flood_far_too_deep_comes_to_rest_below_stairs_and_cliffs() {
         assert_within(greatest(&pool, |cell| (cell.height - level).abs()), 0.0, 0.1);
     });
 }
+
+#[test]
+#[ignore = "STUDY"]
+fn island_study() {
+    let mut host = tidewater::sample::device::Host::new(&Default::default()).unwrap();
+    let host = &mut host;
+    for (cell, friction, share) in [
+        (0.08, 0.013, 0.096),
+        (0.05, 0.013, 0.096),
+        (0.025, 0.013, 0.096),
+        (0.05, 0.016, 0.096),
+        (0.025, 0.016, 0.096),
+        (0.025, 0.025, 0.096),
+        (0.025, 0.016, 0.091),
+    ] {
+        let depth = 0.32;
+        let size = [(15.2_f64 / cell).round() as u32, (5.6_f64 / cell).round() as u32];
+        let settings = ShallowSettings { friction, ..tank([-4.8, 0.0], size, cell, 0.2) };
+        let basin = Basin::new(host, &settings, |point| (3.6 - point.length().max(1.1)).max(0.0) / 4.0 - depth);
+        let mut basin = with_solitary_wave(basin, host, depth, share, 7.0);
+        let mut deepest = vec![0.0_f32; size[0] as usize];
+        basin.run(host, 2.0);
+        for _ in 0..55 {
+            basin.run(host, 0.1);
+            let texels = colours(host, basin.water.maps(), ShallowWater::READY);
+            deepest.iter_mut().zip(texels).for_each(|(most, texel)| *most = most.max(texel.z));
+        }
+        let cells = basin.cells(host);
+        print!("cell {cell} n {friction} H {share}:");
+        for least in [0.001, 0.002, 0.003, 0.005, 0.01] {
+            let [front, lee] = [1.0, -1.0].map(|side| {
+                let wet = cells.iter().zip(&deepest).filter(|(cell, most)| **most > least && cell.point.x * side > 0.0);
+                100.0 * (wet.map(|(cell, _)| cell.ground).fold(f64::MIN, f64::max) + cell / 8.0)
+            });
+            print!("  {least}: {front:.2}/{lee:.2}");
+        }
+        println!();
+    }
+}

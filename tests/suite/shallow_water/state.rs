@@ -148,3 +148,32 @@ fn the_cpu_s_copy_agrees_with_the_maps_and_bakes_a_flow_map() {
         assert!([DVec2::NEG_ONE, DVec2::NAN].iter().all(|&point| shallows.at(point).is_none()));
     });
 }
+
+#[test]
+fn after_a_reset_it_runs_as_a_new_one_does() {
+    with_host(|host| {
+        let settings = ShallowSettings { edges: Edges::Open, ..tank([0.0; 2], [40, 20], 1.0, 2.0) };
+        let [mut new, mut used] = [(); 2].map(|()| Basin::new(host, &settings, uneven));
+        used = used.filled(host, before_x(30.0), 1.5);
+        used.sources.rain = 77.0;
+        used.water.read_back(true).unwrap();
+        used.run(host, 2.0);
+        frame(host, |recorder| used.water.reset(recorder));
+        let mut shallows = tidewater::sea::Shallows::default();
+        used.water.copy_shallows(&mut shallows).unwrap();
+        assert!(shallows.time().is_none() && used.volume(host) == 0.0);
+
+        let [new, used] = [&mut new, &mut used].map(|basin| {
+            basin.sources = Sources { level_outside: Some(-0.3), ..Sources::default() };
+            basin.time = 5.0;
+            frame(host, |recorder| basin.water.fill(recorder, before_x(9.0), 1.0));
+            basin.run(host, 1.0);
+            let cells = basin.cells(host);
+            // The mark is that of the last fill, and not of the one before the reset.
+            let mark = colours(host, basin.water.maps(), ShallowWater::READY)[2 * cells.len()].w;
+            assert_within(basin.water.level() + f64::from(mark), 1.1, 0.1);
+            cells
+        });
+        assert!(new == used);
+    });
+}

@@ -3,6 +3,7 @@
 mod boat;
 mod buoy;
 mod crates;
+pub(crate) mod dam;
 mod model;
 mod quay;
 mod trawler;

@@ -144,6 +144,31 @@ fn a_click_splashes_where_it_falls() {
 }
 
 #[test]
+fn a_held_click_pours_water_where_it_points() {
+    const SIZE: (u32, u32) = (96, 54);
+    let floor = "camera.position = [0, 20, 0.1]\nsea.enabled = false\nshallow_water = { bounds = [-24, -12, 24, 12], friction = 1 }";
+    let mut desktop = viewing(floor, "--size 96x54 --show normal");
+    desktop.wait_for_scene("cove.toml");
+    // Normals that point up are green.
+    let wet = |desktop: &Desktop| {
+        let shown = desktop.screenshot(SIZE);
+        let pixels = shown.enumerate_pixels().filter(|(.., pixel)| pixel[1] > 200 && pixel[0] < 200);
+        pixels.map(|(x, y, _)| glam::uvec2(x, y).as_vec2()).collect::<Vec<_>>()
+    };
+    assert_eq!(wet(&desktop), []);
+    desktop.act("windowfocus --sync key space mousemove 66 22 mousedown 1");
+    let mut puddle = Vec::new();
+    desktop.wait_until("a puddle", |it| {
+        puddle = wet(it);
+        puddle.len() > 20
+    });
+    let middle = puddle.iter().sum::<glam::Vec2>() / puddle.len() as f32;
+    assert!(middle.distance(glam::vec2(66.0, 22.0)) < 3.0, "{middle}");
+    desktop.act("mouseup 1");
+    assert_eq!(close(desktop), "");
+}
+
+#[test]
 fn a_lost_surface_is_replaced_and_a_lost_device_is_reported() {
     let folder = Folder::new();
     folder.write("loader.c", include_str!("loader.c"));
