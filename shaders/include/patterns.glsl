@@ -50,18 +50,40 @@ float tw_gust(sampler2D image, TwPatterns patterns, TwWarp warp, vec2 point, flo
     return clamp(gust, -1.0, 1.0);
 }
 
+// Each turn shows another part of the texture, by the R2 sequence (Roberts 2018), and the copies keep far apart in it.
+vec2 tw_turn_offset(TwFlow flow, int copy) {
+    const vec2 TURN_OFFSET = vec2(0.7549, 0.5698);
+    const float TURNS_APART = 64.0;
+    return fract((floor(mod(flow.clock + 0.5 * float(copy), flow.cycles)) + TURNS_APART * float(copy)) * TURN_OFFSET);
+}
+
+// The sea's own foam, carried by a flow. A mean of two laces is only blotches, so the threads of one wither as those of
+// the other grow.
+TwPattern tw_carried_lace(sampler2D image, TwPatterns patterns, int index, TwFlow flow, vec2 point, float width) {
+    // With this power, the greater of two even laces keeps their mean.
+    const float WITHERING = 2.6;
+    float level = log2(width) + patterns.levels[index];
+    vec4 copies[2];
+    [[unroll]] for (int copy = 0; copy < 2; copy++) {
+        copies[copy] = textureLod(image, tw_pattern_uv(patterns, index, tw_upstream(flow, point, copy)) + tw_turn_offset(flow, copy), level);
+    }
+    vec2 weights = tw_flow_weights(flow, 0.0), threads = vec2(copies[0].r, copies[1].r) - pow(max(tw_flow_shares(flow).yx, 1e-6), vec2(WITHERING));
+    vec4 sum = clamp(0.5 + weights.x * (copies[0] - 0.5) + weights.y * (copies[1] - 0.5), 0.0, 1.0);
+    // Mips that have lost the threads have no greater one.
+    const float THREADS_LOST = 4.0;
+    return TwPattern(mix(tw_sat(max(threads.x, threads.y)), sum.r, tw_sat(level - THREADS_LOST + 1.0)), sum.g, sum.b, sum.a, level);
+}
+
 // Coarse or fine foam. On a river it is finer, and drawn out along the flow.
 TwPattern tw_foam_pattern(sampler2D image, TwPatterns patterns, int index, TwBody body, vec2 point, float width) {
     if (!body.flowing) return tw_pattern(image, patterns, index, point, width);
+    if (TW_SHALLOWED && body.shallow.presence > 0.0) return tw_carried_lace(image, patterns, index, body.flow, point, width);
     // Half the time for which a camera's shutter is open.
     const float SMEAR = 0.006;
     // Foam in motion is seen as spatter, so it is kept sharper than a still one could be.
     const float SHARPER_LEVELS = 1.0;
     // Brings two nearby taps back to the contrast of one.
     const float TAP_WEIGHT = 0.58;
-    // Each turn shows another part of the texture, by the R2 sequence (Roberts 2018), and the copies keep far apart in it.
-    const vec2 TURN_OFFSET = vec2(0.7549, 0.5698);
-    const float TURNS_APART = 64.0;
     // A whole number, so that the texture's wrapping stays unseen.
     float finer = index == TW_COARSE_FOAM ? 3.0 : 2.0;
 
@@ -71,8 +93,7 @@ TwPattern tw_foam_pattern(sampler2D image, TwPatterns patterns, int index, TwBod
     float level = log2(width * finer) + patterns.levels[index] - SHARPER_LEVELS;
     vec4 sum = vec4(0.5);
     [[unroll]] for (int copy = 0; copy < 2; copy++) {
-        float turn = floor(mod(body.flow.clock + 0.5 * float(copy), body.flow.cycles)) + TURNS_APART * float(copy);
-        vec2 at = uv + uv_from_metres * tw_upstream(body.flow, vec2(0.0), copy) + fract(turn * TURN_OFFSET);
+        vec2 at = uv + uv_from_metres * tw_upstream(body.flow, vec2(0.0), copy) + tw_turn_offset(body.flow, copy);
         vec4 taps = textureLod(image, at - smear, level) + textureLod(image, at + smear, level);
         sum += tw_flow_weights(body.flow, 0.0)[copy] * TAP_WEIGHT * (taps - 1.0);
     }

@@ -94,6 +94,9 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     const float STIRRED = 0.08;
     float rapids = body.inland && body.flowing ? 1.0 : tw_sat(body.flow.foam / STIRRED);
     TwSurf surf = sources.detail.surf;
+    // A bore leaves lace, as surf does.
+    const float OF_BORES = 0.3;
+    if (TW_SHALLOWED) rapids *= mix(1.0, OF_BORES, body.shallow.presence);
     float gale = body.inland ? 0.0 : material.gale * min(body.weights.y, 1.0), whitecap = sources.whitecap;
     float all_sources = tw_shore_foam_mask(material.shore_foam, shore_depth) + surf.breaking + surf.roller + sources.lip + whitecap + gale + body.flow.foam;
     if (all_sources < TW_LEAST_FOAM) return TwFoam(0.0, 0.0, 0.0, 0.0);

@@ -155,7 +155,9 @@ float next_velocity(int here, int axis) {
 
 float next_foam(int here) {
     // Foam for each e-fold that a bore deepens the water, each metre that it falls, and each cell that a hull drags it.
-    const float OF_BORES = 5.0, OF_FALLS = 1.5, OF_HULLS = 0.25;
+    const float OF_BORES = 4.0, OF_FALLS = 0.8, OF_HULLS = 0.25;
+    // The e-folds of foam that are lost for each that the surface is stretched. That leaves clear tongues between the white.
+    const float TEARING = 3.0;
     // Water starts to fall on this slope, and a sheet thinner than these metres holds less air.
     const float FALLING_SLOPE = 0.3, AERATED_DEPTH = 0.02;
     float depth = depths[here], foam = foams[here];
@@ -169,7 +171,8 @@ float next_foam(int here) {
         carried += shares[side] * (max(foams[from], 0.0) - foam);
         fallen += shares[side] * max(beds[from] - depth - beds[here] - FALLING_SLOPE * steps.grid.cell, 0.0);
     }
-    float closing = max(velocities[0][here - 1] - velocities[0][here] + velocities[1][here - SIDE] - velocities[1][here], 0.0);
+    float squeeze = velocities[0][here - 1] - velocities[0][here] + velocities[1][here - SIDE] - velocities[1][here], closing = max(squeeze, 0.0);
+    carried *= max(1.0 + TEARING * min(squeeze, 0.0), 0.0);
     float born = OF_BORES * closing * breaking(closing, sqrt(steps.gravity * depth), steps.metres_a_second) + OF_FALLS * fallen
                + OF_HULLS * length(vec2(transports[0][here] - velocities[0][here], transports[1][here] - velocities[1][here]));
     return tw_sat(mix(carried * steps.foam_kept, 1.0, tw_sat(born) * tw_sat(depth / AERATED_DEPTH)));

@@ -134,7 +134,7 @@ fn edits_moves_resets_and_hitches_make_no_pipeline_and_no_allocation() {
                 let cost = device.frame(|recorder| {
                     let counts = || (watch(|watch| watch.made), ALLOCATIONS.get());
                     let before = counts();
-                    if time == 3.0 {
+                    if time == 0.01 {
                         water.reset(recorder).unwrap();
                     }
                     water.fill(recorder, LAKE, 1.0).unwrap();
