@@ -51,7 +51,7 @@ const PLAIN: u32 =
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 15] = [
+pub(super) const KERNELS: [u32; 16] = [
     (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
     (PLAIN | SEA | COAST) & !(PLANET | EXTRAS),
