@@ -695,7 +695,7 @@ typedef struct {
     const TwInland *inland;
     // Ripples and wakes, recorded earlier in this frame.
     const TwRipples *ripples;
-    // The ground. Shore foam goes by the lesser of its depth and the scene's.
+    // The ground. Shore foam goes by the lesser of its depth and the scene's. It is not read with `shallow_water`.
     const TwDepthBake *depth_bake;
     // Replaces screen-space reflections: what a flat mirror at the sea's level would show, with premultiplied alpha
     // that is 0 where it shows the sky. Sampled, and of any size.
@@ -1794,6 +1794,10 @@ TwResult tw_shallow_water_fill(TwShallowWater *water,
                                const TwShallowBounds *bounds,
                                double level);
 
+// Takes all the water away and dries the ground, which is kept. The next record is a first one again. It allocates
+// nothing.
+TwResult tw_shallow_water_reset(TwShallowWater *water, VkCommandBuffer commands);
+
 // Takes the ground within `bounds` anew. Each cell keeps its depth of water.
 TwResult tw_shallow_water_set_ground(TwShallowWater *water,
                                      VkCommandBuffer commands,
@@ -1832,6 +1836,10 @@ TwResult tw_shallows_create(TwShallows **shallows);
 
 // Fills `shallows` with the newest record whose frames in flight have passed. It never waits, and allocates only once.
 TwResult tw_shallow_water_copy_shallows(const TwShallowWater *water, TwShallows *shallows);
+
+// Finds where the water of `shallows` goes over an edge. Views draw those falls until the next call or reset. It
+// allocates nothing. `count` is optional, and gets how many there are.
+TwResult tw_shallow_water_find_waterfalls(TwShallowWater *water, const TwShallows *shallows, size_t *count);
 
 // Gives the water at a world x and z.
 TwResult tw_shallows_at(const TwShallows *shallows, double x, double z, TwShallowPoint *point);

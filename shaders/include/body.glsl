@@ -84,8 +84,9 @@ void tw_add_shallows(sampler2DArray maps, TwShallows shallows, TwSea sea, vec2 p
     // Its share of the last two cascades with no sea, and of the depth that shore foam reaches to.
     const vec4 INLAND_WAVES = vec4(0.0, 0.0, 0.25, 0.25);
     const float SHORE_FOAM = 0.08;
-    // Of a river's churning, as the solver makes the larger eddies itself.
-    const float CHURNING = 0.6;
+    // Of a river's churning, by speed and by foam. A torrent tumbles before it turns white.
+    const vec2 CHURNING = vec2(1.0, 0.6);
+    const float FOAM_A_SPEED = 0.07;
     TwShallowPoint here = tw_shallow_point(maps, shallows, point);
     if (here.presence == 0.0) return;
     vec3 flow = here.presence * textureLod(maps, vec3(here.uv, 1.0), 0.0).xyz;
@@ -95,7 +96,7 @@ void tw_add_shallows(sampler2DArray maps, TwShallows shallows, TwSea sea, vec2 p
     body.lift = mix(body.lift, here.height, here.presence);
     body.level = sea.level + body.lift;
     body.weights *= body.inland ? INLAND_WAVES : tw_shallow_weights(here);
-    body.weights.zw = tw_churned(sea, body.weights.zw, CHURNING * flow.xy, CHURNING * flow.z);
+    body.weights.zw = tw_churned(sea, body.weights.zw, CHURNING.x * flow.xy, min(CHURNING.y * flow.z + FOAM_A_SPEED * length(flow.xy), 1.0));
     body.shore_foam = mix(body.shore_foam, SHORE_FOAM, here.presence);
     body.flow.velocity += flow.xy;
     body.flow.slope = mix(body.flow.slope, textureLod(maps, vec3(here.uv, 2.0), 0.0).xy, here.presence);
@@ -113,19 +114,25 @@ TwSurf tw_scaled_surf(TwSurf surf, vec4 weights) {
     return surf;
 }
 
-// The shore's hold on a body, given the sea's surf. Inland there is none, and the weights are the body's own.
+// Shallow water makes its own.
+bool tw_is_beyond_surf(TwBody body) {
+    return body.inland || TW_SHALLOWED && body.shallow.presence == 1.0;
+}
+
+// The shore's hold on a body, given the sea's surf. Beyond that there is none, and the weights are the body's own.
 TwSurf tw_held_surf(TwBody body, TwSurf surf) {
+    if (TW_SHALLOWED) surf.weights = mix(surf.weights, vec4(1.0), body.shallow.presence);
     if (body.inland) surf.weights = body.weights;
     else if (TW_UNEVEN_SEA) surf = tw_scaled_surf(surf, body.weights);
     return surf;
 }
 
 TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
-    return tw_held_surf(body, body.inland ? tw_open_water() : tw_sea_surf(shore_maps, sea, point));
+    return tw_held_surf(body, tw_is_beyond_surf(body) ? tw_open_water() : tw_sea_surf(shore_maps, sea, point));
 }
 
 TwSurf tw_plain_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
-    return tw_held_surf(body, body.inland ? tw_open_water() : tw_plain_surf(shore_maps, sea, point));
+    return tw_held_surf(body, tw_is_beyond_surf(body) ? tw_open_water() : tw_plain_surf(shore_maps, sea, point));
 }
 
 // Where a copy's water was, half way through its turn.

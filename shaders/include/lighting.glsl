@@ -98,12 +98,21 @@ vec3 tw_with_stirred_sand(TwSurfaceSample here, vec3 upwelling, vec3 irradiance)
     return mix(upwelling, SAND / TW_PI * irradiance * exp(-COVERING * here.medium.extinction), cloud);
 }
 
+// Light spreads under the waves of clear water, but mud sends it back from where it came in, so its slopes are shaded.
+float tw_turbid_relief(TwSurfaceSample here, TwDaylight day) {
+    // Between these extinctions, in 1/m, light stops within the width of a wavelet.
+    const vec2 TURBID = vec2(1.5, 6.0);
+    const float LOWEST_SUN = 0.3;
+    float gain = (max(dot(here.normal, day.sun_direction), 0.0) - day.sun_direction.y) / max(day.sun_direction.y, LOWEST_SUN);
+    return 1.0 + gain * tw_sat((here.medium.extinction.g - TURBID.x) / (TURBID.y - TURBID.x));
+}
+
 TwLitSample tw_light_from_above(TwSurfaceSample here, TwBeneath beneath, TwDaylight day, TwIncidentLight light) {
     // Light spreads sideways in water, so a shadow on it is never black.
     const float IN_SHADOW = 0.4;
     // Shallower water than this has too little body to glow.
     const float GLOWING_DEPTH = 1.0 / 0.7;
-    vec3 irradiance = tw_skylight_in_water(light.ambient) + tw_sunlight_in_water(day) * mix(IN_SHADOW, 1.0, light.sunlit) + light.local.from_above;
+    vec3 irradiance = tw_skylight_in_water(light.ambient) + tw_sunlight_in_water(day) * mix(IN_SHADOW, 1.0, light.sunlit * tw_turbid_relief(here, day)) + light.local.from_above;
     vec3 upwelling = beneath.transmittance * light.bed + beneath.scattering * irradiance + TW_LEAVING_WATER * light.local.glow
                    + tw_subsurface_scattering(here, day, light) * tw_sat(beneath.depth / GLOWING_DEPTH);
     if (TW_SHORE && here.foam.bubbles > 0.0) upwelling = tw_with_stirred_sand(here, upwelling, irradiance);

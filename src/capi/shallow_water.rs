@@ -318,6 +318,24 @@ pub unsafe extern "C" fn tw_shallow_water_copy_shallows(
     guard(|| given("water", water)?.water.effect.copy_shallows(&mut given("shallows", shallows)?.0))
 }
 
+/// Finds where the water of `shallows` goes over an edge. Views draw those falls until the next call or reset. It
+/// allocates nothing. `count` is optional, and gets how many there are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_shallow_water_find_waterfalls(
+    water: Option<&mut TwShallowWater>,
+    shallows: Option<&TwShallows>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> TwResult {
+    guard(|| {
+        let water = &mut given("water", water)?.water.effect;
+        water.find_waterfalls(&given("shallows", shallows)?.0);
+        if let Some(count) = count {
+            count.write(water.waterfalls().len());
+        }
+        Ok(())
+    })
+}
+
 /// Gives the water at a world x and z.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_shallows_at(

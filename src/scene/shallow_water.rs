@@ -55,6 +55,8 @@ parameters! {
         period: f64 = 600.0, "s", 1.0..=3600.0;
         /// How long it has already run at time 0, so that the first frame is not of still water.
         head_start: f64 = 0.0, "s", 0.0..=600.0;
+        /// Whether it falls as a sheet where it goes over an edge. It is then read back to the CPU in every frame.
+        waterfalls: bool = false;
         /// The water at the start. A later one replaces an earlier where they overlap.
         fills: Vec<Fill> = Vec::new(), "", 0.0..=256.0;
         /// Walls that may give way.

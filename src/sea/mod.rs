@@ -30,7 +30,7 @@ pub use buoyancy::{Body, Buoyancy, Forces, Hull};
 pub(crate) use cascades::BAND_END;
 pub use cascades::{CASCADES, Cascade, TILE_SIZES};
 pub use depth_map::DepthMap;
-pub use inland::{Bend, Corner, Course, Current, Flow, FlowMap, Freshwater, Lake, Outline, River, Station};
+pub use inland::{Bend, Corner, Course, Current, Flow, FlowMap, Freshwater, Lake, Outline, River, Station, Waterfall};
 pub use looping::Loop;
 pub use medium::{Clarity, Medium};
 pub use planet::Planet;

@@ -3,7 +3,14 @@
 use glam::{DVec2, IVec2, UVec2, Vec2};
 use half::f16;
 
-use super::{Flow, FlowMap, inland::bilinear};
+use super::{
+    Flow, FlowMap, Waterfall,
+    inland::{
+        bilinear,
+        tiles::places,
+        waterfall::{BRINK_SLOPE, Survey},
+    },
+};
 use crate::{Result, glsl::glsl_constant};
 
 /// Cells along the side of a tile, which is simulated and sent only while it holds water.
@@ -110,6 +117,30 @@ impl Shallows {
     pub fn flow_map(&self) -> Result<FlowMap> {
         let ShallowLayout { size, corner, cell, .. } = self.layout;
         FlowMap::new(size, corner + 0.5 * cell, cell, &self.flows())
+    }
+
+    /// Replaces `falls` by those of this water, up to its capacity.
+    pub(crate) fn find_waterfalls(&self, falls: &mut Vec<Waterfall>) {
+        let ShallowLayout { size, corner, cell, time, .. } = self.layout;
+        falls.clear();
+        if time.is_none() {
+            return;
+        }
+        let tiles = places(IVec2::ZERO, self.layout.tiles().as_ivec2() - 1).zip(&self.words);
+        let firsts = tiles.filter(|(_, has_water)| **has_water != 0).map(|(tile, _)| tile * TILE as i32);
+        let cells = firsts.flat_map(|first| places(first, (first + TILE as i32).min(size.as_ivec2()) - 1));
+        let is_steep = |place: &IVec2| {
+            self.cell(*place).filter(|own| own.depth > 0.0).is_some_and(|own| {
+                let next = self.cell(*place + own.velocity.normalize_or_zero().round().as_ivec2());
+                next.is_some_and(|next| f64::from(own.height - next.height) > 0.5 * BRINK_SLOPE * cell)
+            })
+        };
+        let water = |point| {
+            let ShallowPoint { height, depth, velocity, foam, .. } = self.at(point)?;
+            Some((Flow { height, velocity, foam }, depth * velocity.length()))
+        };
+        let steep = cells.filter(is_steep).map(|place| corner + (place.as_dvec2() + 0.5) * cell);
+        Survey { spacing: cell, water }.find(steep, falls.capacity(), falls);
     }
 
     /// Of each cell, row by row, with the two that the surface is carried on into.

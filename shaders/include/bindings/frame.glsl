@@ -66,7 +66,7 @@ const uint TW_WITH_DRY_ZONES = 2147483648u;
 #define TW_ZONE_MEDIA TW_COMPILED(TW_WITH_ZONE_MEDIA)
 #define TW_DRY_ZONES TW_COMPILED(TW_WITH_DRY_ZONES)
 
-// The words of the zones, and then the sides of lakes and the planes of dry volumes.
+// The words of the zones, and then the sides of lakes, the planes of dry volumes and the waterfalls.
 layout(set = TW_SET, binding = 4) readonly buffer TwBorders { uvec4 tw_borders[]; };
 #define TW_ZONE_WORD(index) tw_borders[index]
 
@@ -117,6 +117,9 @@ struct TwBodies {
     // In flow periods, wrapped to `cycles`.
     float clock;
     float cycles;
+    // Where the waterfalls are in the borders.
+    uint first_fall;
+    uint end_of_falls;
 };
 
 layout(set = TW_SET, binding = 0) uniform TwWater {

@@ -3,6 +3,7 @@
 #define TW_BINDINGS_PIXEL_GLSL
 #include "light.glsl"
 #include "spray.glsl"
+#include "waterfalls.glsl"
 #include "../debug.glsl"
 
 // How wet a river's splashing keeps a point of its banks or rocks.
@@ -22,12 +23,15 @@ float tw_splashed(vec3 point) {
 
 vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     const float SPLASH_DARKENING = 1.4, SHEEN_ROUGHNESS = 0.25;
+    // Rock behind a fall is in its shadow too.
+    const float FALL_DARKENING = 1.9, DARKEST = 0.85;
     // No swash gets higher than this many of the shore's run-ups, or leaves bare what is deeper than this.
     const float HIGHEST_SWASH = 2.2, DEEPEST = 1.0;
     if (body.dry) return colour;
     float strength = tw_water.material.wet_ground;
     vec3 ground = tw_unbent(pixel.behind.position);
     colour *= 1.0 - min(SPLASH_DARKENING * strength, 1.0) * tw_splashed(ground);
+    colour *= 1.0 - min(FALL_DARKENING * strength, DARKEST) * tw_wetted_by_falls(pixel.behind.position);
     TwShallows shallows = tw_water.surface.shallow_water;
     TwShallowPoint shallow = tw_shallows_at(ground.xz);
     if (shallow.presence > 0.0 && tw_inside_shallows(shallows, ground.xz) >= 0.0) {
@@ -35,7 +39,7 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
         strength *= 1.0 - shallow.presence;
     }
     float height = ground.y - tw_water.surface.sea.level - body.lift;
-    if (!TW_HAS(TW_WITH_SHORE) || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
+    if (!TW_HAS(TW_WITH_SHORE) || shallow.presence == 1.0 || height > HIGHEST_SWASH * tw_water.surface.sea.shore.run_up || height < -DEEPEST) return colour;
     vec3 direction = normalize(pixel.ray.direction), sky = tw_sky(direction * vec3(1.0, -1.0, 1.0), SHEEN_ROUGHNESS);
     return tw_wet_ground(colour, tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, body, ground.xz), height, direction, sky, strength);
 }
@@ -79,6 +83,7 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
     }
     if (hit.found) colour = mix(colour, vec4(min(water, TW_HALF_MAX), 1.0), film);
     if (hit.from_below) colour.rgb = tw_from_under_water(colour.rgb, pixel, body, hit.eye_depth);
+    else colour.rgb = tw_behind_falls(colour.rgb, pixel, hit.eye_depth);
     colour.rgb = tw_behind_spray(colour.rgb, pixel.place, hit.eye_depth, hit.from_below);
     if (TW_HAS(TW_WITH_SUBMERSION) && TW_ON_SCREEN) colour.rgb *= tw_meniscus(hit.clearance / tw_meniscus_width(tw_water.view, pixel.near));
     return colour;

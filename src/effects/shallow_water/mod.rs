@@ -32,7 +32,7 @@ use crate::{
     Result,
     gpu::{Access, Image, Recorder},
     parameters::Parameters,
-    sea::{Sea, Shallows},
+    sea::{Sea, Shallows, Waterfall},
 };
 
 /// One simulation, which any number of views can draw. Record it outside any render pass.
@@ -42,6 +42,7 @@ pub struct ShallowWater {
     editor: Editor,
     rim: Rim,
     maps: Maps,
+    waterfalls: Vec<Waterfall>,
     /// The time that was last recorded, and the number of the first step to end at or after it, counted from time 0.
     clock: Option<(f64, i64)>,
     /// Whether it has been recorded or restored.
@@ -55,6 +56,8 @@ impl ShallowWater {
     pub const MOST_STEPS: i64 = solver::MOST_STEPS as i64;
     /// In metres. Thinner water counts as wet ground, and is neither drawn nor queried.
     pub const LEAST_DEPTH: f32 = maps::LEAST_DEPTH;
+    /// The most that [`Self::find_waterfalls`] finds.
+    pub const MOST_WATERFALLS: usize = 64;
 
     /// Dry ground, from a `&DepthMap` or a `&DepthBake`. Beyond that, the ground is as at its nearest edge.
     pub fn new<'a>(
@@ -72,6 +75,7 @@ impl ShallowWater {
             editor: Editor::new(gpu)?,
             rim: Rim::new(gpu, &grid)?,
             maps: Maps::new(gpu, &grid)?,
+            waterfalls: Vec::with_capacity(Self::MOST_WATERFALLS),
             clock: None,
             has_started: false,
         };
@@ -153,6 +157,7 @@ impl ShallowWater {
         self.edit(recorder, Edit { area: self.state.grid.whole(), ground: None, fill: Fill::Empty })?;
         (self.clock, self.has_started, self.state.rain, self.rim.outside) = (None, false, 0.0, Outside::Nothing);
         self.maps.forget_sent();
+        self.waterfalls.clear();
         Ok(())
     }
 
@@ -220,6 +225,17 @@ impl ShallowWater {
     /// only in its first call. A record arrives once the frames in flight have passed, and until one does all is dry.
     pub fn copy_shallows(&self, shallows: &mut Shallows) -> Result<()> {
         self.maps.copy(&self.state.grid, shallows)
+    }
+
+    /// Finds where the water of `shallows`, from [`Self::copy_shallows`], goes over an edge. Views draw those falls
+    /// until the next call or reset. It allocates nothing.
+    pub fn find_waterfalls(&mut self, shallows: &Shallows) {
+        shallows.find_waterfalls(&mut self.waterfalls);
+    }
+
+    /// Those that were last found.
+    pub fn waterfalls(&self) -> &[Waterfall] {
+        &self.waterfalls
     }
 
     /// What it was made with. [`Self::bounds`] says where it is now.

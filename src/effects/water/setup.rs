@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList, SeenZones},
+    bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList, SeenFalls, SeenZones},
     daylight::DaylightData,
     features,
     fog::FogData,
@@ -69,6 +69,8 @@ pub(super) struct Setup<'a> {
     /// Whether what the view cannot see is left out.
     cull: bool,
     zones: SeenZones<'a>,
+    /// Once the bodies have been added.
+    pub falls: SeenFalls,
     /// Each part of a path adds what it knows, and then it is uploaded.
     pub data: WaterData,
 }
@@ -125,7 +127,8 @@ impl<'a> Setup<'a> {
             show: frame.show as u32,
             ..Default::default()
         };
-        let mut setup = Self { settings, budget, frame, view, time, lod, cull, zones, data };
+        let mut setup =
+            Self { settings, budget, frame, view, time, lod, cull, zones, falls: SeenFalls::default(), data };
         setup.add(features::SEA, frame.has_surface());
         setup.add(features::SHORE, frame.has_sea() && sea.has_shore != 0);
         setup.add(features::GERSTNER, sea.gerstner_count > 0);
@@ -166,6 +169,7 @@ impl<'a> Setup<'a> {
         let inputs = BodyInputs {
             lakes,
             rivers,
+            waterfalls: self.frame.shallow_water.map_or(&[], |water| water.waterfalls()),
             dry_volumes,
             view,
             resolved: &self.view,
@@ -177,7 +181,7 @@ impl<'a> Setup<'a> {
             looping,
             time: self.time,
         };
-        let bindings = bodies.list(recorder, &inputs, &mut self.data.bodies)?;
+        let bindings = bodies.list(recorder, &inputs, &mut self.data.bodies, &mut self.falls)?;
         let BodyList { lake_count, river_count, dry_count, .. } = self.data.bodies;
         self.add(features::LAKES, lake_count > 0);
         self.add(features::RIVERS, river_count > 0);
@@ -188,14 +192,19 @@ impl<'a> Setup<'a> {
 
     /// Over the eye. No water that is drawn lies higher.
     pub fn highest_water(&self) -> f32 {
-        let sea = self.frame.has_surface().then_some(self.data.surface.sea.level + self.lod.data.reach);
-        sea.unwrap_or(f32::MIN).max(self.data.bodies.highest())
+        self.highest_crest().max(self.data.bodies.highest())
+    }
+
+    fn highest_crest(&self) -> f32 {
+        if self.frame.has_surface() { self.data.surface.sea.level + self.lod.data.reach } else { f32::MIN }
     }
 
     /// Whether a ray of this view or another may start under water, or in a dry volume, which it may leave under water.
     pub fn may_start_under_water(&self, view: &ResolvedView) -> bool {
         let offset = (view.eye - self.view.eye).as_vec3();
-        offset.y + view.data.lowest_ray_start() < self.highest_water() || self.data.bodies.may_start_dry(view, offset)
+        let highest =
+            self.highest_crest().max(self.data.bodies.highest_at_lens(self.frame.rivers, view, self.view.eye));
+        offset.y + view.data.lowest_ray_start() < highest || self.data.bodies.may_start_dry(view, offset)
     }
 }
 

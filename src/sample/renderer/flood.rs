@@ -29,6 +29,7 @@ pub(super) struct Flood {
     /// When this period of it began, and the time that it has reached.
     run: Option<(f64, f64)>,
     reads_back: bool,
+    has_waterfalls: bool,
     /// Whether the CPU is yet to get the last record.
     is_in_flight: bool,
     poured: Option<Spring>,
@@ -47,7 +48,8 @@ impl Flood {
             period,
             head_start,
             run: None,
-            reads_back: false,
+            reads_back: scene.shallow_water.waterfalls,
+            has_waterfalls: scene.shallow_water.waterfalls,
             is_in_flight: false,
             poured: None,
         })
@@ -101,7 +103,11 @@ impl Flood {
         // A loading has the last number of all, and has finished by the next frame.
         let arrives = frame.checked_add(recorder.gpu().frames_in_flight().into());
         self.is_in_flight = arrives.is_some_and(|arrives| recorder.frame() <= arrives);
-        Ok(self.water.copy_shallows(&mut self.shallows)?)
+        self.water.copy_shallows(&mut self.shallows)?;
+        if self.has_waterfalls {
+            self.water.find_waterfalls(&self.shallows);
+        }
+        Ok(())
     }
 
     /// Goes on to `time`, the [`Self::next_time`] for one that is `wanted`. The waves of any sea are there already.

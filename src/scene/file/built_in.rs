@@ -31,6 +31,7 @@ impl BuiltIn {
         "whirlpool",
         "flood",
         "rocks",
+        "waterfall",
         "reef",
         "wave-line",
         "sprites",

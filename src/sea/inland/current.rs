@@ -12,6 +12,11 @@ const GRAVITY: f32 = crate::sea::dispersion::GRAVITY as f32;
 const OVERLAP: f64 = 1.5;
 /// The depth from which the bed no longer holds the surface back, in metres.
 const DEEP: f32 = 0.6;
+/// A course that is steeper than the first is at a brink, and than the second on a cliff.
+const BRINK: f64 = 0.25;
+const CLIFF: f64 = 1.0;
+/// As a share of the mean speed.
+const SLOWEST_ON_A_BRINK: f32 = 0.8;
 /// Cells of land on each side of a narrow reach, so that its row spans the wet cells of the rows beside it.
 const SPARE_CELLS: i32 = 4;
 
@@ -169,8 +174,10 @@ impl Strip {
         let mut carried = vec![Vec4::ZERO; self.rows[0].columns.len()];
         let mut speed = current.speed(&stations[0]);
         for (row, station) in stations.iter().enumerate() {
-            // Water takes a few metres to find its new speed.
-            speed = speed.lerp(current.speed(station), 1.0 - (-step / 3.0).exp());
+            // Water takes a few metres to find its new speed. What it gains in a fall is lost in the pool.
+            if station.fall < CLIFF {
+                speed = speed.lerp(current.speed(station), 1.0 - (-step / 3.0).exp());
+            }
             let passage: f32 = self.open[self.rows[row].cells()].iter().sum();
             let (head, violence) = ((0.5 * speed * speed / GRAVITY).min(0.5), ((speed - 0.7) / 1.3).clamp(0.0, 1.2));
             // A wave stands still where its own speed is the stream's.
@@ -202,7 +209,11 @@ impl Strip {
                 let left = last.y / (1.0 + last.y * last.y * step / (0.5 + 0.6 * speed));
                 let foam = left + (1.0 - left) * (current.white_water * violence * breaking).min(1.0);
                 let heaped = 0.3 * (1.0 - relative.length_squared()).max(-1.0) * (1.0 - slack) + 1.5 * wave.x;
-                let velocity = speed * relative * (1.0 - 0.7 * slack);
+                let mut velocity = speed * relative * (1.0 - 0.7 * slack);
+                // No water lies slack on a brink.
+                if station.fall > BRINK {
+                    velocity.y = velocity.y.max(SLOWEST_ON_A_BRINK * speed * (4.0 * open).min(1.0));
+                }
                 // No trough lays the bed bare.
                 let height = (0.75 * head * heaped.tanh()).max(-0.5 * DEEP * open);
                 let cell = Vec4::from((velocity, height, foam));

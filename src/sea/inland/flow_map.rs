@@ -2,22 +2,15 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec4};
 
-use super::tiles::{TILE, TILE_SAMPLES, Tiles, places, tile_of};
+use super::{
+    flow::Flow,
+    tiles::{TILE, TILE_SAMPLES, Tiles, places, tile_of},
+    waterfall::Waterfall,
+};
 use crate::{Error, Result};
 
 /// Samples are kept this far out over the land, in metres, for the banks that a river splashes.
 const BANK: f64 = 1.0;
-
-/// The surface of a lake or a river at one point, without its ripples.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Flow {
-    /// In the world, in metres.
-    pub height: f64,
-    /// Along x and z, in m/s.
-    pub velocity: Vec2,
-    /// From 0 for clear water to 1 for white.
-    pub foam: f32,
-}
 
 /// A river's surface, as a grid of [`Flow`]s. Only the tiles of it that are on or beside the water are kept.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +25,7 @@ pub struct FlowMap {
     pub(crate) samples: Vec<Vec4>,
     /// Metres to the water's edge; negative in the water.
     pub(crate) dryness: Vec<f32>,
+    pub(super) waterfalls: Vec<Waterfall>,
 }
 
 impl FlowMap {
@@ -100,7 +94,9 @@ impl FlowMap {
         let far = (f64::from(size.element_sum()) * spacing) as f32;
         let dryness = flows().map(|flow| if flow.is_some() { -far } else { far }).collect();
         let tiles = Tiles { list: found.keys().map(|&(z, x)| IVec2::new(x, z)).collect(), last };
-        Ok(Self { size, min, spacing, heights, tiles, samples, dryness }.spread())
+        Ok(Self { size, min, spacing, heights, tiles, samples, dryness, waterfalls: Vec::new() }
+            .spread()
+            .with_waterfalls())
     }
 
     pub(super) fn check_count(samples: f64) -> Result<()> {
@@ -150,6 +146,24 @@ impl FlowMap {
     /// How many samples it keeps. Each takes 20 bytes, and about as much again on the GPU.
     pub fn sample_count(&self) -> usize {
         self.samples.len()
+    }
+
+    /// Where its water leaves its bed. They are drawn with it, and it has no water on the rock behind them.
+    pub fn waterfalls(&self) -> &[Waterfall] {
+        &self.waterfalls
+    }
+
+    /// No water within `reach` of a point, along x and z, is higher.
+    pub(crate) fn highest_near(&self, point: DVec2, reach: f64) -> f64 {
+        /// In samples. Any further, and it is not worth looking.
+        const FURTHEST: f64 = 4.0;
+        if reach > FURTHEST * self.spacing {
+            return self.heights[1];
+        }
+        let [from, to] = [-reach, reach + self.spacing].map(|side| (point + side - self.min) / self.spacing);
+        let [from, to] = [from, to].map(|place| place.as_ivec2().clamp(IVec2::ZERO, self.tiles.last));
+        let heights = places(from, to).filter_map(|place| self.tiles.index(place)).map(|index| self.samples[index].x);
+        self.heights[0] + f64::from(heights.fold(f32::MIN, f32::max))
     }
 
     /// The least and the greatest x and z.

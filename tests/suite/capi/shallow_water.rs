@@ -51,6 +51,7 @@ fn a_pool_is_filled_fed_moved_saved_and_read_back() {
 
         let (shallows, mut flows) = (made(|out| tw_shallows_create(out)), [TwFlow::default(); 64]);
         ok(tw_shallow_water_copy_shallows(water.read(), shallows.write()));
+        assert_eq!(got(|count| tw_shallow_water_find_waterfalls(water.write(), shallows.read(), count)), 0);
         ok(tw_shallows_flows(shallows.read(), flows.as_mut_ptr(), 64));
         let volume: f64 = flows.iter().map(|flow| 4.0 * (flow.height + 1.0)).sum();
         assert!((volume - 256.0 - 8.0 * seconds).abs() < 0.01, "{volume}");

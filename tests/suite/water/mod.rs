@@ -25,5 +25,6 @@ mod spray;
 mod triangles;
 mod wake_sizes;
 mod wakes;
+mod waterfalls;
 mod zones;
 mod zoom;

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, DVec4, UVec2, Vec3, Vec3Swizzles, Vec4};
 use tidewater::{
     effects::{
+        depth_bake::DepthBake,
         shallow_water::{Edges, ShallowSettings, ShallowWater, Sources},
         water::{WaterFrame, WaterShow},
     },
@@ -164,5 +165,49 @@ fn a_still_pond_floats_a_crate_tints_a_diver_s_view_and_leaves_its_bed_dark() {
         let ground = flood.draw(host, &shot, &floor(HIGH, Vec3::ONE));
         let darkened = 1.0 - flood.rig.settings.wet_ground;
         assert!((ground[2].x - darkened).abs() < 0.02 && ground[13].x == 1.0, "{ground:?}");
+    });
+}
+
+#[test]
+fn a_depth_map_gives_its_sampler_to_shallow_water_and_takes_it_back() {
+    with_host(|host| {
+        let mut flood = Flood::new(host, &wind(2.0), Edges::Open, |_| -5.0);
+        flood.run(host, 1);
+        flood.rig.show = WaterShow::Foam;
+        let shoal = DepthMap::from_heights(UVec2::splat(4), BOUNDS, 1.0, -1.0, |_| -0.1);
+        let shoal = frame(host, |recorder| DepthBake::from_map(recorder, &shoal));
+        let shot = Shot::from_above([16, 16], DVec3::Y * 20.0, 16.0);
+        let [both, alone] = [Some(&flood.water), None].map(|shallow_water| {
+            let drawn = flood.rig.draw_with(host, &shot, EMPTY, |recorder, water, settings, frame| {
+                water.record(recorder, settings, &WaterFrame { shallow_water, depth_map: Some(&shoal), ..frame })
+            });
+            mean(drawn.unwrap().iter().map(|foam| foam.x))
+        });
+        assert!(both < 0.01 && alone > 0.1, "{both} and {alone}");
+    });
+}
+
+#[test]
+fn a_reservoir_spills_over_a_cliff_as_a_sheet() {
+    const HEAD: f64 = 0.6;
+    with_host(|host| {
+        let mut flood = Flood::inland(host, |point| if point.x < 0.0 { HIGH + 6.0 } else { HIGH });
+        flood.fill(host, 0.0, HIGH + 6.0 + HEAD);
+        let shallows = flood.run(host, 20);
+        flood.rig.show = WaterShow::Final;
+        let shot = Shot::perspective([16, 16], DVec3::new(12.0, HIGH + 3.0, 0.0), Vec3::NEG_X, 10.0);
+        let cliff: Scenery<'_> = &|start, direction| Some(((0.5 - start.x) / direction.x, Vec3::ZERO));
+        let [without, with] = [&Shallows::default(), &shallows].map(|shallows| {
+            flood.water.find_waterfalls(shallows);
+            mean(flood.draw(host, &shot, cliff).iter().map(|colour| colour.y))
+        });
+        assert!(with > without + 0.2, "{with} and {without}");
+
+        // Ritter's discharge at a dam, which a free fall is too.
+        let expected = 32.0 * 8.0 / 27.0 * (9.81 * HEAD.powi(3)).sqrt();
+        let falls = flood.water.waterfalls();
+        let discharge: f32 = falls.iter().map(|fall| fall.discharge()).sum();
+        assert!((f64::from(discharge) / expected - 1.0).abs() < 0.2, "{discharge} for {expected}: {falls:?}");
+        assert!(falls.iter().all(|fall| fall.start.x.abs() < 1.0 && (fall.height() - 6.0).abs() < 0.5), "{falls:?}");
     });
 }

@@ -2,13 +2,14 @@
 
 mod cells;
 mod dry;
+mod falls;
 mod zones;
 
 use glam::{DVec2, DVec3, UVec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use self::cells::Cells;
 pub use self::dry::{DryPlanes, DryShape, DryVolume};
-pub(super) use self::zones::SeenZones;
+pub(super) use self::{falls::SeenFalls, zones::SeenZones};
 use super::optics::{DyeData, MediumData};
 use crate::{
     Error, Result, bindings,
@@ -19,7 +20,7 @@ use crate::{
     glsl::glsl_constants,
     gpu::{Recorder, Storage},
     parameters::Parameters,
-    sea::{Freshwater, Lake, Loop, Outline, Planet, River},
+    sea::{Freshwater, Lake, Loop, Outline, Planet, River, Waterfall},
     shader_struct,
 };
 
@@ -32,6 +33,8 @@ glsl_constants! { "include/bindings/rivers.glsl":
 }
 /// A view has room for zones of this many words. More allocate, once.
 const ZONE_WORDS: usize = 1 << 15;
+/// In metres: a lens this far over the water may still have it on its glass.
+const MENISCUS: f32 = 0.01;
 pub(super) const FIRST_RIVER: u32 = FIRST_LAKE + Lake::MOST as u32;
 
 shader_struct! {
@@ -70,17 +73,28 @@ shader_struct! {
         pub(super) dry_count: u32,
         clock: f32,
         cycles: f32,
-        _padding: [u32; 3],
+        first_fall: u32,
+        end_of_falls: u32,
+        _padding: u32,
     }
 }
 
 impl BodyList {
     /// No inland water lies higher, its meniscus included.
     pub(super) fn highest(&self) -> f32 {
-        const MENISCUS: f32 = 0.01;
-        let (lakes, rivers) = self.inland.split_at(Lake::MOST);
-        let listed = lakes[..self.lake_count as usize].iter().chain(&rivers[..self.river_count as usize]);
-        listed.map(|body| body.high + MENISCUS).fold(f32::MIN, f32::max)
+        let rivers = &self.inland[Lake::MOST..][..self.river_count as usize];
+        rivers.iter().map(|river| river.high + MENISCUS).fold(self.highest_lake(), f32::max)
+    }
+
+    fn highest_lake(&self) -> f32 {
+        self.inland[..self.lake_count as usize].iter().map(|lake| lake.high + MENISCUS).fold(f32::MIN, f32::max)
+    }
+
+    /// The same over `eye`, for where the rays of a view start. A river may be far higher upstream.
+    pub(super) fn highest_at_lens(&self, rivers: &[River], view: &ResolvedView, eye: DVec3) -> f32 {
+        let reach = view.data.furthest_ray_start().into();
+        let near = rivers.iter().map(|river| (river.map.highest_near(view.eye.xz(), reach) - eye.y) as f32 + MENISCUS);
+        near.fold(self.highest_lake(), f32::max).min(self.highest())
     }
 
     /// Whether a ray may start in a dry volume, of a view whose eye is at `eye`.
@@ -109,6 +123,8 @@ bindings! {
 pub(super) struct BodyInputs<'a> {
     pub lakes: &'a [Lake],
     pub rivers: &'a [River],
+    /// Those of the shallow water.
+    pub waterfalls: &'a [Waterfall],
     pub dry_volumes: &'a [DryVolume],
     pub zones: SeenZones<'a>,
     pub view: View,
@@ -124,7 +140,7 @@ pub(super) struct BodyInputs<'a> {
 
 #[derive(Default)]
 pub(super) struct Bodies {
-    /// The words of the zones, and then the sides of lakes and the planes of dry volumes.
+    /// The words of the zones, and then the sides of lakes, the planes of dry volumes and the waterfalls.
     borders: Vec<UVec4>,
     cells: Cells,
 }
@@ -158,12 +174,13 @@ impl Bodies {
         self.cells.tiles().max(rivers.iter().map(|river| river.map.tiles.list.len()).sum())
     }
 
-    /// Fills an empty list, and loads its rivers.
+    /// Fills two empty lists, and loads its rivers.
     pub(super) fn list(
         &mut self,
         recorder: &mut Recorder<'_>,
         inputs: &BodyInputs<'_>,
         list: &mut BodyList,
+        falls: &mut SeenFalls,
     ) -> Result<BodyBindings> {
         let (eye, planes) = (inputs.resolved.eye, inputs.resolved.data.side_planes());
         let in_view = |centre: Vec3, half: Vec3| !inputs.cull || box_meets_frustum(&planes, centre, half);
@@ -188,7 +205,8 @@ impl Bodies {
         (list.clock, list.cycles) = inputs.looping.clock(inputs.time, FLOW_PERIOD);
         self.borders.clear();
         // Room for the most that there can be, so that no later frame allocates.
-        self.borders.reserve(ZONE_WORDS + Lake::MOST * Outline::MOST_CORNERS + DryVolume::MOST * DryShape::MOST_PLANES);
+        let edges = Lake::MOST * Outline::MOST_CORNERS + DryVolume::MOST * DryShape::MOST_PLANES;
+        self.borders.reserve(ZONE_WORDS + edges + Waterfall::MOST * falls::WORDS);
         pack(inputs.zones.iter(), eye, [inputs.sun_height, inputs.pre_exposure], &mut self.borders);
         for lake in inputs.lakes {
             let Some(body) = seen(&lake.water, lake.outline.bounds(), [lake.level; 2]) else { continue };
@@ -204,6 +222,7 @@ impl Bodies {
             let Some(body) = seen(water, map.bounds(), map.heights) else { continue };
             let (first, spacing) = (self.cells.first(map).unwrap_or_default(), map.spacing as f32);
             list.inland[Lake::MOST + list.river_count as usize] = InlandBody { first, spacing, size: map.size, ..body };
+            falls.offer((map.waterfalls(), FIRST_RIVER + list.river_count), (eye, inputs.planet), in_view);
             list.river_count += 1;
         }
         for volume in inputs.dry_volumes {
@@ -216,6 +235,10 @@ impl Bodies {
                 list.dry_count += 1;
             }
         }
+        falls.offer((inputs.waterfalls, 0), (eye, inputs.planet), in_view);
+        list.first_fall = self.borders.len() as u32;
+        self.borders.extend(falls.words(eye, inputs.planet, inputs.looping, inputs.time));
+        list.end_of_falls = self.borders.len() as u32;
         let borders = recorder.storage(&self.borders)?;
         // A binding that is never read must still hold a buffer.
         Ok(BodyBindings { borders, flow_cells: cells.unwrap_or(borders) })

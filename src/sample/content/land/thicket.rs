@@ -8,6 +8,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{forest::Clump, site::Site};
 use crate::sample::content::noise::{between, direction, ramp};
 
+/// Nothing grows this near to the water, in metres, even on bare rock.
+const CLEAR_BANK: f32 = 0.8;
+
 /// `distance` is that to the water's edge.
 pub(super) fn plant(site: &Site, distance: impl Fn(Vec2) -> f32, density: f32, random: &mut Rng) -> Vec<Clump> {
     let mut clumps = Vec::new();
@@ -32,7 +35,10 @@ pub(super) fn plant(site: &Site, distance: impl Fn(Vec2) -> f32, density: f32, r
     }
     for foot in site.scattered(0.5, density, random) {
         let from_water = distance(foot.xz());
-        if random.f32() < ramp(16.0, 5.0, from_water) && site.shingle.at(foot.xz()) < 0.4 * random.f32() {
+        if random.f32() < ramp(16.0, 5.0, from_water)
+            && site.shingle.at(foot.xz()) < 0.4 * random.f32()
+            && from_water > CLEAR_BANK
+        {
             let patches = site.noise.fractal(foot.xz(), 3.5, 2);
             let size = between(random, 0.25, 0.45) + 0.5 * ramp(0.0, 0.6, patches) + 0.02 * from_water;
             let colour = Vec3::new(0.125, 0.16, 0.035).lerp(Vec3::new(0.055, 0.105, 0.025), ramp(-0.4, 0.4, patches));

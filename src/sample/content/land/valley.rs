@@ -96,6 +96,8 @@ impl Valley {
     fn strew(&self, site: &Site, density: f32, random: &mut Rng) -> Mesh {
         const MOST: usize = 4000;
         const SPACING: f32 = 0.55;
+        /// None lies where a river is steeper than this.
+        const CLIFF: f32 = 0.4;
         let mut places = match self.shores.coarseness() > 1.0 {
             true => self.along_the_shores(site, SPACING, density, random),
             false => site.scattered(SPACING, density, random),
@@ -108,6 +110,7 @@ impl Valley {
             let heaped = ramp(-0.3, 0.4, site.noise.fractal(place.xz(), 7.0, 2));
             let ashore = ramp(-1.6, -0.2, distance);
             let size = match random.f32() {
+                _ if fall > CLIFF => return None,
                 chance if chance < 0.002 + 0.04 * steep + 0.035 * ashore * heaped => {
                     0.42 + 0.7 * random.f32().powi(3) + 0.25 * steep * (1.0 - ashore)
                 }
@@ -182,8 +185,11 @@ impl Land {
             if distance - widening > 8.0 {
                 return 0.0;
             }
+            // Stones do not lie on a cliff, and so little shingle leaves bare rock.
+            const BARE: f32 = 0.19;
+            let most = BARE.lerp(2.0, ramp(1.3, 0.8, ground.slope(place).length()));
             let is_bed = ramp(0.12, -0.1, ground.at(place) - level);
-            ramp(3.6, 1.6, distance - widening + 3.0 * noise.fractal(place, 9.0, 2)) * (1.0 + is_bed)
+            most.min(ramp(3.6, 1.6, distance - widening + 3.0 * noise.fractal(place, 9.0, 2)) * (1.0 + is_bed))
         });
         let detail = is_coarse.then(|| bed(valley.clone(), HashMap::new()));
         let (rockiness, noise) = (Grid::from_fn(2, 1.0, |_| 0.0), Noise::new(terrain.seed));
