@@ -32,7 +32,7 @@ parameters! {
         caustics: f32 = 1.0, "", 0.0..=2.0;
         /// Texels along a side of the caustics' map, at `high`.
         caustics_resolution: u32 = 384, "texels", 32.0..=2048.0;
-        /// How much spray and how many bubbles gales, surf and rocks make; 0 for none. At `low`, also set `budget.spray`.
+        /// How much spray and how many bubbles gales, surf, rocks and falls make; 0 for none. At `low`, also set `budget.spray`.
         spray: f32 = 1.0, "", 0.0..=10.0;
         /// How much the swash darkens the ground that it wets; 0 for a host that does so itself.
         wet_ground: f32 = 0.4, "", 0.0..=1.0;

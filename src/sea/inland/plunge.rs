@@ -58,8 +58,7 @@ impl FlowMap {
             let (at, sample) = (fall.locate(self.min + place.as_dvec2() * self.spacing), &mut self.samples[index]);
             let from_foot = at - Vec2::new(landing, at.y.clamp(0.0, fall.width));
             if (-banks..landing).contains(&at.x) && from_foot.y.abs() < banks {
-                let on_the_face = (lip - shown - sample.x)
-                    .min(METRES_A_HEIGHT * (sample.x - pool - OVER_THE_POOL));
+                let on_the_face = (lip - shown - sample.x).min(METRES_A_HEIGHT * (sample.x - pool - OVER_THE_POOL));
                 self.dryness[index] = self.dryness[index].max(on_the_face.min(DRYNESS));
                 // Its foam gives way to the sheet's, so that it ends unseen.
                 if sample.x > pool + 2.0 * OVER_THE_POOL {

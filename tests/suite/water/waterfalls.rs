@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use tidewater::{
     effects::water::{Freshwater, River, WaterFrame},
+    sample::device::Host,
     sea::{Bend, Course, Current, Flow, FlowMap},
 };
 
@@ -24,6 +25,13 @@ fn river(heading: Vec2, height: impl Fn(f32) -> f32) -> FlowMap {
         (heading.perp_dot(point).abs() < 0.5 * WIDTH).then_some(flow)
     };
     FlowMap::new(UVec2::splat(161), DVec2::splat(-16.0), 0.2, &Vec::from_iter((0..161 * 161).map(flow))).unwrap()
+}
+
+fn draw(host: &mut Host, rig: &mut Rig, rivers: &[River], shot: &Shot, scenery: Scenery<'_>) -> Vec<Vec4> {
+    let drawn = rig.draw_with(host, shot, scenery, |recorder, water, settings, frame| {
+        water.record(recorder, settings, &WaterFrame { draws_sea: false, rivers, ..frame })
+    });
+    drawn.unwrap()
 }
 
 fn cliff(along: f32) -> f32 {
@@ -73,12 +81,10 @@ fn the_sheet_comes_out_of_a_wall_where_its_parabola_does_and_moves() {
     let wall: Scenery<'_> = &|start, _| Some((start.x - f64::from(WALL), Vec3::ZERO));
     let [first, later] = with_host(|host| {
         let mut rig = Rig::new(host, &wind(3.0));
+        rig.settings.spray = 0.0;
         [0.0, 0.3].map(|time| {
             rig.simulate(host, time);
-            let drawn = rig.draw_with(host, &shot, wall, |recorder, water, settings, frame| {
-                water.record(recorder, settings, &WaterFrame { draws_sea: false, rivers: &rivers, ..frame })
-            });
-            drawn.unwrap()
+            draw(host, &mut rig, &rivers, &shot, wall)
         })
     });
     let whiteness = |fallen: [f32; 2], beside: [f32; 2]| {
@@ -95,4 +101,20 @@ fn the_sheet_comes_out_of_a_wall_where_its_parabola_does_and_moves() {
     let sheet = whiteness([1.6 * emerges, 7.0], [0.0, 2.5]);
     assert!((0.3..0.95).contains(&sheet), "{sheet}");
     assert!(difference(&first, &later) > 0.02);
+}
+
+#[test]
+fn mist_hangs_over_the_pool_beside_the_sheet() {
+    let rivers = [River { map: Arc::new(river(Vec2::X, cliff)), water: Freshwater::default() }];
+    // Across the river, downstream of where the fall lands, and over the water.
+    let shot = Shot::perspective([32, 32], DVec3::new(4.5, 1.2, 20.0), Vec3::NEG_Z, 4.0);
+    let wall: Scenery<'_> = &|_, _| Some((40.0, Vec3::ZERO));
+    let [clear, misty] = with_host(|host| {
+        let mut rig = Rig::new(host, &wind(0.5));
+        [0.0, 1.0].map(|spray| {
+            rig.settings.spray = spray;
+            mean(draw(host, &mut rig, &rivers, &shot, wall).iter().map(|colour| colour.y))
+        })
+    });
+    assert!(clear == 0.0 && misty > 0.05, "{clear} and {misty}");
 }

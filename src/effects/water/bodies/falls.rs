@@ -33,7 +33,7 @@ impl SeenFall {
 
 /// From the nearest.
 #[derive(Default)]
-pub(in super::super) struct SeenFalls {
+pub struct SeenFalls {
     falls: [SeenFall; Waterfall::MOST],
     count: usize,
 }
@@ -60,6 +60,10 @@ impl SeenFalls {
                 self.falls[place] = seen;
             }
         }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Waterfall> {
+        self.falls[..self.count].iter().map(|seen| &seen.fall)
     }
 
     /// As `shaders/include/bindings/waterfalls.glsl` reads them, from the furthest.

@@ -78,7 +78,7 @@ impl SprayEmitter {
     }
 }
 
-pub(in super::super) fn check(emitters: &[SprayEmitter]) -> Result<()> {
+pub fn check(emitters: &[SprayEmitter]) -> Result<()> {
     if emitters.len() > SprayEmitter::MOST {
         let problem = format!("there are {}, but a frame takes {}", emitters.len(), SprayEmitter::MOST);
         return Err(Error::misuse("spray_emitters", problem));
@@ -178,13 +178,14 @@ impl Batch {
     }
 }
 
-/// Adds the batches of the frame's emitters that may show.
-pub(super) fn list(setup: &Setup<'_>, batches: &mut Vec<Batch>) {
+/// Adds the batches of the frame's emitters that may show, and of the water's `own`.
+pub(super) fn list(setup: &Setup<'_>, own: impl Iterator<Item = SprayEmitter>, batches: &mut Vec<Batch>) {
     // All the emitters together cover the screen this many times at most.
     const OVERDRAW: f32 = 8.0;
-    let active = setup.frame.spray_emitters.iter().enumerate().filter(|(_, emitter)| emitter.is_active(setup.time));
+    let all = setup.frame.spray_emitters.iter().copied().chain(own);
+    let active = all.enumerate().filter(|(_, emitter)| emitter.is_active(setup.time));
     batches
-        .extend(active.map(|(index, emitter)| Batch::of(emitter, index, setup)).filter(|batch| batch.may_show(setup)));
+        .extend(active.map(|(index, emitter)| Batch::of(&emitter, index, setup)).filter(|batch| batch.may_show(setup)));
     let (puffs, screens) = batches
         .iter()
         .map(|batch| batch.worthwhile(setup))

@@ -1,6 +1,7 @@
 //! Spray, mist and bubbles. Puffs become splats on the screen, which are listed by tile for shading to lay over a pixel.
 
 mod emitters;
+mod falls;
 mod sea;
 
 use ash::vk;
@@ -153,7 +154,7 @@ impl Spray {
         self.batches.clear();
         self.blocks.clear();
         if setup.frame.show == WaterShow::Final && setup.budget.spray > 0.0 {
-            emitters::list(setup, &mut self.batches);
+            emitters::list(setup, falls::emitters(setup), &mut self.batches);
             sea::list(setup, MOST_GROUPS - emitters::groups(&self.batches), &mut self.blocks);
         }
         !self.batches.is_empty() || !self.blocks.is_empty()
