@@ -28,6 +28,7 @@ fn at(step: u32) -> Frame {
 #[test]
 fn overlapped_waves_and_a_restart_draw_what_a_new_renderer_does() {
     let mut host = Host::new(&HostOptions { second_queue: true, ..crate::harness::validated() }).unwrap();
+    host.gpu().compile_on_demand();
     let stirred = ["ripples.enabled=true", "buoy.enabled=true", "buoy.position=0,-20"];
     let (calm, windy) =
         (cheap(&stirred), cheap(&[&stirred[..], &["sea.wind_speed=14", "sky.sun_azimuth=200"]].concat()));

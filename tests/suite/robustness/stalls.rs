@@ -186,49 +186,47 @@ impl Renderer {
     }
 }
 
-fn with_level(test: impl Fn(&mut Watched<'_>, &Level, Renderer)) {
+/// The two checks share a device, since compiling every kernel takes far longer than either.
+#[test]
+fn no_path_stalls_after_a_views_first_frame() {
     with_host(|host| {
         with_watched(host, |device| {
             let level = device.frame(Level::load).unwrap();
             for path in [WaterPath::Compute, WaterPath::Deferred, WaterPath::Mesh] {
-                let renderer = device.frame(|recorder| Renderer::new(recorder, &level, path)).unwrap();
-                test(device, &level, renderer);
+                for check in [changes_make_no_pipeline_and_no_allocation, another_threads_pipelines_serve_two_views] {
+                    let renderer = device.frame(|recorder| Renderer::new(recorder, &level, path)).unwrap();
+                    check(device, &level, renderer);
+                }
             }
         });
     });
 }
 
-#[test]
-fn a_game_s_worth_of_changes_makes_no_pipeline_and_no_allocation() {
-    with_level(|device, level, mut renderer| {
-        let (mut frame, mut settings) = level.first_frame();
-        let (made, allocated) = renderer.cost(device, &frame, &settings);
-        assert!(made > 20 && allocated > 20, "the first frame's work was not seen");
-        let shadows = [SunShadow { depth: level.image(2), clip_from_world: level.ocean.shadow_from_world }];
-        frame.light.shadows = &shadows;
-        for (name, change) in CHANGES {
-            change(level, &mut frame, &mut settings);
-            assert_eq!(renderer.cost(device, &frame, &settings), (0, 0), "{name}, in {:?}", renderer.path);
-        }
-    });
+fn changes_make_no_pipeline_and_no_allocation(device: &mut Watched<'_>, level: &Level, mut renderer: Renderer) {
+    let (mut frame, mut settings) = level.first_frame();
+    let (made, allocated) = renderer.cost(device, &frame, &settings);
+    assert!(made > 20 && allocated > 20, "the first frame's work was not seen");
+    let shadows = [SunShadow { depth: level.image(2), clip_from_world: level.ocean.shadow_from_world }];
+    frame.light.shadows = &shadows;
+    for (name, change) in CHANGES {
+        change(level, &mut frame, &mut settings);
+        assert_eq!(renderer.cost(device, &frame, &settings), (0, 0), "{name}, in {:?}", renderer.path);
+    }
 }
 
-#[test]
-fn pipelines_from_another_thread_serve_two_views_that_take_turns_with_no_allocation() {
-    with_level(|device, level, mut renderer| {
-        let (gpu, desc) = (device.gpu.clone(), PipelineDesc { path: renderer.path, ..Default::default() });
-        let pipelines = thread::spawn(move || WaterPipelines::new(&gpu, &desc)).join().unwrap().unwrap();
-        renderer.water.use_pipelines(&pipelines).unwrap();
-        let compiling = device.gpu.compile_time();
+fn another_threads_pipelines_serve_two_views(device: &mut Watched<'_>, level: &Level, mut renderer: Renderer) {
+    let (gpu, desc) = (device.gpu.clone(), PipelineDesc { path: renderer.path, ..Default::default() });
+    let pipelines = thread::spawn(move || WaterPipelines::new(&gpu, &desc)).join().unwrap().unwrap();
+    renderer.water.use_pipelines(&pipelines).unwrap();
+    let compiling = device.gpu.compile_time();
 
-        let (frame, settings) = level.first_frame();
-        let inset = WaterFrame { view: View { viewport: frame.view.viewport.width(16.0), ..frame.view }, ..frame };
-        let views = [
-            (frame, settings.clone()),
-            (inset, WaterSettings { grid_resolution: 160, caustics_resolution: 64, ..settings }),
-        ];
-        let costs = [0, 1, 0, 1].map(|view| renderer.cost(device, &views[view].0, &views[view].1));
-        assert!(costs[1].0 > 0 && costs[2..] == [(0, 0); 2], "{costs:?}, in {:?}", renderer.path);
-        assert_eq!(device.gpu.compile_time(), compiling);
-    });
+    let (frame, settings) = level.first_frame();
+    let inset = WaterFrame { view: View { viewport: frame.view.viewport.width(16.0), ..frame.view }, ..frame };
+    let views = [
+        (frame, settings.clone()),
+        (inset, WaterSettings { grid_resolution: 160, caustics_resolution: 64, ..settings }),
+    ];
+    let costs = [0, 1, 0, 1].map(|view| renderer.cost(device, &views[view].0, &views[view].1));
+    assert!(costs[1].0 > 0 && costs[2..] == [(0, 0); 2], "{costs:?}, in {:?}", renderer.path);
+    assert_eq!(device.gpu.compile_time(), compiling);
 }

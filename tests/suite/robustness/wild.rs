@@ -125,23 +125,30 @@ fn assert_finite(
     }
 }
 
-#[test]
-fn only_a_pixel_that_came_in_spoilt_goes_out_spoilt() {
+/// It compiles only the kernels that are drawn with. The tests of stalls and the soak compile them all.
+fn with_device(test: impl FnOnce(&mut Watched<'_>)) {
     with_host(|host| {
         with_watched(host, |device| {
-            let mut game = Game::new(UVec2::new(17, 13));
-            for (case, spoilt) in [("NaN", f32::NAN), ("infinity", f32::INFINITY), ("-infinity", f32::NEG_INFINITY)] {
-                for (colour, depth) in [(Vec4::splat(spoilt), 0.004), (Vec4::ONE, spoilt)] {
-                    game.screen = None;
-                    game.scenery =
-                        Box::new(move |pixel| if pixel == 160 { (colour, depth) } else { (Vec4::ONE, 0.004) });
-                    game.time += 0.1;
-                    assert_finite(device, &mut game, &SCENES, case, Some(160));
-                }
-            }
-            (game.size, game.view) = (UVec2::ONE, camera(UVec2::ONE, 0.0));
-            assert_finite(device, &mut game, &SCENES, "one pixel", None);
+            device.gpu.compile_on_demand();
+            test(device);
         });
+    });
+}
+
+#[test]
+fn only_a_pixel_that_came_in_spoilt_goes_out_spoilt() {
+    with_device(|device| {
+        let mut game = Game::new(UVec2::new(17, 13));
+        for (case, spoilt) in [("NaN", f32::NAN), ("infinity", f32::INFINITY), ("-infinity", f32::NEG_INFINITY)] {
+            for (colour, depth) in [(Vec4::splat(spoilt), 0.004), (Vec4::ONE, spoilt)] {
+                game.screen = None;
+                game.scenery = Box::new(move |pixel| if pixel == 160 { (colour, depth) } else { (Vec4::ONE, 0.004) });
+                game.time += 0.1;
+                assert_finite(device, &mut game, &SCENES, case, Some(160));
+            }
+        }
+        (game.size, game.view) = (UVec2::ONE, camera(UVec2::ONE, 0.0));
+        assert_finite(device, &mut game, &SCENES, "one pixel", None);
     });
 }
 
@@ -149,20 +156,18 @@ fn only_a_pixel_that_came_in_spoilt_goes_out_spoilt() {
 #[ignore = "Mesa 22 compiles the water again for each view; run it on a GPU or under scripts/recent-lavapipe"]
 fn wild_values_give_finite_pixels() {
     let seeds = std::env::var("TIDEWATER_WILD_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
-    with_host(|host| {
-        with_watched(host, |device| {
-            let mut game = Game::new(UVec2::ONE);
-            for seed in 0..seeds {
-                make_wild(&mut game, &mut Rng::with_seed(seed));
-                game.screen = None;
-                game.scenery = Box::new(move |pixel| {
-                    let random = &mut Rng::with_seed(seed << 32 | u64::from(pixel));
-                    let colour = Vec3::splat([0.0, 0.5, 65_504.0][random.usize(..3)]).extend(1.0);
-                    (colour, [0.0, 1.0, random.f32(), random.f32().powi(9)][random.usize(..4)])
-                });
-                assert_finite(device, &mut game, &SCENES, &format!("seed {seed}"), None);
-            }
-        });
+    with_device(|device| {
+        let mut game = Game::new(UVec2::ONE);
+        for seed in 0..seeds {
+            make_wild(&mut game, &mut Rng::with_seed(seed));
+            game.screen = None;
+            game.scenery = Box::new(move |pixel| {
+                let random = &mut Rng::with_seed(seed << 32 | u64::from(pixel));
+                let colour = Vec3::splat([0.0, 0.5, 65_504.0][random.usize(..3)]).extend(1.0);
+                (colour, [0.0, 1.0, random.f32(), random.f32().powi(9)][random.usize(..4)])
+            });
+            assert_finite(device, &mut game, &SCENES, &format!("seed {seed}"), None);
+        }
     });
 }
 
@@ -190,22 +195,19 @@ fn what_no_picture_can_come_from_is_refused_by_name() {
         ("sun:", "ocean", |game| game.ocean.sun.irradiance.x = 1e30),
         ("velocity is NaN", "ocean", |game| game.ocean.sources.hulls[0].velocity.x = f32::NAN),
     ];
-    with_host(|host| {
-        with_watched(host, |device| {
-            let mut game = Game::new(UVec2::splat(9));
-            for (message, scene, mistake) in mistakes {
-                let Game { view, time, .. } = game;
-                let ocean::Ocean { shadow_from_world, dry, exposure, sun, .. } = game.ocean;
-                mistake(&mut game);
-                let (_, steps) = SCENES.into_iter().find(|(name, _)| *name == scene).unwrap();
-                let said = game.draw(device, steps).unwrap_err().to_string();
-                assert!(said.starts_with(message), "{said}");
-                let ocean = &mut game.ocean;
-                (ocean.shadow_from_world, ocean.dry, ocean.exposure, ocean.sun) =
-                    (shadow_from_world, dry, exposure, sun);
-                (game.view, game.time) = (view, time);
-            }
-        });
+    with_device(|device| {
+        let mut game = Game::new(UVec2::splat(9));
+        for (message, scene, mistake) in mistakes {
+            let Game { view, time, .. } = game;
+            let ocean::Ocean { shadow_from_world, dry, exposure, sun, .. } = game.ocean;
+            mistake(&mut game);
+            let (_, steps) = SCENES.into_iter().find(|(name, _)| *name == scene).unwrap();
+            let said = game.draw(device, steps).unwrap_err().to_string();
+            assert!(said.starts_with(message), "{said}");
+            let ocean = &mut game.ocean;
+            (ocean.shadow_from_world, ocean.dry, ocean.exposure, ocean.sun) = (shadow_from_world, dry, exposure, sun);
+            (game.view, game.time) = (view, time);
+        }
     });
 }
 

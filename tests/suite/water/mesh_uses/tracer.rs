@@ -82,10 +82,12 @@ impl Device {
                 pipeline_cache: vk::PipelineCache::null(),
                 frames_in_flight: 1,
                 debug_utils: false,
-            });
+            })
+            .unwrap();
+            gpu.compile_on_demand();
             let pool =
                 device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None);
-            Self { gpu: gpu.unwrap(), pool: pool.unwrap(), queue: device.get_device_queue(family, 0) }
+            Self { gpu, pool: pool.unwrap(), queue: device.get_device_queue(family, 0) }
         }
     }
 
