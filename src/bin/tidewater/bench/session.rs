@@ -31,6 +31,8 @@ use super::{
 
 /// Frames in a second of the scene's clock.
 const RATE: f64 = 60.0;
+/// Seconds of the scene's clock.
+const STRIDE: f64 = 0.5;
 /// The most pixels along a side of a scene's small picture, and its JPEG quality.
 const THUMBNAIL: (u32, u8) = (384, 75);
 
@@ -50,6 +52,8 @@ pub struct Session {
     own_camera: Camera,
     first: Frame,
     drawn: u32,
+    /// The time of the last frame.
+    shown: f64,
 }
 
 impl Session {
@@ -62,7 +66,15 @@ impl Session {
     ) -> Result<(Self, Start)> {
         let (scene, own_camera) = (point.scene.clone(), point.scene.camera.clone());
         let first = Frame { time: point.start, ..first };
-        let mut session = Self { renderer, overlaps: point.setup.sync.overlaps(), scene, own_camera, first, drawn: 0 };
+        let mut session = Self {
+            renderer,
+            overlaps: point.setup.sync.overlaps(),
+            scene,
+            own_camera,
+            first,
+            drawn: 0,
+            shown: first.time,
+        };
         let opening = session.lap(rig, 1, NOTHING)?;
         let (recording, Loading { mut parts, compile_time, cache_bytes }) = (opening.samples[0].recording, loading);
         parts.push(part("first frame, recording", recording));
@@ -114,7 +126,14 @@ impl Session {
     /// A lap of some frames of a shot. It is simulated up to them first, however far that is.
     pub fn excerpt(&mut self, rig: &mut Rig<'_>, frames: Range<u32>) -> Result<Lap> {
         rig.host.time_only(NOTHING);
-        self.renderer.advance(rig.host, &self.scene, self.time_of(frames.start) - 2.0 / RATE)?;
+        let (from, to) = (self.shown, self.time_of(frames.start) - 2.0 / RATE);
+        // A flow can take a software device minutes, so it goes in strides, between which the user can stop it.
+        let has_flow = self.scene.shallow_water.is_present();
+        for stride in 1..if has_flow { ((to - from) / STRIDE) as i32 } else { 0 } {
+            rig.carry_on()?;
+            self.renderer.advance(rig.host, &self.scene, from + f64::from(stride) * STRIDE)?;
+        }
+        self.renderer.advance(rig.host, &self.scene, to)?;
         self.play(rig, frames, EVERYTHING)
     }
 
@@ -169,7 +188,7 @@ impl Session {
 
     fn draw(&mut self, rig: &mut Rig<'_>, time: f64) -> Result<Sample> {
         rig.carry_on()?;
-        self.drawn += 1;
+        (self.drawn, self.shown) = (self.drawn + 1, time);
         let (frame, mut recording) = (Frame { time, ..self.first }, Duration::ZERO);
         let job = Job { renderer: &mut self.renderer, scene: &self.scene, frame, recording: &mut recording };
         match &mut rig.window {

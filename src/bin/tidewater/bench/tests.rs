@@ -181,6 +181,14 @@ fn a_machine_that_was_busy_or_slower_makes_a_comparison_inconclusive() {
 }
 
 #[test]
+fn a_run_that_was_slowed_beside_the_others_is_warned_of() {
+    let mut results = paced(0.25, IDLE);
+    results.runs.push(Run { setup: Setup::standard("storm"), ..paced(0.25, THROTTLED).runs.remove(0) });
+    let expected = "The device was busy with other work, or changed its speed: storm.";
+    assert_eq!(warnings::of(&results.conditions, &results.runs), [expected]);
+}
+
+#[test]
 fn a_regression_must_show_twice_and_never_be_contradicted() {
     let old = paced(0.25, IDLE);
     let (same, worse, busy) = ((0.25, IDLE), (0.3, IDLE), (0.4, SHARED));

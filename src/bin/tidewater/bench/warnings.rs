@@ -16,7 +16,12 @@ pub fn of(conditions: &Conditions, runs: &[Run]) -> Vec<String> {
     let mut warnings = Vec::new();
     warnings.extend(conditions.validate.then(|| "Validation was on, and slows these times.".into()));
     warnings.extend(conditions.debug_build.then(|| "This is not a release build, so CPU times are long.".into()));
-    let is_shared = |run: &Run| run.pace.is_some_and(|pace| pace.handicaps(&pace, conditions.software)[0].is_some());
+    // Work that shares a device evenly shows only beside a run that had it alone.
+    let best =
+        runs.iter().filter_map(|run| run.pace).min_by(|one, other| one.gpu.quick_ms.total_cmp(&other.gpu.quick_ms));
+    let is_shared = |run: &Run| {
+        run.pace.zip(best).is_some_and(|(pace, best)| pace.handicaps(&best, conditions.software)[0].is_some())
+    };
     let too_few = |run: &Run| run.frame_ms.legs.len() < FEWEST_LEGS;
     let checks: [(&str, Check<'_>); 5] = [
         ("Too few frames to tell the noise", &|run| too_few(run) && run.setup.preset.is_none()),
