@@ -76,6 +76,11 @@ struct Cell {
 impl Shallows {
     /// The water at (x, z), interpolated as it is drawn. There is none on dry ground, or outside the domain.
     pub fn at(&self, point: DVec2) -> Option<ShallowPoint> {
+        self.blend(point, |place, own| self.slope(place, own))
+    }
+
+    /// A cell's slope costs four times what the rest of it does, so the caller says how to find it.
+    fn blend(&self, point: DVec2, slope: impl Fn(IVec2, Cell) -> Vec2) -> Option<ShallowPoint> {
         let ([min, max], ShallowLayout { cell, level, time, .. }) = (self.bounds(), self.layout);
         if time.is_none() || !(point.cmpge(min) & point.cmple(max)).all() {
             return None;
@@ -85,7 +90,7 @@ impl Shallows {
             let own = self.cell(place)?;
             sum.height += f64::from(weight * own.height);
             sum.depth += weight * own.depth;
-            sum.slope += weight * self.slope(place, own);
+            sum.slope += weight * slope(place, own);
             sum.velocity += weight * own.velocity;
             sum.foam = (sum.foam + weight * own.foam).min(1.0);
         }
@@ -136,7 +141,7 @@ impl Shallows {
             })
         };
         let water = |point| {
-            let ShallowPoint { height, depth, velocity, foam, .. } = self.at(point)?;
+            let ShallowPoint { height, depth, velocity, foam, .. } = self.blend(point, |_, _| Vec2::ZERO)?;
             Some((Flow { height, velocity, foam }, depth * velocity.length()))
         };
         let steep = cells.filter(is_steep).map(|place| corner + (place.as_dvec2() + 0.5) * cell);
