@@ -72,7 +72,7 @@ float tw_nearness_of(TwScreenRay ray, vec2 premultiplied_range) {
 // No step has to land on the hit. Each only offers a range, and where the ray gets that far is worked out. What stands on
 // the water reaches twice as far along the path as its foot, if it is mirrored at all, so steps that double miss none of
 // it, and need no dither. The same rule tells a near miss, which a rough lobe still sees.
-float tw_search_screen(sampler2D image, TwReflectionAtlas atlas, TwScreenRay ray, float length, float least_share) {
+float tw_search_screen(sampler2D image, TwReflectionAtlas atlas, TwScreenRay ray, float length, float least_share, float tolerance) {
     const uint STEPS_AT_ONCE = 4;
     const int REFINEMENTS = 2;
     // The ray is behind what it got to this many steps ago, but passed under what it got to earlier.
@@ -111,7 +111,7 @@ float tw_search_screen(sampler2D image, TwReflectionAtlas atlas, TwScreenRay ray
     [[dont_unroll]] for (int i = 0; i < REFINEMENTS; i++) {
         float there = tw_nearness_of(ray, textureLod(image, uv + min(found, length) * rate, 0.0).xy), last = found;
         if (max(there, hit) > 0.0) found = there > 0.0 ? 1.0 / there : max(1.0 / hit, found);
-        if (abs(found - last) < 1.0) break;
+        if (abs(found - last) < tolerance) break;
     }
     return found;
 }
@@ -144,6 +144,8 @@ TwScreenReflection tw_ssr(sampler2D image, TwReflectionAtlas atlas, TwView view,
     const float RANGE = 1e5, TOWARDS_EYE = 0.8;
     // A step may be this share of the way up what it lands on, and a lobe reaches this many deviations under its middle.
     const float STEP_SHARE = 0.4, DEVIATIONS = 2.0;
+    // For each radian of spread, the blur hides an error of this share of the screen.
+    const float UNSEEN_ERROR = 0.3;
 
     vec4 rate = view.pixel_from_local * vec4(lobe.direction, 0.0);
     vec2 velocity = rate.xy - pixel * rate.w, size = vec2(view.size);
@@ -165,7 +167,7 @@ TwScreenReflection tw_ssr(sampler2D image, TwReflectionAtlas atlas, TwView view,
     TwScreenReflection seen = TW_NOT_ON_SCREEN;
     seen.unknown = rate.w > 0.0 ? 1.0 - tw_screen_trust(size, ray.start + whole * ray.heading, ray.heading, has_panorama) : 1.0;
     float lowest_share = 1.0 - DEVIATIONS * lobe.spread / (lobe.direction.y + abs(lobe.incoming.y));
-    float found = tw_search_screen(image, atlas, ray, length, STEP_SHARE * max(lowest_share, 0.0));
+    float found = tw_search_screen(image, atlas, ray, length, STEP_SHARE * max(lowest_share, 0.0), 1.0 + UNSEEN_ERROR * lobe.spread * size.y);
     vec2 point = ray.start + found * ray.heading;
     float trust = found > 0.0 ? tw_screen_trust(size, point, ray.heading, has_panorama) : 0.0;
     if (trust <= 0.0) return seen;
@@ -203,8 +205,10 @@ vec4 tw_panorama_reflection(sampler2D image, TwReflectionAtlas atlas, TwLobe lob
     float reach = tw_panorama_reach(image, atlas, lobe, vec3(lobe.direction.x, 1e-6, lobe.direction.z), TW_LAST_ATLAS_LEVEL);
     reach = tw_panorama_reach(image, atlas, lobe, offset + (reach > 0.0 ? reach : FAR) * lowest, TW_LAST_ATLAS_LEVEL);
     if (reach <= 0.0) return vec4(0.0);
-    float closer = tw_panorama_reach(image, atlas, lobe, offset + reach * lobe.direction, 1.0);
-    if (closer > 0.0) reach = closer;
+    if (lobe.spread < WIDEST) {
+        float closer = tw_panorama_reach(image, atlas, lobe, offset + reach * lobe.direction, 1.0);
+        if (closer > 0.0) reach = closer;
+    }
     vec3 towards = offset + reach * lobe.direction;
     vec2 place = tw_panorama_place(atlas.ahead, towards);
     float lower = tw_panorama_place(atlas.ahead, towards - vec3(0.0, lobe.spread * reach, 0.0)).y;

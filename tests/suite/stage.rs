@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use tidewater::{
     assets::{AlphaMode, Heightmap, Material, Mesh, Picture},
+    effects::metal::MetalPreset,
     gpu::Access,
     sample::{
         content::{
@@ -230,6 +231,34 @@ fn a_stage_follows_the_frames_size_and_draws_the_same_again() {
             }
             assert_eq!(studio.shoot(host, &camera, SIZE), first);
         }
+    });
+}
+
+#[test]
+fn chrome_mirrors_the_land_behind_the_eye_and_the_colour_of_the_water() {
+    let land = Land::new(&Terrain { resolution: 64, scatter: 0.0, ..Terrain::default() }, None, &[]).unwrap();
+    let (mut set, mut metal) = (Set { land: Some(land), ..Set::default() }, Buoy::default().metal);
+    (metal.preset, metal.roughness) = (MetalPreset::Chrome, 0.0);
+    let centre = Vec3::new(0.0, 3.0, 200.0);
+    // Upright, and facing the island.
+    let mirror = Mat4::from_translation(centre) * Mat4::from_rotation_x(-0.5 * PI);
+    set.add(square(4.0, Material::default()), mirror, Finish::Metal(metal));
+    with_host(|host| {
+        let mut studio = Studio::new(host, set);
+        let mut seen_from = |stage: fn(&mut Stage), height: f64| {
+            stage(&mut studio.stage);
+            let target = centre.as_dvec3();
+            let camera = Camera { position: target + DVec3::new(0.0, height, -2.0), target, ..Camera::default() };
+            studio.shoot(host, &camera, UVec2::ONE).0[0]
+        };
+        let (sky, land) = (seen_from(|_| (), -0.04), seen_from(|stage| stage.keeps_cubemap = true, -0.04));
+        assert!(sky.z > sky.x && land.z < 0.6 * sky.z, "{sky} and {land}");
+        let clear = seen_from(|_| (), 2.0);
+        let silt = |stage: &mut Stage| {
+            (stage.medium.scattering, stage.medium.absorption) = (Vec3::new(3.0, 2.2, 1.2), Vec3::new(1.5, 2.8, 5.0));
+        };
+        let muddy = seen_from(silt, 2.0);
+        assert!(clear.z > clear.x && muddy.x > muddy.z, "{clear} and {muddy}");
     });
 }
 

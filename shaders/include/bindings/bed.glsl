@@ -35,36 +35,49 @@ float tw_in_sight_until(TwPixel pixel, TwSurfaceSample here, TwScreenPath path, 
 void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, float guess, inout ivec2 place, inout TwScenePoint seen) {
     // No wall or slope makes the depths of two probes differ by this factor. They have met two things.
     const float APART = 2.5;
-    // The second probe has missed what the first saw, if it finds this many times that depth.
-    const float MISSED = 1.3;
+    // A probe has missed what the last saw if it finds this many times that depth, and has gone through a floor by the second.
+    const float MISSED = 1.3, THROUGH = 1.05;
+    // Between these variances, unseen waves scatter the rays as widely as a first probe errs, and that comes to be enough.
+    const vec2 SCATTERING = vec2(0.002, 0.006);
     TwView view = tw_water.view;
     TwScreenPath path = tw_sinking_path(view, vec2(pixel.place) + 0.5, here.position, direction);
-    float t = tw_path_at_depth(path, guess), aim = t, found = 0.0;
-    ivec2 first_place = tw_path_pixel(view, path, min(t, path.room));
-    float stored = texelFetch(tw_scene_depth, first_place, pixel.subsample.index).x;
-    TwScenePoint first = tw_scene_point(view, pixel.subsample, first_place, stored);
-    if (tw_is_beneath(first, here)) {
-        found = here.position.y - first.position.y;
+    float t = tw_path_at_depth(path, guess), aim = t;
+    ivec2 probed = tw_path_pixel(view, path, tw_folded(t, path.room));
+    float stored = texelFetch(tw_scene_depth, probed, pixel.subsample.index).x;
+    TwScenePoint met = tw_scene_point(view, pixel.subsample, probed, stored);
+    if (tw_is_beneath(met, here)) {
+        float found = here.position.y - met.position.y;
         // Something hangs far over the bed, and the ray slips under it. It stays in its place, or it would show nowhere.
         if (found > APART * guess) return;
+        place = probed;
+        seen = met;
+        // Nor may such a thing show again where the ray passes behind it.
+        bool is_behind = found * APART < guess;
+        float care = is_behind ? 1.0 : tw_sat((SCATTERING.y - here.variance) / (SCATTERING.y - SCATTERING.x));
+        if (care == 0.0) return;
+
         // The plane through both points is met exactly. Where there is none, the bed is taken to be level.
         float gap = tw_host_depth(pixel) - path.start.z, to_plane = t * gap / (gap - (stored - path.start.z - t * path.velocity.z));
         aim = tw_path_at_depth(path, found);
         if (t < path.room && tw_is_finite(to_plane) && to_plane * APART > aim && to_plane < APART * aim) aim = to_plane;
+        aim = mix(t, aim, care);
+        probed = tw_path_pixel(view, path, tw_folded(aim, path.room));
+        met = tw_scene_at(pixel, probed);
+        // What hangs nearer the bed moves with that.
+        bool is_missed = here.position.y - met.position.y > (aim < t && t < path.room ? MISSED : APART) * found;
+        if (is_missed && !is_behind) return;
     }
-    ivec2 second_place = tw_path_pixel(view, path, tw_folded(aim, path.room));
-    TwScenePoint second = tw_scene_at(pixel, second_place);
-    if (!tw_is_beneath(second, here)) {
-        second_place = tw_path_pixel(view, path, max(tw_folded(aim, tw_in_sight_until(pixel, here, path, min(aim, path.room))), 0.0));
-        second = tw_scene_at(pixel, second_place);
-    } else if (t < path.room && aim < t && found * APART > guess && here.position.y - second.position.y > MISSED * found) {
-        // Likewise, something that hangs near the bed moves with that.
-        second_place = first_place;
-        second = first;
+    bool is_hidden = !tw_is_beneath(met, here);
+    // A wall's plane runs on under the floor.
+    float to_floor = tw_path_at_depth(path, here.position.y - met.position.y);
+    if (is_hidden || aim > THROUGH * max(to_floor, t)) {
+        aim = is_hidden ? max(tw_folded(aim, tw_in_sight_until(pixel, here, path, min(aim, path.room))), 0.0) : tw_folded(to_floor, path.room);
+        probed = tw_path_pixel(view, path, aim);
+        met = tw_scene_at(pixel, probed);
+        if (!tw_is_beneath(met, here)) return;
     }
-    if (!tw_is_beneath(second, here)) return;
-    place = second_place;
-    seen = second;
+    place = probed;
+    seen = met;
 }
 
 TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {

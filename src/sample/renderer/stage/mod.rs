@@ -228,7 +228,8 @@ impl Stage {
         frame: &Frame,
         lighting: &Lighting,
     ) -> Result<()> {
-        if self.scenery.objects.is_empty() || !self.keeps_cubemap && self.cubemap.is_none() {
+        let is_bare = self.scenery.objects.is_empty() && self.scenery.ground.is_empty();
+        if is_bare || !self.keeps_cubemap && self.cubemap.is_none() {
             return Ok(());
         }
         let (side, now) =
