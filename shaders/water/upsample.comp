@@ -16,8 +16,17 @@ Block block_at(ivec2 block) {
 }
 
 // Of its water, or else of the scene behind it.
-float height_of(Block block) {
-    return tw_along(tw_ray(tw_water.view, vec2(block.place) + 0.5), block.hit.eye_depth).y;
+vec3 position_of(Block block) {
+    return tw_along(tw_ray(tw_water.view, vec2(block.place) + 0.5), block.hit.eye_depth);
+}
+
+// Water that runs downhill may be thinner than it falls in a pixel. Other water is taken as level.
+vec2 slope_of(Block block) {
+    vec2 point = position_of(block).xz;
+    if (tw_is_river(block.hit.body)) return tw_river_at(block.hit.body, point).slope;
+    TwBody body = tw_plain_sea(0.0);
+    if (block.hit.body == 0u) tw_add_shallows(tw_shallow_maps, tw_water.surface.shallow_water, tw_water.surface.sea, point, body);
+    return body.flow.slope;
 }
 
 // How far a pixel's water may lie from that of the next block, along its ray.
@@ -26,10 +35,11 @@ float leeway(float eye_depth) {
     return OF_THE_DISTANCE * abs(eye_depth) + PARALLEL_PIXELS * tw_pixel_width(tw_water.view, 0.0);
 }
 
-// Where a ray meets the level of a block's water.
-float eye_depth_at_level(TwRay ray, Block block) {
-    float rise = ray.direction.y, eye_depth = block.hit.eye_depth;
-    float further = abs(rise) > 1e-9 ? (height_of(block) - tw_along(ray, eye_depth).y) / rise : 0.0;
+// Where a ray meets the plane of a block's water.
+float eye_depth_in_plane(TwRay ray, Block block) {
+    vec3 up = vec3(-slope_of(block), 1.0).xzy;
+    float rise = dot(ray.direction, up), eye_depth = block.hit.eye_depth;
+    float further = abs(rise) > 1e-9 ? dot(position_of(block) - tw_along(ray, eye_depth), up) / rise : 0.0;
     return eye_depth + clamp(further, -leeway(eye_depth), leeway(eye_depth));
 }
 
@@ -39,7 +49,7 @@ Block with_water_beside(Block own, ivec2 block, ivec2 across) {
     Block best = own;
     [[unroll]] for (int i = 3; i > 0; i--) {
         Block beside = block_at(ivec2((i & 1) == 0 ? block.x : across.x, i < 2 ? block.y : across.y));
-        bool is_hidden = height_of(own) >= height_of(beside) && own.hit.eye_depth < beside.hit.eye_depth + 2.0 * leeway(beside.hit.eye_depth);
+        bool is_hidden = position_of(own).y >= position_of(beside).y && own.hit.eye_depth < beside.hit.eye_depth + 2.0 * leeway(beside.hit.eye_depth);
         if (beside.hit.found && !beside.hit.from_below && is_hidden) best = beside;
     }
     return best;
@@ -58,8 +68,8 @@ void main() {
     }
 
     TwHit hit = nearest.hit;
-    float eye_depth = eye_depth_at_level(pixel.ray, nearest);
-    hit.found = hit.found && eye_depth < pixel.behind.eye_depth;
+    float eye_depth = hit.found ? eye_depth_in_plane(pixel.ray, nearest) : TW_NOTHING;
+    hit.found = eye_depth < pixel.behind.eye_depth;
     hit.eye_depth = hit.found ? max(eye_depth, pixel.near) : pixel.behind.eye_depth;
     hit.clearance *= tw_meniscus_width(tw_water.view, pixel.near);
     write_picture(pixel, hit, tw_body(pixel, hit), hit.found ? water.rgb / water.a : vec3(0.0));

@@ -6,7 +6,7 @@ mod load;
 mod tests;
 mod wetted;
 
-use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
+use glam::{DVec3, Mat3, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 pub use hull::Hull;
 
 use self::{load::Coefficients, wetted::Corner};
@@ -131,26 +131,33 @@ impl Buoyancy {
     /// Finds the water at each of the hull's vertices.
     fn sound(&self, surface: &Surface<'_>, hull: &mut Hull, body: &Body, level_from_hull: Mat3) {
         let centre = self.up.level_from_world() * body.position + (level_from_hull * body.centre_of_mass).as_dvec3();
-        let (velocity, spin) = (self.up.level(body.velocity), self.up.level(body.angular_velocity));
+        let [velocity, spin] = [body.velocity, body.angular_velocity].map(|vector| Vec3A::from(self.up.level(vector)));
         let wavenumber = surface.mean_wavenumber();
         let Hull { vertices, points, corners, size, .. } = hull;
         for ((&vertex, point), corner) in vertices.iter().zip(&mut *points).zip(&mut *corners) {
-            let (arm, depth) = (level_from_hull * (vertex - body.centre_of_mass), -size.max_element());
+            let (arm, depth) =
+                (Mat3A::from(level_from_hull) * Vec3A::from(vertex - body.centre_of_mass), -size.max_element());
             *point = centre.xz() + arm.xz().as_dvec2();
             // As it stays where there is no water.
             *corner = Corner::new(arm, depth, velocity + spin.cross(arm), depth);
         }
         // Of waters that lie over one another, the whole hull is in one.
-        surface.find_each(points, centre.y, Wanted::Velocity, |number, water| {
-            let Some(water) = water else { return };
-            let (arm, own_velocity) =
-                (corners[number].arm_and_depth.truncate(), corners[number].slip_and_head.truncate());
-            let depth = (water.height() - (centre.y + f64::from(arm.y))) as f32;
-            // The waves' pressure and flow both die away with depth. The clamp keeps the pressure positive.
-            let left = if depth > 0.0 { (-wavenumber * depth).exp() } else { 1.0 };
-            let rise = water.rise.clamp(-0.5 / wavenumber, 0.5 / wavenumber);
-            let slip = own_velocity - water.current - left * water.orbit;
-            corners[number] = Corner::new(arm, depth, slip, depth - (1.0 - left) * rise);
-        });
+        surface.find_each(
+            points,
+            centre.y,
+            Wanted::Velocity,
+            #[inline(always)]
+            |number, water| {
+                let Some(water) = water else { return };
+                let (arm, own_velocity) =
+                    (Vec3A::from_vec4(corners[number].arm_and_depth), Vec3A::from_vec4(corners[number].slip_and_head));
+                let depth = (water.height() - (centre.y + f64::from(arm.y))) as f32;
+                // The waves' pressure and flow both die away with depth. The clamp keeps the pressure positive.
+                let left = if depth > 0.0 { (-wavenumber * depth).exp() } else { 1.0 };
+                let rise = water.rise.clamp(-0.5 / wavenumber, 0.5 / wavenumber);
+                let slip = own_velocity - Vec3A::from(water.current + left * water.orbit);
+                corners[number] = Corner::new(arm, depth, slip, depth - (1.0 - left) * rise);
+            },
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! The part of a hull that is under water.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3A, Vec4};
 
 /// A point of a hull and the water there, with Y up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,8 +13,8 @@ pub(super) struct Corner {
 
 impl Corner {
     #[inline]
-    pub(super) fn new(arm: Vec3, depth: f32, slip: Vec3, head: f32) -> Self {
-        Self { arm_and_depth: arm.extend(depth), slip_and_head: slip.extend(head) }
+    pub(super) fn new(arm: Vec3A, depth: f32, slip: Vec3A, head: f32) -> Self {
+        Self { arm_and_depth: Vec4::from((arm, depth)), slip_and_head: Vec4::from((slip, head)) }
     }
 
     #[inline]
@@ -39,6 +39,11 @@ pub(super) fn cut<'a>(triangles: &[[u32; 3]], corners: &[Corner], room: &'a mut 
     let mut total = 0;
     for &[a, b, c] in triangles {
         let (a, b, c) = (&corners[a as usize], &corners[b as usize], &corners[c as usize]);
+        let wet_corners = [a, b, c].into_iter().filter(|corner| corner.depth() > 0.0).count();
+        if wet_corners == 0 || wet_corners == 3 {
+            (room[total], total) = ([*a, *b, *c], total + wet_corners / 3);
+            continue;
+        }
         let (mut wet, mut count) = ([*a; 4], 0);
         for (from, to) in [(a, b), (b, c), (c, a)] {
             if from.depth() > 0.0 {

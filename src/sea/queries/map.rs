@@ -247,12 +247,15 @@ impl Transform {
             }
         }
         self.fourier.inverse::<L, SIZE>(cast_slice_mut(texels));
-        for (number, home) in rows[first..first + 2 * pairs].iter().enumerate() {
-            let mut row = self.spare_rows.pop().expect("there is one for each row");
+        let kept = self.spare_rows.len() - 2 * pairs;
+        for (number, row) in self.spare_rows[kept..].iter_mut().enumerate() {
             for (texel, all) in row.iter_mut().zip(texels.chunks_exact(2 * pairs)) {
                 *texel = all[number % 2 * pairs + number / 2];
             }
             row[SIZE] = row[0];
+        }
+        // Only now, since each of these waits for all the stores before it.
+        for (home, row) in rows[first..].iter().zip(self.spare_rows.drain(kept..)) {
             home.get_or_init(|| row);
         }
     }

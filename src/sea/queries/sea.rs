@@ -74,7 +74,7 @@ impl<'a> SeaSurface<'a> {
             room: [Taps::default(); _],
         };
         for (start, points) in (0..).step_by(BATCH).zip(points.chunks(BATCH)) {
-            self.survey(points, &mut batch);
+            self.survey(points, wanted, &mut batch);
             for (number, site) in batch.sites[..points.len()].iter().enumerate() {
                 let breakers = batch.breakers[number / 4].as_ref().filter(|_| wanted > Wanted::Height);
                 let mut sum = Sample { level: self.level, rise: site.surf_rise(1.0), ..Sample::default() };
@@ -87,10 +87,11 @@ impl<'a> SeaSurface<'a> {
         }
     }
 
-    fn survey(&self, points: &[DVec2], Batch { sites, breakers, spots, room }: &mut Batch) {
+    fn survey(&self, points: &[DVec2], wanted: Wanted, Batch { sites, breakers, spots, room }: &mut Batch) {
         with_widest!(L => {
             self.place::<L>(points, sites, breakers);
-            self.search::<L, BATCH>((sites, points.len()), spots, room);
+            let is_in_surf = breakers[..points.len().div_ceil(4)].iter().any(Option::is_some);
+            self.search::<L, BATCH>((sites, points.len()), fields(wanted, is_in_surf), spots, room);
         });
     }
 
@@ -107,7 +108,13 @@ impl<'a> SeaSurface<'a> {
                 self.place_one(turn.point, &mut site, &mut [None]);
             }
             site[0].weights = turn.weight * weights;
-            self.search::<f32, 1>((&mut site, 1), &mut array::from_fn(Spots::new), &mut [Taps::default(); PATCHES]);
+            let fields = fields(wanted, breaker[0].is_some());
+            self.search::<f32, 1>(
+                (&mut site, 1),
+                fields,
+                &mut array::from_fn(Spots::new),
+                &mut [Taps::default(); PATCHES],
+            );
             self.add_waves(&site[0], turn.rotation, breaker[0].is_some(), wanted, &mut sum);
         }
         if let [Some(breaker)] = &breaker {
@@ -125,13 +132,14 @@ impl<'a> SeaSurface<'a> {
     /// One pattern of them, which a zone may have turned.
     #[inline(always)]
     fn add_waves(&self, site: &Site, rotation: Vec2, is_in_surf: bool, wanted: Wanted, sum: &mut Sample) {
-        sum.rise += site.moved.y;
-        sum.sway += rotation.rotate(site.moved.xz());
+        let moved = site.field(Field::Displacement);
+        sum.rise += moved.y;
+        sum.sway += rotation.rotate(moved.xz());
         if wanted >= Wanted::Velocity {
             let velocity = self.velocity(site);
             sum.orbit += rotation.rotate(velocity.xz()).extend(velocity.y).xzy();
         }
-        if wanted >= Wanted::Normal || wanted == Wanted::Velocity && is_in_surf {
+        if fields(wanted, is_in_surf).contains(&Field::Slope) {
             sum.slope += rotation.rotate(self.slope(site));
         }
         if wanted >= Wanted::Foam {
@@ -182,9 +190,9 @@ impl<'a> SeaSurface<'a> {
     }
 
     fn slope(&self, site: &Site) -> Vec2 {
-        let slopes = site.sum(self.queries.maps(Field::Slope, self.sea, self.time));
+        let slopes = site.field(Field::Slope);
         // The Jacobian of the horizontal displacement is held as xx, zz and xz.
-        let (mut gradient, mut stretch) = (slopes.xy(), (1.0 + slopes.zw()).extend(site.moved.w));
+        let (mut gradient, mut stretch) = (slopes.xy(), (1.0 + slopes.zw()).extend(site.field(Field::Displacement).w));
         for train in self.trains.iter().map_while(Option::as_ref) {
             let (vector, horizontal, phase) = site.gerstner(train);
             gradient -= train.amplitude * phase.y * vector;
@@ -194,8 +202,9 @@ impl<'a> SeaSurface<'a> {
         (stretch.yx() * gradient - stretch.z * gradient.yx()) / determinant
     }
 
+    #[inline]
     fn velocity(&self, site: &Site) -> Vec3 {
-        let mut velocity = site.sum(self.queries.maps(Field::Velocity, self.sea, self.time)).xyz();
+        let mut velocity = site.field(Field::Velocity).xyz();
         for train in self.trains.iter().map_while(Option::as_ref) {
             let (_, horizontal, phase) = site.gerstner(train);
             velocity += train.frequency as f32 * (phase.x * horizontal).extend(train.amplitude * phase.y).xzy();
@@ -232,11 +241,12 @@ impl<'a> SeaSurface<'a> {
     }
 
     /// Undoes the horizontal displacement of the first `count` sites by the same steps as `tw_sea_over`, or by fewer if
-    /// that is enough.
+    /// that is enough. The last step reads all the `fields`.
     #[inline(always)]
     fn search<L: Lanes, const SITES: usize>(
         &self,
         (sites, count): (&mut [Site; SITES], usize),
+        fields: &[Field],
         spots: &mut [Spots<SITES>; 3],
         room: &mut [Taps],
     ) {
@@ -245,22 +255,35 @@ impl<'a> SeaSurface<'a> {
         for spots in &mut spots[..maps.len()] {
             spots.list(&sites[..count]);
         }
-        sites[..count].iter_mut().for_each(|site| site.moved = Vec4::ZERO);
+        sites[..count].iter_mut().for_each(|site| site.found = [Vec4::ZERO; 3]);
         if self.is_gentle {
             spots[0].add_nearest(&maps[0], sites);
         }
-        for &cascades in &steps[if self.is_gentle { 2 } else { 0 }..] {
+        for (step, &cascades) in steps.iter().enumerate().skip(if self.is_gentle { 2 } else { 0 }) {
             sites[..count].iter_mut().for_each(Site::step_back);
-            for (spots, map) in spots.iter().zip(&maps[..cascades]) {
-                spots.add::<L>(map, sites, room);
+            for (cascade, spots) in spots[..cascades].iter().enumerate() {
+                spots.aim::<L>(&maps[cascade], sites, room);
+                for &field in if step + 1 == steps.len() { fields } else { &[Field::Displacement] } {
+                    spots.add::<L>(field, &self.queries.maps(field, self.sea, self.time)[cascade], sites, room);
+                }
             }
             for train in self.trains.iter().map_while(Option::as_ref) {
                 for site in &mut sites[..count] {
                     let (_, horizontal, phase) = site.gerstner(train);
-                    site.moved +=
+                    site.found[Field::Displacement as usize] +=
                         Vec4::new(-phase.y * horizontal.x, phase.x * train.amplitude, -phase.y * horizontal.y, 0.0);
                 }
             }
         }
+    }
+}
+
+/// The maps that an answer needs. Surf carries water up the waves' slopes.
+#[inline(always)]
+fn fields(wanted: Wanted, is_in_surf: bool) -> &'static [Field] {
+    match wanted {
+        Wanted::Height => &[Field::Displacement],
+        Wanted::Velocity if !is_in_surf => &[Field::Displacement, Field::Velocity],
+        _ => &[Field::Displacement, Field::Velocity, Field::Slope],
     }
 }

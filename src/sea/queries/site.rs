@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::map::{Map, Taps};
+use super::map::{Field, Map, Taps};
 use crate::sea::{
     TILE_SIZES, Warp,
     lanes::{Lanes, MOST, Points},
@@ -27,8 +27,8 @@ pub(super) struct Site {
     pub weights: Vec4,
     /// How far the water that is over the point has come from its rest: x, z, 0, 0.
     horizontal: Vec4,
-    /// `Field::Displacement` there.
-    pub moved: Vec4,
+    /// The cascades' weighted sum there, for each [`Field`] that has been read.
+    pub found: [Vec4; 3],
     pub surf_height: f32,
 }
 
@@ -57,10 +57,16 @@ impl Site {
         }
     }
 
+    #[inline(always)]
+    pub fn field(&self, field: Field) -> Vec4 {
+        self.found[field as usize]
+    }
+
     /// Takes the water to have come as far as the last step found.
     #[inline(always)]
     pub fn step_back(&mut self) {
-        (self.horizontal, self.moved) = (self.moved.xzxz() * Vec4::new(1.0, 1.0, 0.0, 0.0), Vec4::ZERO);
+        self.horizontal = self.field(Field::Displacement).xzxz() * Vec4::new(1.0, 1.0, 0.0, 0.0);
+        self.found = [Vec4::ZERO; 3];
     }
 
     /// A point that is not finite has no height.
@@ -84,13 +90,6 @@ impl Site {
     pub fn read(&self, maps: &[Map], cascade: usize) -> Vec4 {
         let spots = if cascade == 0 { &self.patches[..self.patch_count] } else { &self.finer[cascade - 1..cascade] };
         spots.iter().fold(Vec4::ZERO, |sum, &spot| sum + maps[cascade].filtered(self.at_rest(spot, cascade)))
-    }
-
-    /// The cascades' weighted sum there.
-    #[inline(always)]
-    pub fn sum(&self, maps: &[Map]) -> Vec4 {
-        let sum = self.weights.xxxx() * self.read(maps, 0) + self.weights.yyyy() * self.read(maps, 1);
-        if maps.len() > 2 { sum + self.weights.zzzz() * self.read(maps, 2) } else { sum }
     }
 
     /// An authored wave's vector, its horizontal amplitude, and the weighted cosine and sine of its phase where the
@@ -154,13 +153,13 @@ impl<const SITES: usize> Spots<SITES> {
     #[inline(always)]
     pub fn add_nearest(&self, map: &Map, sites: &mut [Site; SITES]) {
         for (&spot, &owner) in self.spots.as_flattened()[..self.count].iter().zip(self.owners.as_flattened()) {
-            sites[usize::from(owner) % SITES].moved += map.nearest(spot);
+            sites[usize::from(owner) % SITES].found[Field::Displacement as usize] += map.nearest(spot);
         }
     }
 
-    /// Adds the map where their water rests. `room` has a place for each `L::COUNT` spots.
+    /// Finds the texels where their water rests, in any field's map. `room` has a place for each `L::COUNT` spots.
     #[inline(always)]
-    pub fn add<L: Lanes>(&self, map: &Map, sites: &mut [Site; SITES], room: &mut [Taps]) {
+    pub fn aim<L: Lanes>(&self, map: &Map, sites: &[Site; SITES], room: &mut [Taps]) {
         let (spots, owners) = (self.spots.as_flattened(), self.owners.as_flattened());
         let room = &mut room[..self.count.div_ceil(L::COUNT)];
         for (taps, (spots, owners)) in
@@ -172,9 +171,14 @@ impl<const SITES: usize> Spots<SITES> {
             }
             *taps = map.taps::<L>(&at_rest);
         }
-        for (taps, owners) in room.iter().zip(owners[..self.count].chunks(L::COUNT)) {
+    }
+
+    /// Adds those texels of one field to what the sites have found.
+    #[inline(always)]
+    pub fn add<L: Lanes>(&self, field: Field, map: &Map, sites: &mut [Site; SITES], room: &[Taps]) {
+        for (taps, owners) in room.iter().zip(self.owners.as_flattened()[..self.count].chunks(L::COUNT)) {
             for (lane, &owner) in owners.iter().enumerate() {
-                sites[usize::from(owner) % SITES].moved += map.read(taps, lane);
+                sites[usize::from(owner) % SITES].found[field as usize] += map.read(taps, lane);
             }
         }
     }
