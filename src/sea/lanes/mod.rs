@@ -16,6 +16,7 @@ macro_rules! methods {
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod eight;
 mod vector;
+mod widest;
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -23,33 +24,10 @@ use bytemuck::Pod;
 use glam::{DVec2, Mat4, Vec4};
 use half::f16;
 pub(crate) use vector::Vector;
+pub(crate) use widest::with_widest;
 
 /// The most lanes that there are. An array of this length means nothing past [`Lanes::COUNT`].
 pub(crate) const MOST: usize = 8;
-
-/// Evaluates an expression with a type name standing for the widest lanes that this processor has.
-macro_rules! with_widest {
-    ($lanes:ident => $work:expr) => {
-        match () {
-            #[cfg(target_arch = "x86_64")]
-            () if $crate::sea::lanes::eight::is_supported() => {
-                type $lanes = $crate::sea::lanes::eight::Eight;
-                // SAFETY: the processor has the features.
-                unsafe {
-                    $crate::sea::lanes::eight::enter(
-                        #[inline(always)]
-                        || $work,
-                    )
-                }
-            }
-            () => {
-                type $lanes = glam::Vec4;
-                $work
-            }
-        }
-    };
-}
-pub(crate) use with_widest;
 
 pub(crate) trait Lanes:
     Pod
