@@ -7,12 +7,14 @@ use super::super::{
     compiler::Kernels,
     features::UPSAMPLE_KERNELS,
     half_size::Blocks,
+    lights::LightData,
     setup::Setup,
+    shadows::MOST_SHADOW_MAPS,
 };
 use crate::{
     Result,
     effects::surface::SHALLOW_MAPS,
-    gpu::{Dispatch, Gpu, Recorder, Sampled, Sampler},
+    gpu::{Dispatch, Gpu, Recorder, Sampled, Sampler, Storage, StorageImage},
     program,
 };
 
@@ -25,10 +27,17 @@ program! {
         2 => foam_texture: Sampled,
         3 => shallow_maps: Sampled,
         6 => scene_depth: Sampled,
+        7 => scene_colour: Sampled,
+        8 => sky_map: Sampled,
+        9 => caustics_map: Sampled,
+        10 => shadow_maps: [Sampled; MOST_SHADOW_MAPS],
+        12 => fog_volume: Sampled,
+        13 => lights: Storage<LightData>,
+        14 => light_tiles: Storage<u32>,
+        15 => spray: StorageImage,
         22 => block_colours: Sampled,
         23 => block_hits: Sampled,
         ..bodies: BodyBindings,
-        ..light: LightBindings,
         ..output: OutputBindings,
     }
 }
@@ -58,7 +67,14 @@ impl UpsamplePass {
             block_colours: blocks.colours.sampled(Sampler::LinearClamp),
             block_hits: blocks.hits.sampled(Sampler::NearestClamp),
             bodies: search.bodies,
-            light,
+            scene_colour: light.scene_colour,
+            sky_map: light.sky_map,
+            caustics_map: light.caustics_map,
+            shadow_maps: light.shadow_maps,
+            fog_volume: light.fog_volume,
+            lights: light.lights,
+            light_tiles: light.light_tiles,
+            spray: light.spray,
             output,
         };
         self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())
