@@ -110,7 +110,7 @@ float landing_time(Flight flight, float height, float age) {
 // With `as_bubbles`, it is what the puff has driven under the surface.
 Cloud cloud_of(Puff puff, bool as_bubbles) {
     // A puff starts with this share of its radius. It is drawn out by its motion in this many seconds, up to some radii.
-    const float FIRST_RADIUS = 0.4, STREAKING = 0.2, LONGEST_STREAK = 4.0;
+    const float FIRST_RADIUS = 0.4, STREAKING = 0.2, LONGEST_STREAK = 4.0, TAIL = 0.55;
     // It falls into no water that is this many metres over its origin.
     const float HEADROOM = 1.0;
     // Foam takes this many seconds to settle, is this flat, and has this share of the puff's cover.
@@ -132,7 +132,8 @@ Cloud cloud_of(Puff puff, bool as_bubbles) {
         flown = landing_time(flight, water - lift, puff.age);
     }
     float radius = puff.radius * mix(FIRST_RADIUS, 1.0, sqrt(lived)), afloat = puff.age - flown, settled = tw_smoothstep(0.0, SETTLING, afloat);
-    vec3 velocity = velocity_after(flight, flown), streak = STREAKING * (1.0 - settled) * velocity;
+    // Its tail is still on the way up as its head turns over.
+    vec3 velocity = velocity_after(flight, flown), streak = STREAKING * (1.0 - settled) * velocity_after(flight, TAIL * flown);
     streak *= min(LONGEST_STREAK * radius / (length(streak) + 1e-6), 1.0);
     if (afloat > 0.0) centre.y = water;
     Cloud cloud = Cloud(centre, vec2(max(radius, puff.breadth), radius), streak, puff.cover * presence_in_life(lived), puff.mist, 0.0, 0.0, puff.hash);

@@ -45,12 +45,16 @@ Puff puff_of_bore(Cell cell, TwSurf surf) {
 // Thrown up where water that comes at `speed` meets ground that rises along `uphill`.
 Puff puff_of_impact(Cell cell, vec2 uphill, float speed, float age, float life, float strength, uint hash) {
     // Shares of that speed: from the least to the most upward, back from the rock, and any way.
-    const vec2 UPWARD = vec2(0.7, 2.1);
+    const vec2 UPWARD = vec2(0.8, 2.1);
     const float REBOUND = 0.1, SPREAD = 0.35, COVER = 1.1;
+    // The plume's height over that of a fall which gives that speed.
+    const float PLUME_A_HEAD = 2.0, MOST_MIST = 0.75;
     vec4 random = randoms(hash, 0);
-    vec3 velocity = speed * (vec3(-REBOUND * uphill, mix(UPWARD.x, UPWARD.y, random.x * cell.vigour)).xzy + SPREAD * scatter(hash, 1));
-    const float PLUME_A_HEAD = 3.0;
-    return plume_puff(cell, PLUME_A_HEAD * speed * speed / (2.0 * TW_GRAVITY), velocity, age, life, COVER * strength, random.y, hash);
+    vec3 velocity = speed * (vec3(-REBOUND * uphill, mix(UPWARD.x, UPWARD.y, random.x * sqrt(cell.vigour))).xzy + SPREAD * scatter(hash, 1));
+    Puff puff = plume_puff(cell, PLUME_A_HEAD * speed * speed / (2.0 * TW_GRAVITY), velocity, age, life, COVER * strength, MOST_MIST * random.y, hash);
+    // It is a jet, and no sheet.
+    puff.breadth = 0.0;
+    return puff;
 }
 
 // From 0 for a beach to 1 for a rock.
@@ -76,37 +80,49 @@ Puff puff_of_surf_on_rock(Cell cell, TwSurf surf, float rock) {
     return puff_of_impact(cell, heading_of(surf), speed, age, LIFE_A_SPEED * speed + 1e-3, rock * smoothstep(HEIGHTS.x, HEIGHTS.y, height), cell.hash);
 }
 
+// In m/s. A faster flow throws no further.
+const float FASTEST_FLOW = 6.0;
+
 float shallow_ground(vec2 point) {
     return textureLod(tw_shallow_maps, vec3(tw_shallows_at(point).uv, 2.0), 0.0).z;
 }
 
-// Where flowing water runs against steep ground, and where it is fast and white.
+// Where flowing water is fast and white.
+Puff puff_of_rapids(Cell cell, TwFlow flow) {
+    // In m/s: the speeds between which spray sets in. It is thrown with a share of the speed, and carried by another.
+    const vec2 RUSHING = vec2(1.5, 3.5);
+    const float THROWN = 0.5, CARRIED = 0.25, STRENGTH = 0.2, BRIEF = 0.5;
+    float speed = min(length(flow.velocity), FASTEST_FLOW), strength = STRENGTH * tw_square(flow.foam) * smoothstep(RUSHING.x, RUSHING.y, speed);
+    Puff puff = puff_of_impact(cell, vec2(0.0), THROWN * speed, cell.lived * LIFE, BRIEF * LIFE, strength, cell.life_hash);
+    puff.velocity.xz += CARRIED * flow.velocity;
+    return puff;
+}
+
+// Where it runs against steep ground. Every cell near a rock throws from its edge, so that a plume has many puffs.
 Puff puff_of_flow(Cell cell, TwBody body) {
-    // The ground's slope is taken over this many metres either way, and the flow this many before it.
-    const float REACH = 0.4, UPSTREAM = 1.0;
+    // The ground's slope is taken over this many metres either way. A new puff goes by the flow this many before the
+    // edge, and an old one by that at the edge, so that a plume rises as a wave comes.
+    const float REACH = 2.0, UPSTREAM = 1.8, LEAST_UPSTREAM = 0.4;
     // In m/s: the speeds between which spray sets in, and what white water is worth, which lasts longer than the blow.
-    const vec2 STRIKING = vec2(0.5, 1.6), RUSHING = vec2(1.5, 5.0);
-    const float SPEED_OF_FOAM = 1.2, FASTEST = 6.0;
-    // Only water this shallow, in metres, is at a rock's edge. Rapids throw with a share of their speed.
-    const float DEEPEST = 0.9, LEAST_DEPTH = 0.05, OF_RAPIDS = 0.4, COVER_OF_RAPIDS = 0.25;
-    // Such a puff has come down in this share of a life.
-    const float BRIEF = 0.6;
+    const vec2 STRIKING = vec2(0.8, 2.0);
+    const float SPEED_OF_FOAM = 1.2, THROWN = 0.6, BRIEF = 0.8;
+    // A rock under this many metres of water stops none of it.
+    const float DEEPEST = 0.4;
 
     vec2 slope = vec2(shallow_ground(cell.rest + vec2(REACH, 0.0)) - shallow_ground(cell.rest - vec2(REACH, 0.0)),
-                      shallow_ground(cell.rest + vec2(0.0, REACH)) - shallow_ground(cell.rest - vec2(0.0, REACH))) / (2.0 * REACH);
-    float rock = rockiness(length(slope)), wet = tw_sat(body.shallow.depth / LEAST_DEPTH), age = cell.lived * LIFE;
-    if (rock <= randoms(cell.hash, 3).x) {
-        float speed = min(length(body.flow.velocity), FASTEST);
-        float strength = COVER_OF_RAPIDS * wet * body.flow.foam * body.flow.foam * smoothstep(RUSHING.x, RUSHING.y, speed);
-        Puff puff = puff_of_impact(cell, vec2(0.0), OF_RAPIDS * speed, age, BRIEF * LIFE, strength, cell.life_hash);
-        puff.velocity.xz += body.flow.velocity;
-        return puff;
-    }
+                      shallow_ground(cell.rest + vec2(0.0, REACH)) - shallow_ground(cell.rest - vec2(0.0, REACH))) / REACH;
+    float wet = tw_shallow_cover(body.shallow);
+    if (rockiness(length(slope)) <= randoms(cell.hash, 3).x) return wet > 0.0 ? puff_of_rapids(cell, body.flow) : NO_PUFF;
+
     vec2 uphill = normalize(slope);
-    TwFlow flow = tw_zoned_sea(tw_surface_maps, tw_water.surface, cell.rest - UPSTREAM * uphill).flow;
-    float speed = clamp(dot(flow.velocity, uphill) + SPEED_OF_FOAM * flow.foam, 0.0, FASTEST);
-    float strength = wet * smoothstep(STRIKING.x, STRIKING.y, speed) * tw_sat(2.0 - 2.0 * body.shallow.depth / DEEPEST);
-    return puff_of_impact(cell, uphill, STRIKING.y + 0.5 * speed, age, BRIEF * LIFE, strength, cell.life_hash);
+    float rise = shallow_ground(cell.rest + REACH * uphill) - shallow_ground(cell.rest);
+    vec2 to_edge = REACH * tw_sat(body.shallow.depth / max(rise, 1e-3)) * uphill;
+    TwFlow flow = tw_zoned_sea(tw_surface_maps, tw_water.surface, cell.rest + to_edge - mix(UPSTREAM, LEAST_UPSTREAM, cell.lived) * uphill).flow;
+    float speed = clamp(dot(flow.velocity, uphill) + SPEED_OF_FOAM * flow.foam, 0.0, FASTEST_FLOW);
+    float strength = wet * smoothstep(STRIKING.x, STRIKING.y, speed) * tw_sat(1.0 + (rise - body.shallow.depth) / DEEPEST);
+    Puff puff = puff_of_impact(cell, uphill, STRIKING.y + THROWN * speed, cell.lived * LIFE, BRIEF * LIFE, strength, cell.life_hash);
+    puff.origin.xz = to_edge;
+    return puff;
 }
 
 // From 0 to 1, how freshly the two longest cascades have broken.
