@@ -76,6 +76,8 @@ float tw_splat_drops(TwSplatShape shape, TwSplatLook look, vec2 point, float den
     // In cells: the radii of the least and the greatest drop, and of the greatest once it is blurred.
     const vec2 RADII = vec2(0.035, 0.15);
     const float WIDEST = 0.3, BLUR_IN_PIXELS = 1.3, ONSET = 6.0;
+    // If more of the cells than this had one, they would show as a grid.
+    const float FULLEST = 0.6;
     vec2 cells = TW_SPLAT_CELLS * point + 255.0 * look.place + TW_SPLAT_CELLS;
     uvec2 cell = uvec2(cells);
     vec4 random = unpackUnorm4x8(tw_hash(cell.x | cell.y << 16));
@@ -84,7 +86,7 @@ float tw_splat_drops(TwSplatShape shape, TwSplatLook look, vec2 point, float den
     vec2 blur = BLUR_IN_PIXELS * TW_SPLAT_CELLS * shape.to_disc.xz;
     vec2 shrink = inversesqrt(min(radius * radius + blur * blur, WIDEST * WIDEST));
     offset *= shrink;
-    return tw_sat(1.0 - dot(offset, offset)) * radius * radius * shrink.x * shrink.y * tw_sat(ONSET * (density - random.w));
+    return tw_sat(1.0 - dot(offset, offset)) * radius * radius * shrink.x * shrink.y * tw_sat(ONSET * (min(density, FULLEST) - random.w));
 }
 
 // A splat's radiance and opacity at a point inside it, where `share` of it is in front of what the pixel shows.

@@ -163,9 +163,11 @@ vec4 light_of(Cloud cloud, vec3 point, vec3 direction, float distance, float cle
     // Shadows are read at the corners of a tetrahedron this share of its size, so that a puff passes into one slowly.
     const float SHADOW_SPREAD = 0.35;
     // Bubbles pass on this share of the daylight in each steradian: the first where they shade each other, the second where not.
-    const vec2 BUBBLE_PHASE = vec2(0.2, 0.65);
+    const vec2 BUBBLE_PHASE = vec2(0.25, 0.8);
+    // Puffs of spray shade each other too, and this scales the sun on them.
+    const vec2 SHADING = vec2(0.3, 1.7);
     TwDaylight day = tw_water.day;
-    float sunlit = 0.0;
+    float sunlit = 0.0, unshaded = tw_square(randoms(cloud.hash, 9).w);
     [[unroll]] for (int corner = 0; corner < 4; corner++) {
         vec3 offset = SHADOW_SPREAD * cloud.radii.xyx * (2.0 * vec3(corner & 1, corner >> 1, (corner ^ corner >> 1) & 1) - 1.0);
         sunlit += 0.25 * tw_sun_visibility(tw_shadow_maps, tw_water.shadows, tw_sunbeam_entry(day, cloud.centre, cloud.depth) + offset, true);
@@ -181,11 +183,11 @@ vec4 light_of(Cloud cloud, vec3 point, vec3 direction, float distance, float cle
     TwDye dye = tw_water.material.dye;
     vec3 glow = TW_FOAM_TRANSMITTANCE * dye.emission;
     if (cloud.depth > 0.0) {
-        radiance += mix(BUBBLE_PHASE.x, BUBBLE_PHASE.y, randoms(cloud.hash, 9).w) * (tw_skylight_in_water(ambient) + sunlit * tw_sunlight_in_water(day));
+        radiance += mix(BUBBLE_PHASE.x, BUBBLE_PHASE.y, unshaded) * (tw_skylight_in_water(ambient) + sunlit * tw_sunlight_in_water(day));
         float eye_depth = cloud.depth + cloud.centre.y;
         return vec4(tw_through_water(dye.foam_colour * radiance / clearness, tw_water.material.medium, day, ambient, 1.0, eye_depth, direction, distance) + glow, 0.0);
     }
-    float phase = mix(spray_phase(dot(direction, day.sun_direction)), ALBEDO / TW_PI * day.sun_direction.y, cloud.settled);
+    float phase = mix(mix(SHADING.x, SHADING.y, unshaded) * spray_phase(dot(direction, day.sun_direction)), ALBEDO / TW_PI * day.sun_direction.y, cloud.settled);
     // A sun that has set lights nothing.
     const float SETTING_SUN = 0.01;
     return vec4(dye.foam_colour * (ALBEDO * ambient + radiance) + glow, sunlit * max(phase, 0.0) * tw_sat(1.0 + day.sun_direction.y / SETTING_SUN));

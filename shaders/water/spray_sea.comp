@@ -76,6 +76,8 @@ void main() {
     // The eye's ray may start this many metres further from the surface than its long waves say.
     const float SHORT_WAVES = 0.4;
     const float VIGOUR_WIDTH = 0.6;
+    // The most optical depth in a puff of spray and of bubbles, or one by itself would be a solid blob.
+    const vec2 DENSEST = vec2(1.1, 2.5);
     Block block = blocks[gl_WorkGroupID.x];
     ivec2 place = ivec2(gl_LocalInvocationIndex % BLOCK_WIDTH, gl_LocalInvocationIndex / BLOCK_WIDTH);
     Cell cell;
@@ -97,7 +99,8 @@ void main() {
         cell.vigour = tw_pattern(tw_foam_texture, tw_water.material.patterns, TW_COARSE_FOAM, cell.rest, VIGOUR_WIDTH).broad;
         TwBody body = tw_zoned_sea(tw_surface_maps, tw_water.surface, cell.rest);
         if (!body.dry) cloud = block.has_bubbles != 0 ? bubbles_of(cell, body) : cloud_of(puff_of(cell, body), false);
-        cloud.cover *= share * cell.size * cell.size;
+        float most = (block.has_bubbles != 0 ? DENSEST.y : DENSEST.x) * TW_SPLAT_MEAN * TW_PI * cloud.radii.x * cloud.radii.y;
+        cloud.cover = share * min(cloud.cover * cell.size * cell.size, most);
     }
     draw(cloud, weather.crowded);
 }

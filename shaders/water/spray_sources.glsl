@@ -5,7 +5,7 @@
 Puff plume_puff(Cell cell, float height, vec3 velocity, float age, float life, float cover, float mist, uint hash) {
     // Of the plume's height: the radius of drops and of mist. A puff is at least a share of its cell, up to a share of that height.
     const vec2 RADIUS = vec2(0.2, 0.45);
-    const float OF_A_CELL = 0.9, TALLEST = 0.6, BREADTH = 1.5;
+    const float OF_A_CELL = 0.9, TALLEST = 0.9, BREADTH = 1.5;
     // Mist hides less than white water does.
     const float COVER_OF_MIST = 0.55;
     float radius = max(height * mix(RADIUS.x, RADIUS.y, mist * mist), min(OF_A_CELL * cell.size, TALLEST * height));
@@ -31,12 +31,12 @@ Puff puff_of_bore(Cell cell, TwSurf surf) {
     // Waves throw nothing under the first height, in metres, and all that they can from the second.
     const vec2 HEIGHTS = vec2(0.15, 0.9);
     // A puff lives for this many times the root of that height in metres.
-    const float COVER = 0.5, LIFE_A_HEIGHT = 1.1;
+    const float COVER = 0.28, LIFE_A_HEIGHT = 1.1, MOST_MIST = 0.65;
     vec4 random = randoms(cell.hash, 0);
     float speed = sqrt(TW_GRAVITY * surf.height), age = since_face(surf, random.z), life = LIFE_A_HEIGHT * sqrt(surf.height) + 1e-3;
     vec3 velocity = speed * (vec3(ONWARD * heading_of(surf), mix(UPWARD.x, UPWARD.y, random.x * cell.vigour)).xzy + SPREAD * scatter(cell.hash, 1));
     float cover = COVER * tw_square(surf.breaking) * smoothstep(HEIGHTS.x, HEIGHTS.y, surf.height);
-    Puff puff = plume_puff(cell, surf.height, velocity, age, life, cover, random.y, cell.hash);
+    Puff puff = plume_puff(cell, surf.height, velocity, age, life, cover, MOST_MIST * random.y, cell.hash);
     // It left the surf as that was then.
     puff.origin.y = tw_surf_height(surf, surf.age - age / tw_water.surface.sea.shore.period, 0.0) - tw_surf_height(surf, surf.age, 0.0);
     return puff;
@@ -48,7 +48,7 @@ Puff puff_of_impact(Cell cell, vec2 uphill, float speed, float age, float life, 
     const vec2 UPWARD = vec2(0.8, 2.1);
     const float REBOUND = 0.1, SPREAD = 0.35, COVER = 1.1;
     // The plume's height over that of a fall which gives that speed.
-    const float PLUME_A_HEAD = 2.0, MOST_MIST = 0.75;
+    const float PLUME_A_HEAD = 3.0, MOST_MIST = 0.75;
     vec4 random = randoms(hash, 0);
     vec3 velocity = speed * (vec3(-REBOUND * uphill, mix(UPWARD.x, UPWARD.y, random.x * sqrt(cell.vigour))).xzy + SPREAD * scatter(hash, 1));
     Puff puff = plume_puff(cell, PLUME_A_HEAD * speed * speed / (2.0 * TW_GRAVITY), velocity, age, life, COVER * strength, MOST_MIST * random.y, hash);
@@ -136,6 +136,8 @@ Puff puff_of_wind(Cell cell, TwBody body, TwSurf surf) {
     // From the least to the most: shares of the wind, and of the root of the waves' height.
     const vec2 BLOWN = vec2(0.35, 0.8), UPWARD = vec2(0.6, 2.6);
     const float COVER = 0.14, PLUME = 0.22, SPREAD = 0.8;
+    // Cells this many metres wide are too few for their foam to be more than dabs, so they throw only mist.
+    const float MISTY_CELL = 3.0;
     if (weather.tearing <= 0.0) return NO_PUFF;
     vec2 rest = tw_turned_point(body.turns.zones.x, cell.rest);
     TwWarp warp = tw_sea_warp(tw_water.surface.sea, rest);
@@ -144,7 +146,7 @@ Puff puff_of_wind(Cell cell, TwBody body, TwSurf surf) {
     float height = tw_water.material.wave_height, upward = sqrt(height) * mix(UPWARD.x, UPWARD.y, random.x * cell.vigour);
     vec3 velocity = vec3(air.wind * mix(BLOWN.x, BLOWN.y, random.y), upward).xzy + SPREAD * scatter(cell.life_hash, 1);
     float cover = COVER * fresh_whitecap(whitecaps) * weather.tearing * surf.weights.x;
-    Puff puff = plume_puff(cell, PLUME * height, velocity, cell.lived * LIFE, LIFE, cover, sqrt(random.z), cell.life_hash);
+    Puff puff = plume_puff(cell, PLUME * height, velocity, cell.lived * LIFE, LIFE, cover, max(sqrt(random.z), tw_sat(cell.size / MISTY_CELL)), cell.life_hash);
     puff.skimming = 1.0;
     return puff;
 }
