@@ -7,6 +7,9 @@
 // In m/s².
 const float TW_GRAVITY = 9.81;
 
+// A lip falls for 1.5 √(height / g), in which the crest travels this many heights.
+const float TW_LIP_FALL = 1.7;
+
 // The still water's depth at a point, or `otherwise` where the shore has none.
 float tw_depth_or(sampler2DArray maps, TwShore shore, vec2 point, float otherwise) {
     TwShoreSite site = tw_shore_site(maps, shore, point);
@@ -21,8 +24,6 @@ void tw_add_breaker(sampler2DArray maps, TwShore shore, vec2 point, inout TwSurf
     const float APPROACH = 3.0, LEAST_SLOPE = 0.005;
     // Waves lower than about this, in metres, spill whatever the slope.
     const float LOW = 0.4, TALL = 0.8;
-    // The lip falls for 1.5 √(height / g), in which the crest travels this many heights.
-    const float FALL = 1.7;
     // Mead and Black (2001): the tube's length over its width on a bed of 1:X, and the range that they measured.
     const float ASPECT_OF_X = 0.065, ASPECT = 0.821, ROUNDEST = 1.4, FLATTEST = 3.4;
     // It starts to rear at the first stage, and is a plain bore again by the last.
@@ -51,7 +52,7 @@ void tw_add_breaker(sampler2DArray maps, TwShore shore, vec2 point, inout TwSurf
     plunging -= surging;
 
     float shallowest = max(depth - max(surf.depth - surf.shallowest, 0.0), 0.0), height = min(size, TW_BREAKING * shallowest);
-    float fall = FALL * size, stage = clamp((size / TW_BREAKING - shallowest) / (slope * fall), 2.0 * REARING, 2.0 * SETTLED);
+    float fall = TW_LIP_FALL * size, stage = clamp((size / TW_BREAKING - shallowest) / (slope * fall), 2.0 * REARING, 2.0 * SETTLED);
     float share = plunging * (tw_smoothstep(REARING, REARED, stage) - tw_smoothstep(SETTLING, SETTLED, stage))
                 * tw_smoothstep(FAR, NEAR, height / (TW_BREAKING * max(depth, TW_LEAST_SURF_DEPTH)));
     float roundness = 1.0 / clamp(ASPECT_OF_X / slope + ASPECT, ROUNDEST, FLATTEST);

@@ -98,8 +98,11 @@ vec4 tw_splat(sampler2D foam_texture, TwSplatShape shape, TwSplatLook look, vec2
     // The sun's light is greater on the side that faces it and on lumps, and other light a little.
     const float ROUNDNESS = 0.55, RELIEF = 0.6, RELIEF_OF_THE_REST = 0.35;
     const float DROP_OPTICAL_DEPTH = 2.5, DROPS_AN_OPTICAL_DEPTH = 2.5;
+    // The grain fades out over this many mips of magnification, as it would look like scales.
+    const float GRAIN_LEVELS = 1.5;
 
-    float noise = dot(NOISE, textureLod(foam_texture, look.place + TW_SPLAT_TEXTURE_RADIUS * point, look.level).gba - 0.5);
+    vec3 weights = NOISE * vec3(1.0, tw_sat(1.0 + look.level / GRAIN_LEVELS), 1.0);
+    float noise = dot(weights, textureLod(foam_texture, look.place + TW_SPLAT_TEXTURE_RADIUS * point, look.level).gba - 0.5);
     float inside = 1.0 - dot(point, point), torn = tw_square(look.raggedness);
     float density = look.optical_depth * inside * max(inside + look.raggedness * TEARING * noise - TORN_AWAY * torn, 0.0) * mix(1.0, KEPT, torn);
     if (look.drops > 0.0) {

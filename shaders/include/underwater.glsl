@@ -33,6 +33,8 @@ float tw_sun_shafts(
     vec3 start, vec3 direction, float distance
 ) {
     const float STEPS = 14.0, RANGE = 18.0, WEIGHT_AT_THE_ENDS = 0.15;
+    // Steps are closer near the start, where what they meet is largest on the screen.
+    const float FIRST_SPACING = 0.3;
     // A ray crosses many real shafts, which would average out. The caustics' net, spread over this many tiles of the
     // last cascade, leaves few and broad ones, as the longer waves that it lacks would make.
     const float TILES = 16.0;
@@ -45,7 +47,7 @@ float tw_sun_shafts(
     float range = min(distance, RANGE), sum = 0.0, total = 0.0;
     [[dont_unroll]] for (float i = 0.0; i < STEPS; i++) {
         float along = (i + 0.5) / STEPS, weight = WEIGHT_AT_THE_ENDS + along * (1.0 - along);
-        vec3 point = start + direction * range * tw_step_spacing(along);
+        vec3 point = start + direction * range * along * mix(FIRST_SPACING, 1.0, along);
         float depth = max(level - point.y, 0.0);
         vec3 entry = tw_sunbeam_entry(day, point, depth);
         vec2 uv = (entry.xz * sea.cascades[3].z + sea.ripple_origin) / TILES;

@@ -67,15 +67,4 @@ ivec2 tw_clamp_pixel(TwView view, ivec2 pixel) {
     return clamp(pixel, view.corner, view.corner + view.size - 1);
 }
 
-// Spaces a march's steps, from 0 to 1, closer near its start, where what it meets is largest on the screen.
-float tw_step_spacing(float along) {
-    const float FIRST_SPACING = 0.3;
-    return along * mix(FIRST_SPACING, 1.0, along);
-}
-
-// Interleaved gradient noise (Jimenez 2014), from 0 to 1, to offset those steps by.
-float tw_step_jitter(TwView view, ivec2 pixel, float dither) {
-    return fract(52.9829189 * fract(dot(vec2(pixel - view.corner), vec2(0.06711056, 0.00583715))) + dither);
-}
-
 #endif

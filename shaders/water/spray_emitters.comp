@@ -66,7 +66,7 @@ Puff puff_of(Batch batch, uint index) {
     float age = (clock - turn) * batch.life, size = 1.0 + 2.0 * SIZES * random.x;
     vec3 origin = batch.position + fract(even.y + tw_unit(turn_hash)) * batch.span - age * batch.motion + SCATTER * batch.radius * scatter(hash, 1);
     float mist = batch.mist + 2.0 * MISTS * random.y * batch.mist * (1.0 - batch.mist);
-    return Puff(origin, batch.velocity + batch.spread * scatter(hash, 2), age, batch.life, size * batch.radius, 0.0, share * size * size * batch.cover, tw_sat(mist), 0.0, hash);
+    return Puff(origin, batch.velocity + batch.spread * scatter(hash, 2), batch.motion, age, batch.life, size * batch.radius, 0.0, share * size * size * batch.cover, tw_sat(mist), 0.0, hash);
 }
 
 void main() {

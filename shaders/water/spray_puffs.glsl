@@ -23,6 +23,8 @@ float water_height(vec2 point, float ceiling);
 struct Puff {
     vec3 origin;
     vec3 velocity;
+    // That of what threw it. It is drawn out along the difference.
+    vec3 motion;
     // In seconds.
     float age;
     float life;
@@ -53,7 +55,7 @@ struct Cloud {
     uint hash;
 };
 
-const Puff NO_PUFF = Puff(vec3(0.0), vec3(0.0), 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0u);
+const Puff NO_PUFF = Puff(vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0u);
 const Cloud NO_CLOUD = Cloud(vec3(0.0), vec2(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0, 0u);
 
 // Four numbers from 0 to 1. `which` gives others from the same hash.
@@ -133,7 +135,7 @@ Cloud cloud_of(Puff puff, bool as_bubbles) {
     }
     float radius = puff.radius * mix(FIRST_RADIUS, 1.0, sqrt(lived)), afloat = puff.age - flown, settled = tw_smoothstep(0.0, SETTLING, afloat);
     // Its tail is still on the way up as its head turns over.
-    vec3 velocity = velocity_after(flight, flown), streak = STREAKING * (1.0 - settled) * velocity_after(flight, TAIL * flown);
+    vec3 velocity = velocity_after(flight, flown), streak = STREAKING * (1.0 - settled) * (velocity_after(flight, TAIL * flown) - puff.motion);
     streak *= min(LONGEST_STREAK * radius / (length(streak) + 1e-6), 1.0);
     if (afloat > 0.0) centre.y = water;
     Cloud cloud = Cloud(centre, vec2(max(radius, puff.breadth), radius), streak, puff.cover * presence_in_life(lived), puff.mist, 0.0, 0.0, puff.hash);

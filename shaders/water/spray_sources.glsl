@@ -10,12 +10,10 @@ Puff plume_puff(Cell cell, float height, vec3 velocity, float age, float life, f
     const float COVER_OF_MIST = 0.55;
     float radius = max(height * mix(RADIUS.x, RADIUS.y, mist * mist), min(OF_A_CELL * cell.size, TALLEST * height));
     if (age >= life) cover = 0.0;
-    return Puff(vec3(0.0), velocity, age, life, radius, BREADTH * cell.size, cover * mix(1.0, COVER_OF_MIST, mist * mist), mist, 0.0, hash);
+    return Puff(vec3(0.0), velocity, vec3(0.0), age, life, radius, BREADTH * cell.size, cover * mix(1.0, COVER_OF_MIST, mist * mist), mist, 0.0, hash);
 }
 
-vec2 heading_of(TwSurf surf) {
-    return normalize(surf.wave_vector + 1e-6);
-}
+#include "spray_breakers.glsl"
 
 // The seconds since a wave's face passed a cell. Its puffs leave at random, from the foot of the face to the crest.
 float since_face(TwSurf surf, float random) {
@@ -34,9 +32,10 @@ Puff puff_of_bore(Cell cell, TwSurf surf) {
     const float COVER = 0.28, LIFE_A_HEIGHT = 1.1, MOST_MIST = 0.65;
     vec4 random = randoms(cell.hash, 0);
     float speed = sqrt(TW_GRAVITY * surf.height), age = since_face(surf, random.z), life = LIFE_A_HEIGHT * sqrt(surf.height) + 1e-3;
-    vec3 velocity = speed * (vec3(ONWARD * heading_of(surf), mix(UPWARD.x, UPWARD.y, random.x * cell.vigour)).xzy + SPREAD * scatter(cell.hash, 1));
+    vec3 velocity = speed * (vec3(ONWARD * tw_surf_heading(surf), mix(UPWARD.x, UPWARD.y, random.x * cell.vigour)).xzy + SPREAD * scatter(cell.hash, 1));
     float cover = COVER * tw_square(surf.breaking) * smoothstep(HEIGHTS.x, HEIGHTS.y, surf.height);
     Puff puff = plume_puff(cell, surf.height, velocity, age, life, cover, MOST_MIST * random.y, cell.hash);
+    puff.motion = vec3(speed * ONWARD * tw_surf_heading(surf), 0.0).xzy;
     // It left the surf as that was then.
     puff.origin.y = tw_surf_height(surf, surf.age - age / tw_water.surface.sea.shore.period, 0.0) - tw_surf_height(surf, surf.age, 0.0);
     return puff;
@@ -68,7 +67,7 @@ float rock_ahead(Cell cell, TwSurf surf) {
     const float LEAST_REACH = 1.5, DEEPEST = 3.0, HIGHEST = 0.3;
     float reach = max(cell.size, LEAST_REACH);
     if (surf.depth > DEEPEST || surf.depth < -HIGHEST) return 0.0;
-    float ahead = tw_sea_surf(tw_shore_maps, tw_water.surface.sea, cell.rest + reach * heading_of(surf)).depth;
+    float ahead = tw_sea_surf(tw_shore_maps, tw_water.surface.sea, cell.rest + reach * tw_surf_heading(surf)).depth;
     return rockiness((surf.depth - ahead) / LEAST_REACH) * tw_sat(1.0 - ahead / HIGHEST);
 }
 
@@ -77,7 +76,7 @@ Puff puff_of_surf_on_rock(Cell cell, TwSurf surf, float rock) {
     const float LIFE_A_SPEED = 0.5;
     float height = max(surf.height, surf.run_up), speed = sqrt(TW_GRAVITY * height);
     float age = since_face(surf, randoms(cell.hash, 0).z);
-    return puff_of_impact(cell, heading_of(surf), speed, age, LIFE_A_SPEED * speed + 1e-3, rock * smoothstep(HEIGHTS.x, HEIGHTS.y, height), cell.hash);
+    return puff_of_impact(cell, tw_surf_heading(surf), speed, age, LIFE_A_SPEED * speed + 1e-3, rock * smoothstep(HEIGHTS.x, HEIGHTS.y, height), cell.hash);
 }
 
 // In m/s. A faster flow throws no further.
@@ -160,6 +159,7 @@ Puff puff_of(Cell cell, TwBody body) {
         TwSurf surf = tw_body_surf(tw_shore_maps, tw_water.surface.sea, body, cell.rest);
         float rock = rock_ahead(cell, surf);
         if (rock > chance.y) puff = puff_of_surf_on_rock(cell, surf, rock);
+        else if (is_plunging(surf)) puff = puff_of_breaker(cell, surf);
         else if (surf.breaking > 0.0) puff = puff_of_bore(cell, surf);
         else puff = puff_of_wind(cell, body, surf);
     }

@@ -139,7 +139,6 @@ layout(set = TW_SET, binding = 0) uniform TwWater {
     vec4 reflection_from_pixel;
     // The eye's place in the world, wrapped to 2 m.
     vec3 eye_in_cubes;
-    float dither;
     // A vertex of the mesh's finest level, and that level's spacing.
     vec3 mesh_lattice;
     uint features;

@@ -1,6 +1,6 @@
 //! One view's inputs, checked and worked out. Every way of drawing starts from here.
 
-use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4};
 
 use super::{
     bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList, SeenFalls, SeenZones},
@@ -47,7 +47,7 @@ shader_struct! {
         pub(super) reflection_atlas: AtlasData,
         pub(super) reflection_from_pixel: Vec4,
         eye_in_cubes: Vec3,
-        dither: f32,
+        _gap: f32,
         pub(super) mesh_lattice: Vec3,
         pub(super) features: u32,
         show: u32,
@@ -123,7 +123,6 @@ impl<'a> Setup<'a> {
             spray: SprayViewData::new(&view.data, day.sun_direction),
             world_from_local: world_from_local.as_mat4(),
             eye_in_cubes: view.eye.rem_euclid(DVec3::splat(2.0)).as_vec3(),
-            dither: dither(&view),
             show: frame.show as u32,
             ..Default::default()
         };
@@ -206,13 +205,4 @@ impl<'a> Setup<'a> {
             self.highest_crest().max(self.data.bodies.highest_at_lens(self.frame.rivers, view, self.view.eye));
         offset.y + view.data.lowest_ray_start() < highest || self.data.bodies.may_start_dry(view, offset)
     }
-}
-
-/// Changes with the host's jitter and with nothing else, so that a host which averages frames also
-/// averages the noise of the water's ray steps away, and one that does not sees it stand still.
-fn dither(view: &ResolvedView) -> f32 {
-    // How many times it runs from 0 to 1 for a jitter of one pixel, across and down.
-    const TURNS: [f32; 2] = [6.0, 10.0];
-    let [x, y, w] = [0, 1, 3].map(|row| view.data.pixel_from_local.row(row).xyz());
-    (TURNS[0] * x.dot(w) + TURNS[1] * y.dot(w)).rem_euclid(1.0)
 }

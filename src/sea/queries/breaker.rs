@@ -25,7 +25,7 @@ macro_rules! same_names {
 
 same_names! { "include/shore.glsl": TW_PLUNGING TW_SURGING TW_KIND_BLEND TW_FACE_SLOPE_STEP CLEAR_FROM CLEAR_BY }
 same_names! { "include/breaking.glsl":
-    BY_THE_CREST BY_ITSELF MARGIN APPROACH LEAST_SLOPE LOW TALL FALL ASPECT_OF_X ASPECT ROUNDEST FLATTEST
+    BY_THE_CREST BY_ITSELF MARGIN APPROACH LEAST_SLOPE LOW TALL TW_LIP_FALL ASPECT_OF_X ASPECT ROUNDEST FLATTEST
     REARING REARED SETTLING SETTLED FAR NEAR FAR_HERE NEAR_HERE WHITENING WHITE BACKWARDS SURGE_FOAM
     TOE WHOLE SUBSIDING GONE LARGE HIGHEST_LARGE SMALL HIGHEST_SMALL CARRIED SPLASH_SPREAD
 }
@@ -108,7 +108,7 @@ impl<L: Lanes> Breakers<L> {
         let plunging = able * smoothstep(1.0 - TW_KIND_BLEND, 1.0 + TW_KIND_BLEND, iribarren / TW_PLUNGING) - surging;
 
         let shallowest = (depth - (self.depth - shallowest).at_least(0.0)).at_least(0.0);
-        let (height, fall) = (size.min(shallowest * BREAKING), size * FALL);
+        let (height, fall) = (size.min(shallowest * BREAKING), size * TW_LIP_FALL);
         let stage = ((size / BREAKING - shallowest) / (slope * fall)).at_least(2.0 * REARING).at_most(2.0 * SETTLED);
         let share = plunging
             * (smoothstep(REARING, REARED, stage) - smoothstep(SETTLING, SETTLED, stage))
@@ -204,9 +204,9 @@ impl Breakers<f32> {
 
 #[inline(always)]
 fn moved_back<L: Lanes>(points: &Points, heading: [L; 2], metres: L) -> Points {
-    let (mut moved, steps) = (*points, [(heading[0] * metres).lanes(), (heading[1] * metres).lanes()]);
+    let (mut moved, xs, zs) = (*points, (heading[0] * metres).lanes(), (heading[1] * metres).lanes());
     for lane in 0..L::COUNT {
-        let DVec2 { x, y } = points.at(lane) - Vec2::new(steps[0][lane], steps[1][lane]).as_dvec2();
+        let DVec2 { x, y } = points.at(lane) - Vec2::new(xs[lane], zs[lane]).as_dvec2();
         (moved.0[0][lane], moved.0[1][lane]) = (x, y);
     }
     moved
