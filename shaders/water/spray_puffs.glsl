@@ -204,7 +204,7 @@ bool write_splat(Cloud cloud, uint splat, float crowded, out ivec4 tiles) {
     const vec2 NEAREST = vec2(0.6, 1.8), OUTERMOST = vec2(0.8, 1.0);
     // It fades out under twice this optical depth, or less if its radius is under this many pixels.
     const float FAINTEST = 0.005, CHEAP_RADIUS = 16.0;
-    const float DENSEST = 2.5, MOST_THICKENING = 3.0, THINNING = 0.3;
+    const float DENSEST = 2.5, MOST_THICKENING = 5.0, THINNING = 0.3;
     // Drops show once their cells are this many pixels wide, and while a pixel is less than this many metres.
     const vec2 DROP_CELLS = vec2(2.5, 5.0), DROP_PIXELS = vec2(0.02, 0.06);
     // The mist at which drops have given way to white water, and from which that turns smooth.
@@ -233,7 +233,7 @@ bool write_splat(Cloud cloud, uint splat, float crowded, out ivec4 tiles) {
     if (any(lessThan(vec4(centre + extent, vec2(view.size) - centre + extent), vec4(0.0)))) return false;
 
     vec4 random = randoms(cloud.hash, 9);
-    float kept = min(crowded * float(view.size.y) * inversesqrt(across * extent.y), 1.0), width = tw_pixel_width(view, eye_depth);
+    float kept = tw_square(min(crowded * float(view.size.y) * inversesqrt(across * extent.y), 1.0)), width = tw_pixel_width(view, eye_depth);
     shown *= tw_sat((1.0 + THINNING - random.z / kept) / THINNING);
     // Spray is laid over what is fogged already, so fog thins it instead. Water thins bubbles, and so leaves its shafts before them.
     float clearness = cloud.depth > 0.0 ? exp(-tw_water.material.medium.extinction.g * eye_depth * reach)
