@@ -109,7 +109,7 @@ TwSurf tw_scaled_surf(TwSurf surf, vec4 weights) {
     surf.height *= weights.x;
     surf.run_up *= weights.x;
     surf.breaker.height *= weights.x;
-    surf.billows *= weights.x;
+    surf.roller *= min(weights.x, 1.0);
     surf.breaking *= min(weights.x, 1.0);
     return surf;
 }

@@ -140,6 +140,11 @@ const float TW_BILLOWS_REPEAT = 64.0;
 // The large ones are about this many metres across, and the small ones this many times finer.
 const float TW_BILLOW_SIZE = 2.2, TW_FINER_BILLOWS = 3.0;
 
+// The share of each size that a filter leaves.
+vec2 tw_resolved_billows(float filter_width) {
+    return clamp(2.0 - vec2(2.0, 2.0 * TW_FINER_BILLOWS) * (filter_width / TW_BILLOW_SIZE), 0.0, 1.0);
+}
+
 // Each from about -1 in a crease to 1 on top. They boil as `age`, in periods of the surf, passes.
 vec2 tw_billows(vec2 point, float age) {
     // Whole turns in a repeat, along three directions, and in a period.

@@ -61,22 +61,33 @@ void tw_add_breaker(sampler2DArray maps, TwShore shore, vec2 point, inout TwSurf
     surf.breaking *= mix(1.0, white, plunging) * mix(1.0, SURGE_FOAM, surging);
 }
 
+// In periods from the crest: where a roller starts, where it is whole, and where it subsides and has gone.
+const float TW_ROLLER_TOE = -0.075, TW_ROLLER_WHOLE = -0.045, TW_ROLLER_SUBSIDING = 0.0, TW_ROLLER_GONE = 0.13;
+
 // Broken water is heaped up on a bore's face and where a lip has landed, and lies flat again behind.
-void tw_add_roller(TwShore shore, vec2 point, inout TwSurf surf) {
-    // In periods from the crest: where it starts, where it is whole, and where it has gone.
-    const float TOE = -0.075, WHOLE = -0.045, SUBSIDING = 0.0, GONE = 0.13;
+float tw_roller(TwSurf surf) {
+    const float SPLASH_SPREAD = 3.0;
+    float since = surf.age - round(surf.age);
+    float roller = surf.breaking * (tw_smoothstep(TW_ROLLER_TOE, TW_ROLLER_WHOLE, since) - tw_smoothstep(TW_ROLLER_SUBSIDING, TW_ROLLER_GONE, since));
+    TwBreaker breaker = surf.breaker;
+    if (breaker.share == 0.0) return roller;
+    return max(roller, breaker.share * tw_sat(SPLASH_SPREAD * tw_splash(breaker.ahead / breaker.size, breaker.stage)));
+}
+
+// Where a roller's billows are taken from.
+vec2 tw_boil(TwShore shore, TwSurf surf, vec2 point) {
+    // They are carried this many heights along as the face passes.
+    const float CARRIED = 4.0;
+    float passed = tw_smoothstep(TW_ROLLER_TOE, TW_ROLLER_GONE, surf.age - round(surf.age));
+    return shore.billows_origin + point - tw_surf_heading(surf) * (CARRIED * surf.height * passed);
+}
+
+// What the billows add to tw_surf_height, but for those that are finer than `filter_width`.
+float tw_billows_height(TwShore shore, TwSurf surf, vec2 point, float filter_width) {
     // A billow's height, as a share of the wave's and at most, for each size.
     const float LARGE = 0.13, HIGHEST_LARGE = 0.4, SMALL = 0.05, HIGHEST_SMALL = 0.1;
-    // Billows are carried this many heights along as the face passes.
-    const float CARRIED = 4.0, SPLASH_SPREAD = 3.0;
-    TwBreaker breaker = surf.breaker;
-    if (surf.breaking + breaker.share == 0.0) return;
-    float since = surf.age - round(surf.age), risen = tw_smoothstep(TOE, WHOLE, since);
-    float splash = breaker.share * tw_sat(SPLASH_SPREAD * tw_splash(breaker.ahead / breaker.size, breaker.stage));
-    surf.roller = max(surf.breaking * (risen - tw_smoothstep(SUBSIDING, GONE, since)), splash);
-    if (surf.roller == 0.0) return;
-    surf.boil = shore.billows_origin + point - tw_surf_heading(surf) * (CARRIED * surf.height * tw_smoothstep(TOE, GONE, since));
-    surf.billows = surf.roller * min(vec2(LARGE, SMALL) * surf.height, vec2(HIGHEST_LARGE, HIGHEST_SMALL)) * tw_billows(surf.boil, surf.age);
+    vec2 heights = surf.roller * tw_resolved_billows(filter_width) * min(vec2(LARGE, SMALL) * surf.height, vec2(HIGHEST_LARGE, HIGHEST_SMALL));
+    return heights.x > 0.0 ? dot(heights, tw_billows(tw_boil(shore, surf, point), surf.age)) : 0.0;
 }
 
 // tw_surf, with its breakers.
@@ -84,7 +95,7 @@ TwSurf tw_broken_surf(sampler2DArray maps, TwShore shore, vec2 point) {
     TwSurf surf = tw_surf(maps, shore, point);
     if (surf.height == 0.0) return surf;
     tw_add_breaker(maps, shore, point, surf);
-    tw_add_roller(shore, point, surf);
+    surf.roller = tw_roller(surf);
     return surf;
 }
 

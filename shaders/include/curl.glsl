@@ -46,7 +46,7 @@ void tw_add_lip(TwBreaker breaker, float lip_size, float height, float over_face
     const vec2 FRAYED = vec2(0.16, 0.55);
     const float FRAYING_STAGE = 0.3, FRAYED_IN_STREAKS = 0.8, LEAST_FRAYED = 0.5, FRAYED_DENSITY = 1.4, STREAK_DENSITY = 0.35;
     // The sun is looked for at these distances, and a lip that is this thick hides it softly.
-    const vec3 SUN_STEPS = vec3(0.2, 0.45, 0.75);
+    const vec2 SUN_STEPS = vec2(0.3, 0.7);
     const float PENUMBRA = 0.12, SHADING_THICKNESS = 0.06;
     // The share of the sky that a roof hides, over this distance back from its edge, and the share that it hides there.
     const float OF_THE_SKY = 0.65, EAVES = 0.4, AT_THE_EDGE = 0.3;
@@ -58,8 +58,10 @@ void tw_add_lip(TwBreaker breaker, float lip_size, float height, float over_face
     vec2 point = vec2(breaker.ahead, height) / lip_size, gradient = vec2(0.0);
     TwLipPoint lip = tw_lip_point(point, breaker.stage, breaker.roundness);
     float shadow = 0.0;
-    [[dont_unroll]] for (int i = 0; i < 5; i++) {
-        vec2 offset = i < 2 ? STEP * vec2(1 - i, i) : SUN_STEPS[i - 2] * sun;
+    curl.on_lip = tw_smoothstep(-FILLET, FILLET, over_face * curl.normal.y / lip_size - lip.outside);
+    // Two steps find the lip's normal, and two more its shadow in the tube.
+    [[dont_unroll]] for (int i = curl.on_lip > 0.0 ? 0 : 2; i < (lip.outside_tube < FILLET ? 4 : 2); i++) {
+        vec2 offset = i < 2 ? STEP * vec2(1 - i, i) : (i == 2 ? SUN_STEPS.x : SUN_STEPS.y) * sun;
         TwLipPoint other = tw_lip_point(point + offset, breaker.stage, breaker.roundness);
         if (i < 2) gradient += offset * (other.outside - lip.outside);
         // A ray that has left the tube where it has a roof has crossed that.
@@ -69,7 +71,6 @@ void tw_add_lip(TwBreaker breaker, float lip_size, float height, float over_face
     // Short waves move a thin lip by more than its thickness, so only the eye can tell its two sides apart.
     if (lip.along < THIN_UNTIL && dot(normal, eye) < FACING_AWAY * length(eye)) normal = -normal;
     float stage = tw_sat(breaker.stage), from_crest = tw_sat((point.x - TW_SUMMIT) / CLEARING);
-    curl.on_lip = tw_smoothstep(-FILLET, FILLET, over_face * curl.normal.y / lip_size - lip.outside);
     curl.normal = normalize(mix(curl.normal, normal, curl.on_lip) + vec2(1e-6, 0.0));
     float through = SLANT * clamp(lip.thickness, 0.0, THICKEST) * max(1.0 + THICKER_IN_STREAKS * streaks, 0.0);
     // The root, where the lip leaves the face, is no clearer than that.

@@ -35,8 +35,8 @@ struct TwMaterial {
 struct TwFoamSources {
     // Foam is fixed to this point of the still water, so it rides the waves.
     vec2 anchor;
-    // Where it is now.
-    vec2 point;
+    // As from tw_boil.
+    vec2 boil;
     // Whitecap history, from 0 to about 1.
     float whitecap;
     // The density of the foam on a breaker's lip.
@@ -129,7 +129,7 @@ TwSurfaceSample tw_surface_sample(
         float height = here.position.y + tw_planet_drop(curvature, point) - body.level;
         curl = tw_sample_curl(maps, foam_texture, surface, material, surf, point, rest, height, dot(surf_slope, heading), eye, pixel_width);
         surf_slope = vec2(0.0);
-        rest += curl.unrolled * heading;
+        rest += (1.0 - surf.roller) * curl.unrolled * heading;
         grazing = mix(grazing, max(abs(dot(curl.normal, eye)), grazing), surf.breaker.share * abs(curl.normal.x));
     }
     here.shelter = curl.shelter;
@@ -167,7 +167,7 @@ TwSurfaceSample tw_surface_sample(
     here.ripple_weights = detail.weights.zw;
     here.water_depth = max(surf.depth + hit.displacement.y, 0.0);
     if (body.shallow.presence > 0.0) here.water_depth = body.shallow.depth;
-    sources = TwFoamSources(rest, point, tw_whitecap(detail, height, gust), curl.foam, detail);
+    sources = TwFoamSources(rest, surf.roller > 0.0 ? tw_boil(surface.sea.shore, surf, point) : vec2(0.0), tw_whitecap(detail, height, gust), curl.foam, detail);
     return here;
 }
 

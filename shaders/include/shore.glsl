@@ -140,14 +140,12 @@ struct TwSurf {
     float shallowest;
     // breaking.glsl fills in the rest.
     TwBreaker breaker;
-    // From 0 to 1: how far the water here is a tumbling mass. Then where its billows are taken from, and their heights.
+    // From 0 to 1: how far the water here is a tumbling mass.
     float roller;
-    vec2 boil;
-    vec2 billows;
 };
 
 TwSurf tw_open_water() {
-    return TwSurf(1e4, vec4(1.0), vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1e4, TW_NO_BREAKER, 0.0, vec2(0.0), vec2(0.0));
+    return TwSurf(1e4, vec4(1.0), vec2(0.0), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1e4, TW_NO_BREAKER, 0.0);
 }
 
 // Where a point lies in the maps.
@@ -325,8 +323,7 @@ float tw_surf_height(TwSurf surf, float age, float filter_width) {
         float plunging = breaker.height * tw_breaker_face(ahead, breaker.stage, breaker.roundness) - surf.height * replaced;
         height += breaker.share * tw_sat(2.0 - 2.0 * filter_width / breaker.size) * tw_clear_of_neighbours(age) * plunging;
     }
-    vec2 resolved = clamp(2.0 - vec2(2.0, 2.0 * TW_FINER_BILLOWS) * (filter_width / TW_BILLOW_SIZE), 0.0, 1.0);
-    return (height + dot(surf.billows, resolved)) * tw_sat(2.0 - 2.0 * blur);
+    return height * tw_sat(2.0 - 2.0 * blur);
 }
 
 // That of the nearest crest.

@@ -20,6 +20,10 @@
 #ifndef TW_SHORE
 #define TW_SHORE true
 #endif
+// Or for the shape of a surf that only spills, which takes far less code.
+#ifndef TW_SHAPE_BREAKS
+#define TW_SHAPE_BREAKS true
+#endif
 
 const int TW_CASCADES = 4;
 const int TW_GERSTNER_WAVES = 8;
@@ -135,12 +139,13 @@ TwSurf tw_plain_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
 // The shore as the first layer of the surface.
 TwShape tw_shore_shape(sampler2DArray shore_maps, TwSea sea, vec2 point, float filter_width) {
     if (!TW_SHORE || sea.has_shore == 0) return TwShape(0.0, vec4(1.0), -1.0);
-    TwSurf surf = tw_broken_surf(shore_maps, sea.shore, point);
+    TwSurf surf = TW_SHAPE_BREAKS ? tw_broken_surf(shore_maps, sea.shore, point) : tw_surf(shore_maps, sea.shore, point);
     // The surf is a formula, not a map, so it can stay this much sharper.
     const float SHARPENING = 0.6;
     // In heights: a lip hangs within this of the first, and no stride need be shorter than the last.
     const float LIP_MIDDLE = 0.5, LIP_REACH = 1.2, LEAST_STRIDE = 0.7;
     TwShape shape = TwShape(tw_surf_height(surf, surf.age, SHARPENING * filter_width), surf.weights, -1.0);
+    shape.height += tw_billows_height(sea.shore, surf, point, SHARPENING * filter_width);
     TwBreaker breaker = surf.breaker;
     if (breaker.share == 0.0) return shape;
     float beyond = abs(breaker.ahead - LIP_MIDDLE * breaker.size) - LIP_REACH * breaker.size;

@@ -50,19 +50,19 @@ vec2 tw_foam_heaps(float density, vec2 lumps, vec2 sunward_lumps) {
 }
 
 // What a roller's billows do to the albedo, by hiding the sky from their creases, and to the relief, by their shadows.
-vec2 tw_billow_shading(sampler2D image, TwMaterial material, TwSurf surf, vec2 point, vec2 lumps, float footprint) {
+vec2 tw_billow_shading(sampler2D image, TwMaterial material, TwFoamSources sources, vec2 lumps, float footprint) {
     const float SUNWARD_STEP = 0.15, RAGGEDNESS = 0.5;
     // A crease keeps this many times as much of the sun off as of the sky. No sun counts as lower than the last.
     const float SHADOW_OF_CREASES = 1.5, LOWEST_SUN = 0.3;
     const vec2 CREASES = vec2(0.2, 0.08), STEEPNESS = vec2(0.25, 0.06), RELIEF_RANGE = vec2(0.35, 1.3);
-    // Froth is this many times finer than fine foam, and is laid up a billow's sides. It swings the albedo and the relief by these.
-    const float FROTH_SCALE = 2.0, UP_THE_SIDES = 2.0;
+    // Froth is this many times finer than fine foam, and swings the albedo and the relief by these.
+    const float FROTH_SCALE = 2.0;
     const vec2 FROTH = vec2(0.14, 0.75);
+    TwSurf surf = sources.detail.surf;
     vec3 sun = material.sun_direction;
-    vec2 uv = tw_pattern_uv(material.patterns, TW_FINE_FOAM, point + UP_THE_SIDES * (surf.billows.x + surf.billows.y));
-    TwPattern froth = tw_pattern_at(image, FROTH_SCALE * uv, log2(0.5 * FROTH_SCALE * footprint) + material.patterns.levels[TW_FINE_FOAM]);
-    vec2 resolved = surf.roller * clamp(2.0 - vec2(2.0, 2.0 * TW_FINER_BILLOWS) * (footprint / TW_BILLOW_SIZE), 0.0, 1.0);
-    vec2 at = surf.boil + RAGGEDNESS * (lumps - 0.5);
+    vec2 uv = FROTH_SCALE * tw_pattern_uv(material.patterns, TW_FINE_FOAM, sources.anchor);
+    TwPattern froth = tw_pattern_at(image, uv, log2(FROTH_SCALE * footprint) + material.patterns.levels[TW_FINE_FOAM]);
+    vec2 resolved = surf.roller * tw_resolved_billows(footprint), at = sources.boil + RAGGEDNESS * (lumps - 0.5);
     vec2 billows = tw_billows(at, surf.age), rise = (tw_billows(at + SUNWARD_STEP * sun.xz, surf.age) - billows) / SUNWARD_STEP;
     vec2 sunk = clamp(0.5 - 0.5 * billows, 0.0, 1.0);
     float crease = dot(CREASES * resolved, sunk * sunk);
@@ -129,7 +129,7 @@ TwFoam tw_natural_foam(sampler2D image, TwMaterial material, TwBody body, TwFoam
     vec2 sunward_lumps = vec2(tw_foam_pattern(image, material.patterns, TW_COARSE_FOAM, body, sunward, width).lumps,
                               tw_foam_pattern(image, material.patterns, TW_FINE_FOAM, body, sunward, width).lumps);
     vec2 heaps = tw_foam_heaps(density, vec2(coarse.lumps, fine.lumps), sunward_lumps);
-    if (TW_SHORE && surf.roller > 0.0) heaps *= tw_billow_shading(image, material, surf, sources.point, vec2(coarse.lumps, fine.lumps), footprint);
+    if (TW_SHORE && surf.roller > 0.0) heaps *= tw_billow_shading(image, material, sources, vec2(coarse.lumps, fine.lumps), footprint);
     float bubbles = (BUBBLES + BUBBLES_OF_RAPIDS * body.flow.foam) * tw_sat(density) * tw_sat(shore_depth / BUBBLE_DEPTH);
     return TwFoam(cover, heaps.x, heaps.y, bubbles);
 }

@@ -35,6 +35,7 @@ float outside_lips(sampler2DArray levels, Clipmap clipmap, vec2 point, float hei
     size = crest.y;
     if (size < LEAST_SIZE || any(greaterThan(abs(uv - 0.5), vec2(0.5)))) return TW_NOTHING;
     TwLipPoint lip = tw_lip_point(vec2(ahead, height) / size, crest.z, crest.w);
+    if (lip.outside > 4.0 * TORN) return size * (lip.outside - TORN);
     float behind_edge = lip.along - tw_lip_edge(crest.z);
     float torn = TORN * tw_sat(min(1.0 - behind_edge / TORN_LENGTH, 1.0 + behind_edge / TORN_OFF));
     if (torn > 0.0) lip.outside -= torn * dot(tw_billows(TEARS_A_BILLOW * (tw_water.surface.sea.shore.billows_origin + point), 0.0), vec2(0.6, 0.4));

@@ -28,7 +28,9 @@ vec2 under_level(TwRay ray, float level) {
 // across a crest without missing a breaker, and `ahead` is as from outside_lips.
 float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 displacement, out float stride, inout float ahead) {
     // In the lip's size, as a share of the gap, and in metres.
-    const float STRIDE_BY_A_LIP = 0.3, STRIDE_OF_GAP = 0.5, LEAST_STRIDE = 0.1;
+    const float STRIDE_BY_A_LIP = 0.45, STRIDE_OF_GAP = 0.5, LEAST_STRIDE = 0.1;
+    // In its size, less than it is thick. A ray that only went as far as the lip would never arrive.
+    const float INTO_A_LIP = 0.06;
     vec3 point = tw_along(ray, eye_depth);
     vec4 stored = clipmap_displacement(levels, clipmap, point.xz);
     displacement = stored.xyz;
@@ -36,7 +38,7 @@ float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 disp
     float gap = tw_unbent(point).y - tw_water.surface.sea.level - displacement.y;
     if (!TW_SHORE || stored.w < 0.0) return gap;
     float size, outside = outside_lips(levels, clipmap, point.xz, gap - stored.w, ahead, size);
-    stride = min(abs(outside), max(STRIDE_BY_A_LIP * size, max(STRIDE_OF_GAP * abs(gap), LEAST_STRIDE)));
+    stride = min(abs(outside) + INTO_A_LIP * size, max(STRIDE_BY_A_LIP * size, max(STRIDE_OF_GAP * abs(gap), LEAST_STRIDE)));
     return min(gap, outside);
 }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 use super::{
     answers::{Breaker, BreakerKind},
@@ -27,7 +27,8 @@ same_names! { "include/shore.glsl": TW_PLUNGING TW_SURGING TW_KIND_BLEND TW_FACE
 same_names! { "include/breaking.glsl":
     BY_THE_CREST BY_ITSELF MARGIN APPROACH LEAST_SLOPE LOW TALL TW_LIP_FALL ASPECT_OF_X ASPECT ROUNDEST FLATTEST
     REARING REARED SETTLING SETTLED FAR NEAR FAR_HERE NEAR_HERE WHITENING WHITE BACKWARDS SURGE_FOAM
-    TOE WHOLE SUBSIDING GONE LARGE HIGHEST_LARGE SMALL HIGHEST_SMALL CARRIED SPLASH_SPREAD
+    TW_ROLLER_TOE TW_ROLLER_WHOLE TW_ROLLER_SUBSIDING TW_ROLLER_GONE
+    LARGE HIGHEST_LARGE SMALL HIGHEST_SMALL CARRIED SPLASH_SPREAD
 }
 same_names! { "include/breaker.glsl":
     TW_LANDING TW_LANDING_HEIGHT TW_TUBE_HEIGHT TW_SUMMIT TW_BACK TW_CAVING_START TW_CAVING_END
@@ -121,18 +122,18 @@ impl<L: Lanes> Breakers<L> {
             self.breaking * (plunging * white.complement()).complement() * (surging * (1.0 - SURGE_FOAM)).complement();
     }
 
-    /// `tw_add_roller`.
+    /// `tw_roller` and `tw_billows_height`.
     #[inline(always)]
     pub(super) fn add_roller(&mut self, sites: &Sites<'_, L>) {
         let since = turns::all_wrapped(self.age);
-        self.roller = self.breaking * (smoothstep(TOE, WHOLE, since) - smoothstep(SUBSIDING, GONE, since));
+        self.roller = self.breaking * (smoothstep(TW_ROLLER_TOE, TW_ROLLER_WHOLE, since) - smoothstep(TW_ROLLER_SUBSIDING, TW_ROLLER_GONE, since));
         if let Some(Crests { ahead, size, stage, share, .. }) = self.crests {
             self.roller = self.roller.max(share * saturate(splash(ahead / size, stage) * SPLASH_SPREAD));
         }
         if self.roller.is_zero() {
             return;
         }
-        let ([along_x, along_z], carried) = (self.heading(), self.height * CARRIED * smoothstep(TOE, GONE, since));
+        let ([along_x, along_z], carried) = (self.heading(), self.height * CARRIED * smoothstep(TW_ROLLER_TOE, TW_ROLLER_GONE, since));
         let (mut phases, mut bends) = ([since; 3], [since; 3]);
         for (index, [x, z, boiling]) in
             [[X_0, Z_0, BOILING_0], [X_1, Z_1, BOILING_1], [X_2, Z_2, BOILING_2]].into_iter().enumerate()
@@ -204,10 +205,9 @@ impl Breakers<f32> {
 
 #[inline(always)]
 fn moved_back<L: Lanes>(points: &Points, heading: [L; 2], metres: L) -> Points {
-    let (mut moved, xs, zs) = (*points, (heading[0] * metres).lanes(), (heading[1] * metres).lanes());
-    for lane in 0..L::COUNT {
-        let DVec2 { x, y } = points.at(lane) - Vec2::new(xs[lane], zs[lane]).as_dvec2();
-        (moved.0[0][lane], moved.0[1][lane]) = (x, y);
+    let mut moved = *points;
+    for (axis, along) in moved.0.iter_mut().zip(heading) {
+        axis[..L::COUNT].iter_mut().zip((along * metres).lanes()).for_each(|(place, step)| *place -= f64::from(step));
     }
     moved
 }
