@@ -28,9 +28,9 @@ vec2 under_level(TwRay ray, float level) {
 // across a crest without missing a breaker, and `ahead` is as from outside_lips.
 float height_over_sea(Clipmap clipmap, TwRay ray, float eye_depth, out vec3 displacement, out float stride, inout float ahead) {
     // In the lip's size, as a share of the gap, and in metres.
-    const float STRIDE_BY_A_LIP = 0.45, STRIDE_OF_GAP = 0.5, LEAST_STRIDE = 0.1;
+    const float STRIDE_BY_A_LIP = 0.3, STRIDE_OF_GAP = 0.5, LEAST_STRIDE = 0.1;
     // In its size, less than it is thick. A ray that only went as far as the lip would never arrive.
-    const float INTO_A_LIP = 0.06;
+    const float INTO_A_LIP = 0.015;
     vec3 point = tw_along(ray, eye_depth);
     vec4 stored = clipmap_displacement(levels, clipmap, point.xz);
     displacement = stored.xyz;

@@ -40,6 +40,11 @@ bool is_plunging(TwSurf surf) {
     return surf.breaker.share > 0.0 && as_it_passed(surf.breaker).stage < BURST.window.w;
 }
 
+float spilling_height(TwSurf surf) {
+    surf.breaker.share = 0.0;
+    return tw_surf_height(surf, surf.age, 0.0);
+}
+
 Puff puff_of_breaker(Cell cell, TwSurf surf) {
     // The share of the cells that make the veil, the spread of speeds, and how far past the lip the burst reaches, in heights.
     const float VEILING = 0.35, SPREAD = 0.16, BURST_REACH = 0.9;
@@ -63,7 +68,7 @@ Puff puff_of_breaker(Cell cell, TwSurf surf) {
     vec3 velocity = vec3(speeds.x * heading, speeds.y).xzy + SPREAD * falling * scatter(cell.hash, 1);
     float cover = way.cover * breaker.share * during(way.window, breaker.stage) * (0.5 + cell.vigour);
     Puff puff = plume_puff(cell, way.plume * breaker.height, velocity, age, life, cover, mix(way.mists.x, way.mists.y, random.y), cell.hash);
-    puff.origin = vec3(from.x * heading, from.y + tw_crest_height(surf, 0.0) - tw_surf_height(surf, surf.age, 0.0)).xzy;
+    puff.origin = vec3(from.x * heading, from.y + tw_crest_height(surf, 0.0) - spilling_height(surf)).xzy;
     puff.motion = vec3(onward * heading, 0.0).xzy;
     return puff;
 }

@@ -1,6 +1,8 @@
 #version 460
 // Throws the spray of the host's emitters; see SprayEmitter in Rust.
 #include "kernel.glsl"
+// Puffs land on a surf that only spills, as its breakers would be compiled in at each use.
+#define TW_SHAPE_BREAKS false
 #include "spray_puffs.glsl"
 
 // The puffs of a batch.

@@ -2,6 +2,8 @@
 // Throws the water's own spray, and drives its bubbles under. A thread is a cell of the sea. Cells are fixed in the world,
 // in rings about the eye, each with cells twice as wide as the last one's.
 #include "kernel.glsl"
+// Puffs land on a surf that only spills, as its breakers would be compiled in at each use.
+#define TW_SHAPE_BREAKS false
 #include "spray_puffs.glsl"
 
 const uint BLOCK_WIDTH = 16, BLOCK_HEIGHT = 8;
@@ -91,7 +93,8 @@ void main() {
     vec2 fading = 1.0 - smoothstep(FADING_FROM, 1.0, length(vec3(cell.rest - tw_water.lod.centre, weather.clearance)) / vec2(block.inner, block.outer));
     float share = weather.amount * (fading.y - fading.x);
     if (share > 0.0 && TW_HAS(TW_WITH_SUBMERSION)) {
-        float eye_depth = water_height(vec2(0.0), TW_NOTHING);
+        TwSurf surf = tw_sea_surf(tw_shore_maps, tw_water.surface.sea, vec2(0.0));
+        float eye_depth = water_height(vec2(0.0), TW_NOTHING) + tw_surf_height(surf, surf.age, 0.0) - spilling_height(surf);
         if ((block.has_bubbles != 0 ? -eye_depth : eye_depth) > air.lens_reach + SHORT_WAVES) share = 0.0;
     }
     Cloud cloud = NO_CLOUD;

@@ -67,7 +67,7 @@ float rock_ahead(Cell cell, TwSurf surf) {
     const float LEAST_REACH = 1.5, DEEPEST = 3.0, HIGHEST = 0.3;
     float reach = max(cell.size, LEAST_REACH);
     if (surf.depth > DEEPEST || surf.depth < -HIGHEST) return 0.0;
-    float ahead = tw_sea_surf(tw_shore_maps, tw_water.surface.sea, cell.rest + reach * tw_surf_heading(surf)).depth;
+    float ahead = tw_plain_surf(tw_shore_maps, tw_water.surface.sea, cell.rest + reach * tw_surf_heading(surf)).depth;
     return rockiness((surf.depth - ahead) / LEAST_REACH) * tw_sat(1.0 - ahead / HIGHEST);
 }
 

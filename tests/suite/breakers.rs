@@ -62,6 +62,20 @@ fn a_tube_is_as_round_as_mead_and_black_measured_on_three_slopes() {
 }
 
 #[test]
+fn the_normal_of_a_rearing_face_is_that_of_its_heights() {
+    const STEP: DVec2 = DVec2::new(0.05, 0.0);
+    let (sea, mut queries) = (beach(12.0), Queries::default());
+    let (time, crest, breaker) = at_stage(&sea, 0.3);
+    let surface = queries.surface(&sea, time).unwrap();
+    for heights in [0.45, 0.6, 0.8] {
+        let point = crest + heights * f64::from(breaker.height) * DVec2::X;
+        let (fall, normal) = (surface.height(point - STEP) - surface.height(point + STEP), surface.at(point).normal);
+        assert!(fall > 0.2 * STEP.x);
+        assert_near(normal.x / normal.y, (fall / (2.0 * STEP.x)) as f32, 0.25);
+    }
+}
+
+#[test]
 fn the_drawn_tube_has_that_shape_and_its_floor_is_the_face_that_the_queries_know() {
     const SIDE: usize = 96;
     with_host(|host| {

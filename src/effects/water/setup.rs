@@ -14,7 +14,7 @@ use super::{
     reflection_atlas::AtlasData,
     settings::WaterSettings,
     shadows::ShadowData,
-    spray::{self, SprayViewData},
+    spray::{SprayViewData, check_emitters},
     targets::Loan,
 };
 use crate::{
@@ -94,7 +94,7 @@ impl<'a> Setup<'a> {
         Loan::check_all(recorder.gpu(), &view, loans)?;
         bodies::check(frame.lakes, frame.rivers, frame.dry_volumes)?;
         light.check()?;
-        spray::check(frame.spray_emitters)?;
+        check_emitters(frame.spray_emitters)?;
         frame.depth_map.map(|map| map.check(recorder)).transpose()?;
 
         let (time, unzoned) =

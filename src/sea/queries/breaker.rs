@@ -6,7 +6,8 @@ use glam::{Vec2, Vec4};
 
 use super::{
     answers::{Breaker, BreakerKind},
-    surf::{BREAKING, Breakers, LEAST_SURF_DEPTH, Sites, saturate, smoothstep},
+    shore_sites::Sites,
+    train::{Breakers, Crests, saturate, smoothstep},
 };
 use crate::{
     glsl::glsl_constants,
@@ -23,7 +24,9 @@ macro_rules! same_names {
     ($file:literal: $($name:ident)+) => { glsl_constants! { $file: $($name: f32 = $name;)+ } };
 }
 
-same_names! { "include/shore.glsl": TW_PLUNGING TW_SURGING TW_KIND_BLEND TW_FACE_SLOPE_STEP CLEAR_FROM CLEAR_BY }
+same_names! { "include/shore.glsl":
+    TW_BREAKING TW_LEAST_SURF_DEPTH TW_PLUNGING TW_SURGING TW_KIND_BLEND TW_FACE_SLOPE_STEP CLEAR_FROM CLEAR_BY
+}
 same_names! { "include/breaking.glsl":
     BY_THE_CREST BY_ITSELF MARGIN APPROACH LEAST_SLOPE LOW TALL TW_LIP_FALL ASPECT_OF_X ASPECT ROUNDEST FLATTEST
     REARING REARED SETTLING SETTLED FAR NEAR FAR_HERE NEAR_HERE WHITENING WHITE BACKWARDS SURGE_FOAM
@@ -35,35 +38,6 @@ same_names! { "include/breaker.glsl":
     TW_SPLASH_START TW_SPLASH_TOP TW_SPLASH_END TW_SPLASH_AHEAD TW_SPLASH_RADIUS TW_SPLASH_HEIGHT RISE RISE_OF_ROUNDNESS
     WALL_BACK WALL_BACK_OF_ROUNDNESS WALL_UP WALL_UP_OF_ROUNDNESS STRAIGHT STRAIGHT_OF_ROUNDNESS FILLET STEEPEST
     TW_BILLOWS_REPEAT TW_FINER_BILLOWS X_0 X_1 X_2 Z_0 Z_1 Z_2 BOILING_0 BOILING_1 BOILING_2 BENDING MEAN
-}
-
-/// What the crest near each lane's point is doing: `TwBreaker`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Crests<L> {
-    ahead: L,
-    size: L,
-    height: L,
-    stage: L,
-    roundness: L,
-    share: L,
-    /// 0 where the wave is too low, or too far from breaking, to have a kind.
-    iribarren: L,
-}
-
-impl<L: Lanes> Crests<L> {
-    #[inline(always)]
-    pub fn picked(&self, pick: impl Fn(L) -> Vec4) -> Crests<Vec4> {
-        let Self { ahead, size, height, stage, roundness, share, iribarren } = *self;
-        Crests {
-            ahead: pick(ahead),
-            size: pick(size),
-            height: pick(height),
-            stage: pick(stage),
-            roundness: pick(roundness),
-            share: pick(share),
-            iribarren: pick(iribarren),
-        }
-    }
 }
 
 impl<L: Lanes> Breakers<L> {
@@ -90,8 +64,8 @@ impl<L: Lanes> Breakers<L> {
         shallowest: L,
     ) {
         let unbroken = unbroken.at_least(1e-9);
-        let size = unbroken * fifth_root(self.depth.at_least(THINNEST_WATER) * BREAKING / unbroken);
-        let nearness = size / (shallowest.at_least(LEAST_SURF_DEPTH) * BREAKING);
+        let size = unbroken * fifth_root(self.depth.at_least(THINNEST_WATER) * TW_BREAKING / unbroken);
+        let nearness = size / (shallowest.at_least(TW_LEAST_SURF_DEPTH) * TW_BREAKING);
         let able = smoothstep(LOW, TALL, size) * smoothstep(FAR_HERE, NEAR_HERE, nearness) * is_positive(self.height);
         if able.is_zero() {
             return;
@@ -109,11 +83,11 @@ impl<L: Lanes> Breakers<L> {
         let plunging = able * smoothstep(1.0 - TW_KIND_BLEND, 1.0 + TW_KIND_BLEND, iribarren / TW_PLUNGING) - surging;
 
         let shallowest = (depth - (self.depth - shallowest).at_least(0.0)).at_least(0.0);
-        let (height, fall) = (size.min(shallowest * BREAKING), size * TW_LIP_FALL);
-        let stage = ((size / BREAKING - shallowest) / (slope * fall)).at_least(2.0 * REARING).at_most(2.0 * SETTLED);
+        let (height, fall) = (size.min(shallowest * TW_BREAKING), size * TW_LIP_FALL);
+        let stage = ((size / TW_BREAKING - shallowest) / (slope * fall)).at_least(2.0 * REARING).at_most(2.0 * SETTLED);
         let share = plunging
             * (smoothstep(REARING, REARED, stage) - smoothstep(SETTLING, SETTLED, stage))
-            * smoothstep(FAR, NEAR, height / (depth.at_least(LEAST_SURF_DEPTH) * BREAKING));
+            * smoothstep(FAR, NEAR, height / (depth.at_least(TW_LEAST_SURF_DEPTH) * TW_BREAKING));
         let roundness = L::splat(1.0) / (L::splat(ASPECT_OF_X) / slope + ASPECT).at_least(ROUNDEST).at_most(FLATTEST);
         let (height, iribarren) = (mix(size, height, caving(stage)), iribarren * is_positive(able));
         self.crests = Some(Crests { ahead, size, height, stage, roundness, share, iribarren });
@@ -126,14 +100,17 @@ impl<L: Lanes> Breakers<L> {
     #[inline(always)]
     pub(super) fn add_roller(&mut self, sites: &Sites<'_, L>) {
         let since = turns::all_wrapped(self.age);
-        self.roller = self.breaking * (smoothstep(TW_ROLLER_TOE, TW_ROLLER_WHOLE, since) - smoothstep(TW_ROLLER_SUBSIDING, TW_ROLLER_GONE, since));
+        self.roller = self.breaking
+            * (smoothstep(TW_ROLLER_TOE, TW_ROLLER_WHOLE, since)
+                - smoothstep(TW_ROLLER_SUBSIDING, TW_ROLLER_GONE, since));
         if let Some(Crests { ahead, size, stage, share, .. }) = self.crests {
             self.roller = self.roller.max(share * saturate(splash(ahead / size, stage) * SPLASH_SPREAD));
         }
         if self.roller.is_zero() {
             return;
         }
-        let ([along_x, along_z], carried) = (self.heading(), self.height * CARRIED * smoothstep(TW_ROLLER_TOE, TW_ROLLER_GONE, since));
+        let ([along_x, along_z], carried) =
+            (self.heading(), self.height * CARRIED * smoothstep(TW_ROLLER_TOE, TW_ROLLER_GONE, since));
         let (mut phases, mut bends) = ([since; 3], [since; 3]);
         for (index, [x, z, boiling]) in
             [[X_0, Z_0, BOILING_0], [X_1, Z_1, BOILING_1], [X_2, Z_2, BOILING_2]].into_iter().enumerate()

@@ -9,8 +9,10 @@ mod modes;
 mod ray;
 mod sea;
 mod shallow;
+mod shore_sites;
 mod site;
 mod surf;
+mod train;
 
 #[cfg(test)]
 mod tests;

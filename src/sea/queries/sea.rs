@@ -9,7 +9,8 @@ use super::{
     map::{Field, Taps},
     memory::{Detail, Queries},
     site::{Site, Spots},
-    surf::{Breakers, surf_at},
+    surf::surf_at,
+    train::Breakers,
 };
 use crate::{
     glsl::glsl_constants,

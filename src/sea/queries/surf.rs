@@ -3,25 +3,24 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, IVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
-use super::breaker::Crests;
+use super::{
+    shore_sites::Sites,
+    train::{Breakers, saturate, smoothstep},
+};
 use crate::{
     glsl::glsl_constants,
     sea::{
         Shore, SurfMoment,
-        lanes::{Lanes, MOST, Points},
-        shore::{
-            FAST_BEAT_SHIFT, HANDED_OVER_1, SLOW_BEAT_SHIFT, THINNEST_WATER, TrainMoment, WAVES_IN_A_SET,
-            tile::{self, TilePlaces},
-        },
+        lanes::{Lanes, Points},
+        shore::{FAST_BEAT_SHIFT, HANDED_OVER_1, SLOW_BEAT_SHIFT, THINNEST_WATER, TrainMoment, WAVES_IN_A_SET, tile},
         turns,
     },
 };
 
 glsl_constants! { "include/shore.glsl":
-    pub(super) BREAKING: f32 = TW_BREAKING;
-    SHORE_RIM: f32 = TW_SHORE_RIM;
+    BREAKING: f32 = TW_BREAKING;
     FADED_DEPTH: f32 = TW_FADED_DEPTH;
     LEAST_EXPOSURE: f32 = TW_LEAST_EXPOSURE;
     HOLLOW_START: f32 = TW_HOLLOW_START;
@@ -38,7 +37,7 @@ glsl_constants! { "include/shore.glsl":
     FAST_BEAT: f32 = TW_FAST_BEAT;
     FAST_BEATS_A_SET: f32 = TW_FAST_BEATS_A_SET;
     FAST_BEAT_MEANDER: f32 = TW_FAST_BEAT_MEANDER;
-    pub(super) LEAST_SURF_DEPTH: f32 = TW_LEAST_SURF_DEPTH;
+    LEAST_SURF_DEPTH: f32 = TW_LEAST_SURF_DEPTH;
     STEEPENING_START: f32 = TW_STEEPENING_START;
     BORE_FACE: f32 = TW_BORE_FACE;
     UPRUSH_END: f32 = TW_UPRUSH_END;
@@ -50,108 +49,6 @@ glsl_constants! { "include/shore.glsl":
 }
 glsl_constants! { "include/queries.glsl":
     LEAST_FLOW_DEPTH: f32 = TW_LEAST_FLOW_DEPTH;
-}
-
-/// The train of surf that passes each lane's point.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Breakers<L = Vec4> {
-    pub depth: L,
-    pub wave_vector: [L; 2],
-    pub frequency: f32,
-    pub age: L,
-    pub height: L,
-    pub steepness: L,
-    run_up: L,
-    pub breaking: L,
-    pub crests: Option<Crests<L>>,
-    pub roller: L,
-    pub billows: L,
-}
-
-impl<L: Lanes> Breakers<L> {
-    /// Those of the four lanes that `pick` takes.
-    #[inline(always)]
-    pub(super) fn picked(&self, pick: impl Fn(L) -> Vec4) -> Breakers {
-        Breakers {
-            depth: pick(self.depth),
-            wave_vector: [pick(self.wave_vector[0]), pick(self.wave_vector[1])],
-            frequency: self.frequency,
-            age: pick(self.age),
-            height: pick(self.height),
-            steepness: pick(self.steepness),
-            run_up: pick(self.run_up),
-            breaking: pick(self.breaking),
-            crests: self.crests.as_ref().map(|crests| crests.picked(&pick)),
-            roller: pick(self.roller),
-            billows: pick(self.billows),
-        }
-    }
-}
-
-/// Where each lane's point lies in the shore: `TwShoreSite`.
-pub(super) struct Sites<'a, L> {
-    places: TilePlaces<'a, L>,
-    /// From the origin of the lattice.
-    points: Points,
-    presence: L,
-    inside: L,
-}
-
-/// How far a place in a map or a tile, from 0 to 1, is in from its borders.
-#[inline(always)]
-fn inward<L: Lanes>(place: L) -> L {
-    smoothstep(0.0, SHORE_RIM, -(place - 0.5).abs() + 0.5)
-}
-
-impl<'a, L: Lanes> Sites<'a, L> {
-    #[inline(always)]
-    fn find(shore: &'a Shore, world: &Points, time: f64) -> Self {
-        // In tiles. Further out, an index would wrap.
-        const FURTHEST: f64 = 1e9;
-        let (mut points, mut bounded, tiles_a_metre) = (*world, L::splat(1.0), shore.lattice.tile_size().recip());
-        let (mut indices, mut place) = ([[0; MOST]; 2], [bounded; 2]);
-        for axis in 0..2 {
-            if let Some([min, max]) = shore.bounds {
-                let (start, scale) = (min[axis], (max[axis] - min[axis]).recip());
-                bounded = bounded.min(inward(L::from_fn(|lane| ((world.0[axis][lane] - start) * scale) as f32)));
-            }
-            points.0[axis][..L::COUNT].iter_mut().for_each(|along| *along -= shore.lattice.origin[axis]);
-            (indices[axis], place[axis]) = turns::split_wide(|lane| points.0[axis][lane] * tiles_a_metre);
-        }
-        let (mut tiles, mut presences) = ([None; MOST], [0.0; MOST]);
-        let (bounds, x, z) = (bounded.lanes(), place[0].lanes(), place[1].lanes());
-        let (inward_x, inward_z) = (inward(place[0]).lanes(), inward(place[1]).lanes());
-        for lane in 0..L::COUNT {
-            let is_near = bounds[lane] > 0.0 && points.at(lane).abs().element_sum() * tiles_a_metre < FURTHEST;
-            let index = IVec2::new(indices[0][lane].cast_signed(), indices[1][lane].cast_signed());
-            let Some(resident) = (if is_near { shore.resident(index) } else { None }) else { continue };
-            (tiles[lane], presences[lane]) = (Some(&resident.tile), resident.presence(time));
-            if inward_x[lane] * inward_z[lane] < 1.0 {
-                let side = 2 * IVec2::new((x[lane] >= 0.5).into(), (z[lane] >= 0.5).into()) - 1;
-                let around = shore.presences(resident, side, time);
-                if around != Vec4::ONE {
-                    let rows = Vec2::new(around.w, around.y).lerp(Vec2::new(around.z, around.x), inward_x[lane]);
-                    presences[lane] = rows.x.towards(rows.y, inward_z[lane]);
-                }
-            }
-        }
-        let presence = L::from_lanes(presences);
-        Self { places: TilePlaces { tiles, place }, points, presence, inside: presence * bounded }
-    }
-
-    /// `tw_depth_or`.
-    #[inline(always)]
-    pub fn depth_or(shore: &'a Shore, moment: &SurfMoment, points: &Points, otherwise: L) -> L {
-        let sites = Self::find(shore, points, moment.time);
-        otherwise + (-sites.places.ground()[0] + moment.tide - otherwise) * sites.inside
-    }
-
-    /// The phases of a plane wave with these radians a metre.
-    #[inline(always)]
-    pub fn across(&self, rate: DVec2) -> L {
-        let rate = rate * std::f64::consts::TAU.recip();
-        L::from_fn(|lane| turns::wrapped(self.points.at(lane).dot(rate)))
-    }
 }
 
 /// A train at each lane's point: `TwTrainPoint`.
@@ -304,15 +201,4 @@ impl Breakers {
 #[inline(always)]
 fn fraction<L: Lanes>(periods: L) -> L {
     turns::all_wrapped(periods - 0.5) + 0.5
-}
-
-#[inline(always)]
-pub(super) fn saturate<L: Lanes>(x: L) -> L {
-    x.at_least(0.0).at_most(1.0)
-}
-
-#[inline(always)]
-pub(super) fn smoothstep<L: Lanes>(from: f32, to: f32, x: L) -> L {
-    let share = saturate((x - from) * (to - from).recip());
-    share * share * (share * -2.0 + 3.0)
 }

@@ -77,7 +77,16 @@ fn normals_and_velocities_agree_with_differences_of_the_height() {
         (Sea::new(&windy()).unwrap(), DVec2::splat(1e6), 0.4),
     ];
     for (sea, centre, tolerance) in cases {
-        let (points, mut queries) = (scatter(centre, 40.0, 1500), Queries::default());
+        let (mut points, mut queries) = (scatter(centre, 40.0, 1500), Queries::default());
+        // Normals and velocities leave out the billows of white water, and a breaker's change of shape.
+        let surface = queries.surface(&sea, 9.0).unwrap();
+        points.retain(|&point| {
+            let is_plunging =
+                |breaker: Breaker| breaker.kind == BreakerKind::Plunging && breaker.ahead.abs() < 2.5 * breaker.height;
+            let is_tumbling = sea.shore().is_some() && surface.water(point).is_some_and(|water| water.breaking > 0.3);
+            !is_tumbling && !surface.breaker(point).is_some_and(is_plunging)
+        });
+        assert!(points.len() > 700);
         let mut heights = |offset: DVec2, time: f64| -> Vec<f64> {
             let surface = queries.surface(&sea, time).unwrap();
             points.iter().map(|&point| surface.height(point + offset)).collect()

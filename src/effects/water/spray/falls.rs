@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::{super::setup::Setup, emitters::SprayEmitter};
+use super::{super::setup::Setup, emitter::SprayEmitter};
 use crate::sea::{Waterfall, dispersion::GRAVITY};
 
 /// One kind of a fall's spray. Lengths are in radii of its boil, and speeds in those of a wave in water so deep.

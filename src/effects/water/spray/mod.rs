@@ -1,104 +1,32 @@
 //! Spray, mist and bubbles. Puffs become splats on the screen, which are listed by tile for shading to lay over a pixel.
 
+mod emitter;
 mod emitters;
 mod falls;
+mod layout;
+mod puffs;
 mod sea;
 
 use ash::vk;
-use glam::{IVec2, UVec2, Vec2, Vec3, Vec4Swizzles};
+use glam::UVec2;
 
-pub use self::emitters::SprayEmitter;
-pub(super) use self::emitters::check;
+pub use self::emitter::SprayEmitter;
+pub(super) use self::{emitter::check_emitters, layout::SprayViewData, puffs::PuffLight};
 use self::{
     emitters::{Batch, EmitterPass},
+    layout::{HEIGHT, MOST_GROUPS, WIDTH},
+    puffs::{AirData, PuffBindings, wind},
     sea::{Block, SeaPass},
 };
-use super::{
-    bindings::{Frame, SurfaceMaps},
-    bodies::BodyBindings,
-    frame::WaterShow,
-    lights::LightData,
-    phases::Step,
-    setup::Setup,
-    shadows::MOST_SHADOW_MAPS,
-};
+use super::{bindings::Frame, bodies::BodyBindings, frame::WaterShow, phases::Step, setup::Setup};
 use crate::{
-    Result, bindings,
-    effects::view::ViewData,
-    glsl::glsl_constants,
-    gpu::{Access, ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, Storage, StorageImage, Uniform},
-    program, shader_struct,
+    Result,
+    gpu::{Access, ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},
+    program,
 };
-
-glsl_constants! { "include/bindings/spray.glsl":
-    GROUP: usize = TW_SPRAY_GROUP;
-    MOST_GROUPS: usize = TW_SPRAY_GROUPS;
-    COLUMNS: u32 = TW_SPRAY_COLUMNS;
-    ROWS: u32 = TW_SPRAY_ROWS;
-    WIDTH: u32 = TW_SPRAY_WIDTH;
-    HEIGHT: u32 = TW_SPRAY_HEIGHT;
-}
-
-const _: () = assert!(
-    ((HEIGHT - ROWS) * WIDTH) as usize >= (2 * GROUP + (COLUMNS + ROWS) as usize) * MOST_GROUPS,
-    "the image holds every splat and mask"
-);
 
 /// The only use of the image.
 const IN_USE: Access = Access::COMPUTE_READ_WRITE;
-/// The share of the wind ten metres up that blows where spray flies.
-const WIND_AT_THE_SURFACE: f32 = 0.65;
-
-shader_struct! {
-    /// `TwSprayView` in `shaders/include/spray.glsl`.
-    pub(super) struct SprayViewData {
-        tile_bits: IVec2,
-        sunward: Vec2,
-    }
-}
-
-impl SprayViewData {
-    pub fn new(view: &ViewData, sun_direction: Vec3) -> Self {
-        const LEAST_TILE: u32 = 16;
-        let side = |pixels: i32, tiles| (pixels as u32).div_ceil(tiles).max(LEAST_TILE).next_power_of_two();
-        let [x, y] = [side(view.size.x, COLUMNS), side(view.size.y, ROWS)].map(|side| side.ilog2() as i32);
-        let axis = |index: usize| (view.ray_origin[index] + view.ray_direction[index]).xyz().normalize_or_zero();
-        Self { tile_bits: IVec2::new(x, y), sunward: [0, 1].map(|index| axis(index).dot(sun_direction)).into() }
-    }
-
-    fn tile(&self) -> UVec2 {
-        UVec2::ONE << self.tile_bits
-    }
-}
-
-shader_struct! {
-    struct AirData {
-        wind: Vec2,
-        lens_reach: f32,
-        first_group: u32,
-    }
-}
-
-bindings! {
-    /// What `shaders/water/spray_puffs.glsl` lights a puff with.
-    pub(super) struct PuffLight {
-        8 => sky_map: Sampled,
-        10 => shadow_maps: [Sampled; MOST_SHADOW_MAPS],
-        12 => fog_volume: Sampled,
-        13 => lights: Storage<LightData>,
-    }
-}
-
-bindings! {
-    struct PuffBindings {
-        0 => water: Frame,
-        1 => surface_maps: SurfaceMaps,
-        15 => spray: StorageImage,
-        16 => air: Uniform<AirData>,
-        ..light: PuffLight,
-    }
-}
-
 program! {
     const TILES = ["water/spray_tiles.comp"];
     struct TileBindings {
@@ -193,14 +121,4 @@ impl Spray {
         steps.tiles = Step::of(listing).between(in_turn, in_turn);
         Ok(steps)
     }
-}
-
-/// What blows the spray along, with Y up.
-fn wind(setup: &Setup<'_>) -> Vec2 {
-    WIND_AT_THE_SURFACE * setup.frame.sea.conditions(setup.time).wind
-}
-
-/// Scales the number of puffs along a line.
-fn detail(setup: &Setup<'_>) -> f32 {
-    setup.budget.spray.sqrt()
 }

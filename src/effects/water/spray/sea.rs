@@ -8,7 +8,7 @@ use super::{
         features::{SUBMERSION, SURFACE_KERNELS},
         setup::Setup,
     },
-    PuffBindings, detail, wind,
+    puffs::{PuffBindings, detail, wind},
 };
 use crate::{
     Result,
