@@ -51,7 +51,7 @@ const PLAIN: u32 =
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 16] = [
+pub(super) const KERNELS: [u32; 17] = [
     (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
     (PLAIN | SEA | COAST) & !(PLANET | EXTRAS),
@@ -65,6 +65,7 @@ pub(super) const KERNELS: [u32; 16] = [
     PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_MEDIA | DRY_ZONES,
     PLAIN | SEA | COAST | TRAFFIC | ALL_ZONES,
     ALL_PLACED,
+    (PLAIN | SEA | COAST | SUBMERSION | SHALLOW_WATER) & !(PLANET | SHORE),
     (PLAIN | SEA | COAST | SUBMERSION | SHALLOW_WATER) & !PLANET,
     PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SHALLOW_WATER,
     ALL_PLACED | SHALLOW_WATER,
