@@ -33,7 +33,7 @@ parameters! {
 /// Drops the keys that a scene keeps among the solver's own, for what a game does by its calls.
 pub(super) fn without_scenery(file: &mut DeTable<'_>) {
     if let Some(DeValue::Table(table)) = file.get_mut("shallow_water").map(Spanned::get_mut) {
-        ["period", "fills", "springs"].into_iter().for_each(|key| drop(table.remove(key)));
+        ["period", "head_start", "waterfalls", "fills", "dams", "springs"].into_iter().for_each(|key| drop(table.remove(key)));
     }
 }
 
@@ -74,8 +74,8 @@ outline! {
         water: WaterSettings, spot_light: SpotLight, shimmer: Shimmer, wobble: Wobble, wave_line: WaveLine,
         splash: Springs, lakes: Vec<LakeOutline> = 0.0..=16.0, rivers: Vec<RiverOutline> = 0.0..=8.0,
         classic_sea: ClassicSeaSettings, exhibit: ExhibitOutline, zones: Vec<ZonePlan> = 0.0..=4096.0;
-        kind, camera, sky, terrain, meshes, model, islands, crates, quays, lights, sprite, school, shimmer_noise, foam_texture, depth_map,
-        sea_textures, renderer, display, keyframes
+        kind, camera, sky, terrain, meshes, model, islands, crates, quays, lights, spray_emitters, sprite, school, shimmer_noise,
+        foam_texture, depth_map, sea_textures, renderer, display, keyframes
     }
     BuoyOutline { metal: Metal; enabled, position, radius }
     RipplesOutline { window: RippleSettings; enabled, history }

@@ -304,11 +304,13 @@ fn the_drawn_surface_is_within_three_centimetres_across_borders_in_a_tide_and_in
             rig.simulate(host, time);
             let shot = Shot::from_above([128, 128], DVec3::new(CORNER.x, 30.0, CORNER.y), 48.0);
             let mut drawn: Vec<_> = rig.surface(host, &shot).into_iter().map(Option::unwrap).collect();
-            // From above, a lip hides the face that the queries know.
+            // From above, a lip hides the face that the queries know, and these pixels are too large for billows.
             let mut queries = Queries::default();
             let surface = queries.surface(&rig.sea, time).unwrap();
             let is_lip = |breaker: Breaker| breaker.tube_length > 0.0 && breaker.ahead.abs() < 1.5 * breaker.height;
             drawn.retain(|point| !surface.breaker(point.xz()).is_some_and(is_lip));
+            drawn.retain(|point| surface.water(point.xz()).is_none_or(|water| water.breaking < 0.2));
+            assert!(drawn.len() > 128 * 128 / 3);
             let found = heights(&rig.sea, time, &Vec::from_iter(drawn.iter().map(|point| point.xz())));
             let squares: f64 = drawn.iter().zip(found).map(|(point, height)| (point.y - height).powi(2)).sum();
             let error = (squares / drawn.len() as f64).sqrt();
