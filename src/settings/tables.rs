@@ -33,7 +33,9 @@ parameters! {
 /// Drops the keys that a scene keeps among the solver's own, for what a game does by its calls.
 pub(super) fn without_scenery(file: &mut DeTable<'_>) {
     if let Some(DeValue::Table(table)) = file.get_mut("shallow_water").map(Spanned::get_mut) {
-        ["period", "head_start", "waterfalls", "fills", "dams", "springs"].into_iter().for_each(|key| drop(table.remove(key)));
+        ["period", "head_start", "waterfalls", "fills", "dams", "springs"]
+            .into_iter()
+            .for_each(|key| drop(table.remove(key)));
     }
 }
 

@@ -20,6 +20,16 @@ pub(super) type Frame = Uniform<WaterData>;
 pub(super) type SurfaceMaps = [Sampled; SURFACE_MAPS];
 
 bindings! {
+    /// What `shaders/water/spray_puffs.glsl` lights a puff with.
+    pub(super) struct PuffLight {
+        8 => sky_map: Sampled,
+        10 => shadow_maps: [Sampled; MOST_SHADOW_MAPS],
+        12 => fog_volume: Sampled,
+        13 => lights: Storage<LightData>,
+    }
+}
+
+bindings! {
     /// `samples.glsl`: what a surface sample is made from.
     pub(super) struct SampleBindings {
         1 => surface_maps: SurfaceMaps,

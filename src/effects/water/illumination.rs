@@ -3,16 +3,17 @@
 use glam::{UVec2, Vec2Swizzles};
 
 use super::{
-    bindings::{Blanks, Frame, LightBindings},
+    atlas_data::AtlasData,
+    bindings::{Blanks, Frame, LightBindings, PuffLight},
     bodies::BodyBindings,
     caustics::{CausticMaps, CausticsPass},
     features,
     light_tiles::{self, LightTilePass},
     lights::LightData,
     phases::Step,
-    reflection_atlas::{self, AtlasData, AtlasPass},
+    reflection_atlas::{self, AtlasPass},
     setup::Setup,
-    spray::{PuffLight, Spray, SprayPasses, SpraySteps},
+    spray::{Spray, SprayPasses, SpraySteps},
     targets::{SceneImages, Targets},
 };
 use crate::{

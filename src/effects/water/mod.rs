@@ -1,5 +1,6 @@
 //! Draws water into a host's picture, in any of three ways: in compute, through a G-buffer, or as a mesh.
 
+mod atlas_data;
 mod bindings;
 mod bodies;
 mod caustics;
@@ -31,6 +32,7 @@ mod settings;
 mod setup;
 mod shadows;
 mod spray;
+mod spray_layout;
 mod targets;
 
 use ash::vk::SampleCountFlags;

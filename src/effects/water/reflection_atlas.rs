@@ -4,7 +4,7 @@ use std::array;
 
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec3Swizzles};
 
-use super::{bindings::Frame, bodies::BodyBindings, phases::Step, setup::Setup};
+use super::{atlas_data::AtlasData, bindings::Frame, bodies::BodyBindings, phases::Step, setup::Setup};
 use crate::{
     Result,
     effects::{
@@ -25,19 +25,6 @@ const LEAST_TEXELS: UVec2 = UVec2::new(128, 64);
 /// The pixels of a texel are a multiple of these.
 const TEXEL_SHAPE: UVec2 = UVec2::new(1, 2);
 const SEARCH_STEPS: u32 = 8;
-
-shader_struct! {
-    /// `TwReflectionAtlas` in `shaders/include/reflection_atlas.glsl`.
-    pub(super) struct AtlasData {
-        band: Vec2,
-        texel: Vec2,
-        centre: Vec3,
-        cubemap_count: u32,
-        ahead: Vec2,
-        texel_height: f32,
-        steps: u32,
-    }
-}
 
 shader_struct! {
     struct Cubemaps {

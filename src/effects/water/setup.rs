@@ -3,6 +3,7 @@
 use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4};
 
 use super::{
+    atlas_data::AtlasData,
     bodies::{self, Bodies, BodyBindings, BodyInputs, BodyList, SeenFalls, SeenZones},
     daylight::DaylightData,
     features,
@@ -11,10 +12,10 @@ use super::{
     lod::{Fineness, Lod, LodData},
     material::MaterialData,
     quality::Budget,
-    reflection_atlas::AtlasData,
     settings::WaterSettings,
     shadows::ShadowData,
-    spray::{SprayViewData, check_emitters},
+    spray::check_emitters,
+    spray_layout::SprayViewData,
     targets::Loan,
 };
 use crate::{

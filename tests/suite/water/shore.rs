@@ -79,7 +79,11 @@ fn waves_break_at_0_78_of_the_depth_and_leave_foam() {
         for height in [0.3, 4.0] {
             let mut rig = surf_over(host, Swell { height, ..Default::default() }, shelf(3.0));
             if height > 3.0 {
-                assert_near(trough_to_crest(&profile(host, &mut rig, 0.0)), 0.78 * 3.0, 0.04);
+                // Along a crest, its billows average out.
+                let surface = rig.surface(host, &Shot::from_above([400, 64], DVec3::new(150.0, 30.0, 0.0), 200.0));
+                let along =
+                    |column| mean(surface.iter().skip(column).step_by(400).map(|point| point.unwrap().y as f32));
+                assert_near(trough_to_crest(&Vec::from_iter((0..400).map(along))), 0.78 * 3.0, 0.04);
             }
             rig.show = WaterShow::Foam;
             let shot = Shot::from_above([200, 16], DVec3::new(150.0, 30.0, 0.0), 200.0);

@@ -5,9 +5,8 @@ use std::f32::consts::PI;
 use glam::{UVec3, Vec3, Vec3Swizzles};
 
 use super::{
-    super::{bodies::BodyBindings, compiler::Kernels, setup::Setup},
+    super::{bodies::BodyBindings, compiler::Kernels, setup::Setup, spray_layout::GROUP},
     emitter::SprayEmitter,
-    layout::GROUP,
     puffs::{PuffBindings, detail, wind},
 };
 use crate::{

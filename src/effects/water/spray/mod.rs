@@ -3,7 +3,6 @@
 mod emitter;
 mod emitters;
 mod falls;
-mod layout;
 mod puffs;
 mod sea;
 
@@ -11,14 +10,20 @@ use ash::vk;
 use glam::UVec2;
 
 pub use self::emitter::SprayEmitter;
-pub(super) use self::{emitter::check_emitters, layout::SprayViewData, puffs::PuffLight};
+pub(super) use self::emitter::check_emitters;
 use self::{
     emitters::{Batch, EmitterPass},
-    layout::{HEIGHT, MOST_GROUPS, WIDTH},
     puffs::{AirData, PuffBindings, wind},
     sea::{Block, SeaPass},
 };
-use super::{bindings::Frame, bodies::BodyBindings, frame::WaterShow, phases::Step, setup::Setup};
+use super::{
+    bindings::{Frame, PuffLight},
+    bodies::BodyBindings,
+    frame::WaterShow,
+    phases::Step,
+    setup::Setup,
+    spray_layout::{HEIGHT, MOST_GROUPS, WIDTH},
+};
 use crate::{
     Result,
     gpu::{Access, ComputePipeline, Gpu, Image, ImageDesc, Recorder, Sampled, StorageImage, Uniform},

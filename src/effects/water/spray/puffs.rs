@@ -3,14 +3,12 @@
 use glam::Vec2;
 
 use super::super::{
-    bindings::{Frame, SurfaceMaps},
-    lights::LightData,
+    bindings::{Frame, PuffLight, SurfaceMaps},
     setup::Setup,
-    shadows::MOST_SHADOW_MAPS,
 };
 use crate::{
     bindings,
-    gpu::{Sampled, Storage, StorageImage, Uniform},
+    gpu::{StorageImage, Uniform},
     shader_struct,
 };
 
@@ -22,16 +20,6 @@ shader_struct! {
         pub wind: Vec2,
         pub lens_reach: f32,
         pub first_group: u32,
-    }
-}
-
-bindings! {
-    /// What `shaders/water/spray_puffs.glsl` lights a puff with.
-    pub(in super::super) struct PuffLight {
-        8 => sky_map: Sampled,
-        10 => shadow_maps: [Sampled; MOST_SHADOW_MAPS],
-        12 => fog_volume: Sampled,
-        13 => lights: Storage<LightData>,
     }
 }
 

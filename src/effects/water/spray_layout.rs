@@ -20,7 +20,7 @@ const _: () = assert!(
 
 shader_struct! {
     /// `TwSprayView` in `shaders/include/spray.glsl`.
-    pub(in super::super) struct SprayViewData {
+    pub(super) struct SprayViewData {
         tile_bits: IVec2,
         sunward: Vec2,
     }
