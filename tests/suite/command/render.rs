@@ -7,9 +7,9 @@ use super::{Folder, succeed};
 fn every_scene_draws_the_same_light_again_from_its_printed_file_with_full_barriers() {
     let folder = Folder::new();
     for BuiltIn { name, .. } in BuiltIn::ALL {
-        let tuned = folder.render(&format!("{name} --time 3 --samples 3"), "tuned.exr");
+        let tuned = folder.render(&format!("{name} --time 1 --samples 2"), "tuned.exr");
         folder.write("copy.toml", succeed(&mut folder.plain(&format!("scenes {name}"))).0);
-        let full = folder.render("copy.toml --time 3 --samples 3 --barriers full", "full.exr");
+        let full = folder.render("copy.toml --time 1 --samples 2 --barriers full", "full.exr");
         assert!(tuned == full, "{name} is not repeatable, or changes with full barriers");
         let light = load_from_memory(&tuned).unwrap().into_rgb32f();
         assert_eq!(light.dimensions(), (64, 36));

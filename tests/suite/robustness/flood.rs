@@ -38,10 +38,12 @@ pub fn flow(Game { ground, ocean, time, .. }: &mut Game, recorder: &mut Recorder
     let (water, bake) = (&mut ground.flood, made(&ground.bake));
     let water = ensure(water, || ShallowWater::new(recorder, &settings(), &beach(0.0)))?;
     water.read_back(true)?;
+    // A retry starts from the same place, ground and water as the first try.
+    water.recentre(recorder, DVec2::ZERO, bake)?;
+    water.set_ground(recorder, water.bounds(), bake)?;
     water.reset(recorder)?;
     water.fill(recorder, LAKE, 1.0)?;
-    water.set_ground(recorder, LAKE, bake)?;
-    water.recentre(recorder, DVec2::splat(5.0) - 0.5 * (water.bounds()[0] + water.bounds()[1]), bake)?;
+    water.recentre(recorder, DVec2::splat(5.0), bake)?;
     for time in [*time - 0.5, *time] {
         water.record(recorder, Some((&ocean.sea, made(&ocean.waves))), time, &sources())?;
     }

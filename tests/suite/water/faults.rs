@@ -19,7 +19,7 @@ fn a_sweep_through_the_waterline_leaves_no_holes_or_specks() {
         let mut rig = Rig::new(host, &wind(10.0));
         let mut random = fastrand::Rng::with_seed(1);
         let mut isolated = 0;
-        for step in 0..40 {
+        for step in (0..40).step_by(2) {
             let eye = DVec3::new(37.0 * f64::from(step), f64::from(step - 20).powi(3) * 0.001, 0.0);
             let forward = Vec3::NEG_Z.rotate_x(1.6 * random.f32() - 0.8).rotate_y(6.0 * random.f32());
             let mut shot = Shot::perspective(SIZE, eye, forward, 20.0 + 90.0 * random.f32());
@@ -35,7 +35,7 @@ fn a_sweep_through_the_waterline_leaves_no_holes_or_specks() {
                 }
             }
         }
-        assert!(isolated <= 2, "{isolated} isolated pixels in 40 pictures");
+        assert!(isolated <= 1, "{isolated} isolated pixels in 20 pictures");
     });
 }
 

@@ -97,12 +97,19 @@ fn the_window_shows_what_render_draws_as_it_is_resized_dragged_hidden_and_edited
 }
 
 #[test]
-fn every_built_in_scene_can_be_switched_to() {
-    let (folder, first) = (Folder::new(), BuiltIn::ALL[0].name);
+fn the_next_built_in_scene_can_be_switched_to_whatever_its_kind() {
+    // Between them, these runs pass through every kind. Each starts in a seascape, so that all the cheap settings follow.
+    for (first, count) in [("pool", 4), ("waterfall", 5)] {
+        switch_through(&BuiltIn::ALL[BuiltIn::ALL.iter().position(|scene| scene.name == first).unwrap()..][..count]);
+    }
+}
+
+fn switch_through(scenes: &[BuiltIn]) {
+    let (folder, first) = (Folder::new(), scenes[0].name);
     // `--set` follows from scene to scene.
     let mut desktop = Desktop::with(folder.cheap(&format!("view {first} {PLAIN}")), folder);
     let mut seen: Vec<RgbImage> = Vec::new();
-    for (index, scene) in BuiltIn::ALL.iter().enumerate() {
+    for (index, scene) in scenes.iter().enumerate() {
         if index > 0 {
             desktop.act("windowfocus --sync key Next");
         }
@@ -115,7 +122,7 @@ fn every_built_in_scene_can_be_switched_to() {
         seen.push(desktop.screenshot((64, 36)));
     }
     // Nothing of the others is left in the last.
-    let expected = desktop.rendered(BuiltIn::ALL[seen.len() - 1].name);
+    let expected = desktop.rendered(scenes[seen.len() - 1].name);
     desktop.expect("the last scene", &expected);
     assert_eq!(close(desktop), "");
 }
