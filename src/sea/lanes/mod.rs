@@ -110,7 +110,10 @@ pub(crate) trait Lanes:
     }
 
     #[inline(always)]
-    fn towards(self, other: Self, share: f32) -> Self {
+    fn towards<Share>(self, other: Self, share: Share) -> Self
+    where
+        Self: Mul<Share, Output = Self>,
+    {
         self + (other - self) * share
     }
 }

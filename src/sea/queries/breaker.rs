@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use super::{
     answers::{Breaker, BreakerKind},
     shore_sites::Sites,
-    train::{Breakers, Crests, saturate, smoothstep},
+    train::{Breakers, Crests, is_positive, saturate, smoothstep},
 };
 use crate::{
     glsl::glsl_constants,
@@ -89,7 +89,7 @@ impl<L: Lanes> Breakers<L> {
             * (smoothstep(REARING, REARED, stage) - smoothstep(SETTLING, SETTLED, stage))
             * smoothstep(FAR, NEAR, height / (depth.at_least(TW_LEAST_SURF_DEPTH) * TW_BREAKING));
         let roundness = L::splat(1.0) / (L::splat(ASPECT_OF_X) / slope + ASPECT).at_least(ROUNDEST).at_most(FLATTEST);
-        let (height, iribarren) = (mix(size, height, caving(stage)), iribarren * is_positive(able));
+        let (height, iribarren) = (size.towards(height, caving(stage)), iribarren * is_positive(able));
         self.crests = Some(Crests { ahead, size, height, stage, roundness, share, iribarren });
         let white = smoothstep(WHITENING, WHITE, stage + (back / fall + BACKWARDS).at_most(0.0));
         self.breaking =
@@ -198,17 +198,6 @@ fn fifth_root<L: Lanes>(x: L) -> L {
     first * third / (second * third.sqrt().sqrt())
 }
 
-/// 1 or 0.
-#[inline(always)]
-fn is_positive<L: Lanes>(x: L) -> L {
-    saturate(x * f32::MAX)
-}
-
-#[inline(always)]
-fn mix<L: Lanes>(from: L, to: L, share: L) -> L {
-    from + (to - from) * share
-}
-
 #[inline(always)]
 fn clear_of_neighbours<L: Lanes>(since_crest: L) -> L {
     smoothstep(CLEAR_FROM, CLEAR_BY, -since_crest.abs() + 0.5)
@@ -252,6 +241,6 @@ fn face(ahead: Vec4, stage: Vec4, roundness: Vec4) -> Vec4 {
         saturate((ahead - TW_SUMMIT) / (TW_LANDING - STEEPEST * wall - TW_SUMMIT)),
         bump((ahead - TW_SUMMIT) / TW_BACK),
     );
-    let face = Vec4::select(ahead.cmpgt(Vec4::splat(TW_SUMMIT)), mix(Vec4::ONE, floor, down * down), back);
-    mix(face, back, caving(stage)) + TW_SPLASH_HEIGHT * splash(ahead, stage)
+    let face = Vec4::select(ahead.cmpgt(Vec4::splat(TW_SUMMIT)), Vec4::ONE.towards(floor, down * down), back);
+    face.towards(back, caving(stage)) + TW_SPLASH_HEIGHT * splash(ahead, stage)
 }

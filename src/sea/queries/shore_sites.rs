@@ -72,7 +72,7 @@ impl<'a, L: Lanes> Sites<'a, L> {
     #[inline(always)]
     pub fn depth_or(shore: &'a Shore, moment: &SurfMoment, points: &Points, otherwise: L) -> L {
         let sites = Self::find(shore, points, moment.time);
-        otherwise + (-sites.places.ground()[0] + moment.tide - otherwise) * sites.inside
+        otherwise.towards(-sites.places.ground()[0] + moment.tide, sites.inside)
     }
 
     /// The phases of a plane wave with these radians a metre.

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 
 use super::{
     shore_sites::Sites,
-    train::{Breakers, saturate, smoothstep},
+    train::{Breakers, is_positive, saturate, smoothstep},
 };
 use crate::{
     glsl::glsl_constants,
@@ -127,7 +127,7 @@ pub(super) fn surf_at<L: Lanes>(shore: &Shore, moment: &SurfMoment, points: &Poi
     let unbroken = strength * moment.height * shoaling(moment, depth) * handed_over.sqrt();
     let height = unbroken.min(shallowest * BREAKING * presence);
     let nearness = height / (depth.at_least(LEAST_SURF_DEPTH) * BREAKING);
-    let on_land = saturate((-depth + LEAST_SURF_DEPTH) * f32::MAX);
+    let on_land = is_positive(-depth + LEAST_SURF_DEPTH);
     let mut breakers = Breakers {
         depth: depth + presence.complement() * presence.complement() * FADED_DEPTH,
         wave_vector: arrival.wave_vector,

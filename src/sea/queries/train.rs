@@ -79,3 +79,9 @@ pub(super) fn smoothstep<L: Lanes>(from: f32, to: f32, x: L) -> L {
     let share = saturate((x - from) * (to - from).recip());
     share * share * (share * -2.0 + 3.0)
 }
+
+/// 1 or 0.
+#[inline(always)]
+pub(super) fn is_positive<L: Lanes>(x: L) -> L {
+    saturate(x * f32::MAX)
+}

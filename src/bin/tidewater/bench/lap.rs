@@ -6,7 +6,12 @@ use tidewater::{gpu::PassTime, sample::renderer::WHOLE_FRAME};
 
 /// Whether a pass is one of the library's outermost.
 pub fn is_water(name: &CStr, depth: u32) -> bool {
-    depth == 0 && !name.to_bytes().starts_with(b"scene/")
+    depth == 0 && !is_scenery(name.to_bytes())
+}
+
+/// Whether a pass is the sample engine's own.
+pub fn is_scenery(name: &[u8]) -> bool {
+    name.starts_with(b"scene/")
 }
 
 /// Whether such a pass draws the water. The others simulate it.

@@ -4,6 +4,7 @@ use html_escape::encode_text;
 
 use super::{
     figures::distinct,
+    lap::is_scenery,
     ranking::{Entry, League},
     results::{Loop, Run, Tour},
     table::rounded,
@@ -71,7 +72,7 @@ pub fn speeds(runs: &[(&Entry, &Run)], all: &[Entry]) -> String {
         });
         bars(&each.collect::<Vec<_>>()) + "<hr>"
     };
-    let passes = runs.iter().flat_map(|(_, run)| &run.passes).filter(|pass| !pass.name.starts_with("scene/"));
+    let passes = runs.iter().flat_map(|(_, run)| &run.passes).filter(|pass| !is_scenery(pass.name.as_bytes()));
     let pass = |key @ (name, depth): (&String, u8)| {
         let time_of = |run: &Run| Some(run.passes.iter().find(|pass| (&pass.name, pass.depth) == key)?.times.typical);
         group(name, depth.saturating_add(1), &time_of)

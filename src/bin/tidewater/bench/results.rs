@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    lap::is_shading,
+    lap::{is_scenery, is_shading},
     machine::Machine,
     pace::Pace,
     sensors::Readings,
@@ -226,7 +226,7 @@ impl Run {
 
     /// The water's time that went into simulating it, and that which went into drawing it.
     pub fn simulation_and_shading(&self) -> [f64; 2] {
-        let water = || self.passes.iter().filter(|pass| pass.depth == 0 && !pass.name.starts_with("scene/"));
+        let water = || self.passes.iter().filter(|pass| pass.depth == 0 && !is_scenery(pass.name.as_bytes()));
         [false, true].map(|shading| {
             let passes = water().filter(|pass| is_shading(pass.name.as_bytes()) == shading);
             passes.fold(0.0, |total, pass| total + pass.times.typical)

@@ -7,7 +7,7 @@ use crate::{
     scene::Scene,
 };
 
-const GRAVITY: f32 = 9.81;
+const GRAVITY: f32 = crate::sea::dispersion::GRAVITY as f32;
 
 /// What throws spray in a frame, placed from the eye.
 #[derive(Default)]
