@@ -129,20 +129,23 @@ impl<L: Lanes> Breakers<L> {
             * ((self.height * LARGE).at_most(HIGHEST_LARGE) * (large.abs() - MEAN)
                 + (self.height * SMALL).at_most(HIGHEST_SMALL) * (small.abs() - MEAN));
     }
-}
 
-impl Breakers {
     /// What plunging adds to [`Self::rise`], whose `shape` is that of a spilling wave.
-    #[inline]
-    pub(super) fn plunge(&self, later: Vec4, shape: Vec4) -> Vec4 {
-        let Some(crests) = self.crests.as_ref().filter(|crests| !crests.share.is_zero()) else { return Vec4::ZERO };
+    #[inline(always)]
+    pub(super) fn plunge(&self, later: L, shape: L) -> L {
+        let crests = match &self.crests {
+            Some(crests) if !crests.share.is_zero() => crests,
+            _ => return L::splat(0.0),
+        };
         let ahead = (crests.ahead - later * self.wavelength()) / crests.size;
-        let trough = 0.5 + (5.0 / 16.0 - 0.5) * self.steepness;
-        let replaced = Vec4::select(ahead.cmpgt(Vec4::ZERO), shape + trough, bump(ahead / TW_BACK));
+        let trough = self.steepness * (5.0 / 16.0 - 0.5) + 0.5;
+        let replaced = bump(ahead / TW_BACK).towards(shape + trough, is_positive(ahead));
         let plunging = crests.height * face(ahead, crests.stage, crests.roundness) - self.height * replaced;
         crests.share * clear_of_neighbours(turns::all_wrapped(self.age + later)) * plunging
     }
+}
 
+impl Breakers {
     /// In periods, for the slope at the first point. `usual` is too long for a plunging face.
     pub(super) fn slope_step(&self, usual: f32) -> f32 {
         let shorter = |crests: Crests<Vec4>| {
@@ -226,21 +229,20 @@ fn tube_length<L: Lanes>(roundness: L) -> L {
 }
 
 /// `tw_breaker_face`.
-#[inline]
-fn face(ahead: Vec4, stage: Vec4, roundness: Vec4) -> Vec4 {
+#[inline(always)]
+fn face<L: Lanes>(ahead: L, stage: L, roundness: L) -> L {
     let tube = tube_length(roundness);
-    let wall = tube * (WALL_BACK + WALL_BACK_OF_ROUNDNESS * roundness);
-    let straight = wall * (STRAIGHT + STRAIGHT_OF_ROUNDNESS * roundness).at_least(0.0);
-    let curved = tube * (WALL_UP + WALL_UP_OF_ROUNDNESS * roundness) - straight;
-    let (inward, apron) =
-        (((TW_LANDING - ahead) / wall).at_least(0.0).at_most(STEEPEST), saturate(1.0 + TW_LANDING - ahead));
-    let floor = TW_LANDING_HEIGHT * apron * apron
+    let wall = tube * (roundness * WALL_BACK_OF_ROUNDNESS + WALL_BACK);
+    let straight = wall * (roundness * STRAIGHT_OF_ROUNDNESS + STRAIGHT).at_least(0.0);
+    let curved = tube * (roundness * WALL_UP_OF_ROUNDNESS + WALL_UP) - straight;
+    let inward = ((-ahead + TW_LANDING) / wall).at_least(0.0).at_most(STEEPEST);
+    let apron = saturate(-ahead + (1.0 + TW_LANDING));
+    let floor = apron * apron * TW_LANDING_HEIGHT
         + straight * (1.0 + FILLET) * inward * inward / (inward + FILLET)
-        + curved * (1.0 - (1.0 - inward * inward).sqrt());
-    let (down, back) = (
-        saturate((ahead - TW_SUMMIT) / (TW_LANDING - STEEPEST * wall - TW_SUMMIT)),
-        bump((ahead - TW_SUMMIT) / TW_BACK),
-    );
-    let face = Vec4::select(ahead.cmpgt(Vec4::splat(TW_SUMMIT)), Vec4::ONE.towards(floor, down * down), back);
-    face.towards(back, caving(stage)) + TW_SPLASH_HEIGHT * splash(ahead, stage)
+        + curved * (inward * inward).complement().sqrt().complement();
+    let past_summit = ahead - TW_SUMMIT;
+    let (down, back) =
+        (saturate(past_summit / (wall * -STEEPEST + (TW_LANDING - TW_SUMMIT))), bump(past_summit / TW_BACK));
+    let face = back.towards(L::splat(1.0).towards(floor, down * down), is_positive(past_summit));
+    face.towards(back, caving(stage)) + splash(ahead, stage) * TW_SPLASH_HEIGHT
 }

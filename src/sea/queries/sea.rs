@@ -16,7 +16,7 @@ use crate::{
     glsl::glsl_constants,
     sea::{
         Conditions, Sea, Shore, SurfMoment,
-        lanes::{Lanes, Points, with_widest},
+        lanes::{Lanes, MOST, Points, with_widest},
         warp::PATCHES,
         weather::WaveTrain,
         zones::Zoned,
@@ -229,15 +229,17 @@ impl<'a> SeaSurface<'a> {
         for (group, points) in points.chunks(L::COUNT).enumerate() {
             let ([first, second, third], breakers) = surf_at::<L>(shore, moment, &Points::new::<L>(points));
             let weights = L::texels([first, second, third, third]);
-            sites[group * L::COUNT..][..L::COUNT].iter_mut().zip(weights).for_each(|(site, all)| site.weights = all);
+            let heights = match &breakers {
+                Some(all) => all.rise(L::splat(0.0)).lanes(),
+                None => [0.0; MOST],
+            };
+            for (lane, site) in sites[group * L::COUNT..][..L::COUNT].iter_mut().enumerate() {
+                (site.weights, site.surf_height) = (weights[lane], heights[lane]);
+            }
             for four in 0..L::COUNT.div_ceil(4) {
                 fours[group * L::COUNT / 4 + four] =
                     breakers.as_ref().map(|all| all.picked(|lanes| lanes.four(4 * four)));
             }
-        }
-        for (sites, four) in sites[..points.len()].chunks_mut(4).zip(fours) {
-            let heights = four.as_ref().map_or(Vec4::ZERO, |four| four.rise(Vec4::ZERO));
-            sites.iter_mut().zip(heights.to_array()).for_each(|(site, height)| site.surf_height = height);
         }
     }
 

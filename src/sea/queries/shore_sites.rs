@@ -1,6 +1,6 @@
 //! The CPU's form of `tw_shore_site` in `shaders/include/shore.glsl`.
 
-use glam::{DVec2, IVec2, Vec2, Vec4};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::train::smoothstep;
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
     sea::{
         Shore, SurfMoment,
         lanes::{Lanes, MOST, Points},
-        shore::tile::TilePlaces,
+        shore::{Resident, tile::TilePlaces},
         turns,
     },
 };
@@ -32,9 +32,20 @@ fn inward<L: Lanes>(place: L) -> L {
     smoothstep(0.0, SHORE_RIM, -(place - 0.5).abs() + 0.5)
 }
 
+/// How far a tile has faded in at a place in it, which near a border goes by its neighbours too.
+fn presence_at(shore: &Shore, resident: &Resident, place: Vec2, time: f64) -> f32 {
+    let inward = place.map(inward);
+    if inward.element_product() >= 1.0 {
+        return resident.presence(time);
+    }
+    let around =
+        shore.presences(resident, IVec2::select(place.cmpge(Vec2::splat(0.5)), IVec2::ONE, IVec2::NEG_ONE), time);
+    around.w.towards(around.z, inward.x).towards(around.y.towards(around.x, inward.x), inward.y)
+}
+
 impl<'a, L: Lanes> Sites<'a, L> {
     #[inline(always)]
-    pub fn find(shore: &'a Shore, world: &Points, time: f64) -> Self {
+    pub fn find(shore: &'a Shore, moment: &SurfMoment, world: &Points) -> Self {
         // In tiles. Further out, an index would wrap.
         const FURTHEST: f64 = 1e9;
         let (mut points, mut bounded, tiles_a_metre) = (*world, L::splat(1.0), shore.lattice.tile_size().recip());
@@ -48,20 +59,17 @@ impl<'a, L: Lanes> Sites<'a, L> {
             (indices[axis], place[axis]) = turns::split_wide(|lane| points.0[axis][lane] * tiles_a_metre);
         }
         let (mut tiles, mut presences) = ([None; MOST], [0.0; MOST]);
-        let (bounds, x, z) = (bounded.lanes(), place[0].lanes(), place[1].lanes());
-        let (inward_x, inward_z) = (inward(place[0]).lanes(), inward(place[1]).lanes());
+        let (bounds, SurfMoment { time, solid_block: (first, size), .. }) = (bounded.lanes(), *moment);
         for lane in 0..L::COUNT {
             let is_near = bounds[lane] > 0.0 && points.at(lane).abs().element_sum() * tiles_a_metre < FURTHEST;
             let index = IVec2::new(indices[0][lane].cast_signed(), indices[1][lane].cast_signed());
-            let Some(resident) = (if is_near { shore.resident(index) } else { None }) else { continue };
-            (tiles[lane], presences[lane]) = (Some(&resident.tile), resident.presence(time));
-            if inward_x[lane] * inward_z[lane] < 1.0 {
-                let side = 2 * IVec2::new((x[lane] >= 0.5).into(), (z[lane] >= 0.5).into()) - 1;
-                let around = shore.presences(resident, side, time);
-                if around != Vec4::ONE {
-                    let rows = Vec2::new(around.w, around.y).lerp(Vec2::new(around.z, around.x), inward_x[lane]);
-                    presences[lane] = rows.x.towards(rows.y, inward_z[lane]);
-                }
+            let within = index.wrapping_sub(first).as_uvec2();
+            if is_near & within.wrapping_sub(UVec2::ONE).cmplt(size.saturating_sub(UVec2::splat(2))).all() {
+                let resident = &shore.residents[(within.y * size.x + within.x) as usize];
+                (tiles[lane], presences[lane]) = (Some(&resident.tile), 1.0);
+            } else if let Some(resident) = if is_near { shore.resident(index) } else { None } {
+                let place = Vec2::new(place[0].lanes()[lane], place[1].lanes()[lane]);
+                (tiles[lane], presences[lane]) = (Some(&resident.tile), presence_at(shore, resident, place, time));
             }
         }
         let presence = L::from_lanes(presences);
@@ -71,7 +79,7 @@ impl<'a, L: Lanes> Sites<'a, L> {
     /// `tw_depth_or`.
     #[inline(always)]
     pub fn depth_or(shore: &'a Shore, moment: &SurfMoment, points: &Points, otherwise: L) -> L {
-        let sites = Self::find(shore, points, moment.time);
+        let sites = Self::find(shore, moment, points);
         otherwise.towards(-sites.places.ground()[0] + moment.tide, sites.inside)
     }
 

@@ -91,7 +91,7 @@ impl<L: Lanes> Arrival<L> {
 /// What the shore leaves of each cascade but the last, which no query reads, and the surf if there is any.
 #[inline(always)]
 pub(super) fn surf_at<L: Lanes>(shore: &Shore, moment: &SurfMoment, points: &Points) -> ([L; 3], Option<Breakers<L>>) {
-    let sites = Sites::<L>::find(shore, points, moment.time);
+    let sites = Sites::<L>::find(shore, moment, points);
     let Sites { presence, inside, .. } = sites;
     if inside.is_zero() {
         return ([L::splat(1.0); 3], None);
@@ -153,20 +153,22 @@ fn shoaling<L: Lanes>(moment: &SurfMoment, depth: L) -> L {
     (L::splat(moment.open_speed) / (deep.sqrt() * (-deep + 2.0 + deep * deep * (7.0 / 36.0)))).sqrt()
 }
 
-impl Breakers {
+impl<L: Lanes> Breakers<L> {
     /// Their heights over the still level, `later` periods from now.
-    #[inline]
-    pub(super) fn rise(&self, later: Vec4) -> Vec4 {
-        let face = 0.5 + (BORE_FACE - 0.5) * self.steepness;
+    #[inline(always)]
+    pub(super) fn rise(&self, later: L) -> L {
+        let face = self.steepness * (BORE_FACE - 0.5) + 0.5;
         let age = fraction(self.age + later);
-        let from_crest = (age / (1.0 - face)).min((1.0 - age) / face);
-        let hump = 0.5 + 0.5 * turns::sines(0.25 + 0.5 * from_crest);
-        let shape = (hump - 0.5) * (1.0 - self.steepness) + (hump * hump * hump - 5.0 / 16.0) * self.steepness;
+        let from_crest = (age / face.complement()).min(age.complement() / face);
+        let hump = turns::sines(from_crest * 0.5 + 0.25) * 0.5 + 0.5;
+        let shape = (hump - 0.5).towards(hump * hump * hump - 5.0 / 16.0, self.steepness);
         let since_face = fraction(age + BORE_FACE);
-        let swash = smoothstep(0.0, UPRUSH_END, since_face) * (1.0 - smoothstep(BACKWASH_START, 1.0, since_face));
+        let swash = smoothstep(0.0, UPRUSH_END, since_face) * smoothstep(BACKWASH_START, 1.0, since_face).complement();
         self.height * shape + self.run_up * (swash - RUN_DOWN) + self.plunge(later, shape) + self.billows
     }
+}
 
+impl Breakers {
     /// Of the still water under the first point; negative on land.
     pub(super) fn depth(&self) -> f32 {
         self.depth.x

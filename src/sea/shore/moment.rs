@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec4};
 
 use super::{
     Shore, TrainMoment,
@@ -33,6 +33,8 @@ pub(crate) struct SurfMoment {
     pub(crate) depth_limits: Vec4,
     pub(crate) height: f32,
     pub(crate) run_up: f32,
+    /// From [`Shore::solid_block`], and else of no size.
+    pub(crate) solid_block: (IVec2, UVec2),
 }
 
 impl Shore {
@@ -61,6 +63,7 @@ impl Shore {
             depth_limits: DEVIATION_A_DEPTH / deviations.max(Vec4::splat(1e-6)),
             height,
             run_up: (self.surf.run_up * height).min(HIGHEST_RUN_UP),
+            solid_block: self.solid_block(time).unwrap_or_default(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, IVec2, UVec2, Vec4, Vec4Swizzles};
 
 use super::{
     grid::Span,
@@ -105,6 +105,15 @@ impl Shore {
         let guess = within.y.wrapping_mul(last.x.abs_diff(first.x) + 1).wrapping_add(within.x);
         let guessed = self.residents.get(guess as usize).filter(|resident| resident.tile.index == index);
         guessed.or_else(|| self.position(index).ok().map(|position| &self.residents[position]))
+    }
+
+    /// If all the tiles are wholly there and fill a rectangle, as most do: its first tile, and how many lie along each side.
+    pub(super) fn solid_block(&self, time: f64) -> Option<(IVec2, UVec2)> {
+        let (first, last) = (self.residents.first()?.tile.index, self.residents.last()?.tile.index);
+        let mut residents = self.residents.iter();
+        let is_there = |index| residents.next().is_some_and(|it| it.tile.index == index && it.presence(time) == 1.0);
+        let is_solid = first.x <= last.x && Span { min: first, max: last }.nodes().all(is_there);
+        (is_solid && residents.next().is_none()).then(|| (first, (last - first + 1).as_uvec2()))
     }
 
     /// The presence in a tile's middle, and at the border along x, that along z and the corner on one `side` of it.
