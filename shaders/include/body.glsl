@@ -127,8 +127,12 @@ TwSurf tw_held_surf(TwBody body, TwSurf surf) {
     return surf;
 }
 
+TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point, bool may_plunge) {
+    return tw_held_surf(body, tw_is_beyond_surf(body) ? tw_open_water() : tw_sea_surf(shore_maps, sea, point, may_plunge));
+}
+
 TwSurf tw_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {
-    return tw_held_surf(body, tw_is_beyond_surf(body) ? tw_open_water() : tw_sea_surf(shore_maps, sea, point));
+    return tw_body_surf(shore_maps, sea, body, point, true);
 }
 
 TwSurf tw_plain_body_surf(sampler2DArray shore_maps, TwSea sea, TwBody body, vec2 point) {

@@ -90,10 +90,10 @@ float tw_billows_height(TwShore shore, TwSurf surf, vec2 point, float filter_wid
     return heights.x > 0.0 ? dot(heights, tw_billows(tw_boil(shore, surf, point), surf.age)) : 0.0;
 }
 
-// tw_surf, with its breakers.
-TwSurf tw_broken_surf(sampler2DArray maps, TwShore shore, vec2 point) {
+// tw_surf, with its breakers. Without `may_plunge`, the caller knows that none has a share of the shape there.
+TwSurf tw_broken_surf(sampler2DArray maps, TwShore shore, vec2 point, bool may_plunge) {
     TwSurf surf = tw_surf(maps, shore, point);
-    if (surf.height == 0.0) return surf;
+    if (surf.height == 0.0 || !may_plunge && surf.breaking == 0.0) return surf;
     tw_add_breaker(maps, shore, point, surf);
     surf.roller = tw_roller(surf);
     return surf;

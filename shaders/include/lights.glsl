@@ -39,6 +39,10 @@ struct TwLocalLight {
 
 const TwLocalLight TW_NO_LOCAL_LIGHT = TwLocalLight(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 
+bool tw_is_in_range(TwLight light, vec3 point) {
+    return dot(light.position - point, light.position - point) < light.range * light.range;
+}
+
 // What the cone and the range leave of a light that lies in `direction`. The range is windowed as in Karis 2013.
 float tw_light_falloff(TwLight light, vec3 direction, float distance_squared) {
     float window = tw_sat(1.0 - tw_square(distance_squared / (light.range * light.range)));

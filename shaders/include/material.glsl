@@ -120,7 +120,7 @@ TwSurfaceSample tw_surface_sample(
     float grazing = tw_grazing(tw_planet_direction(curvature, here.position.xz, here.eye), hit.eye_depth, material.wave_height);
     vec2 point = here.position.xz, rest = point - hit.displacement.xz;
 
-    TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, point);
+    TwSurf surf = tw_body_surf(maps[TW_SHORE_MAPS], surface.sea, body, point, hit.may_plunge);
     vec2 surf_slope = surf.height + surf.run_up > 0.0 ? tw_surf_slope(surf, pixel_width * inversesqrt(grazing)) : vec2(0.0);
     TwCurl curl = TW_NO_CURL;
     vec2 heading = surf.breaker.heading;

@@ -33,11 +33,11 @@ vec3 tw_refracted(TwSurfaceSample here) {
     return refract(-here.eye, here.seen_normal, 1.0 / TW_WATER_INDEX);
 }
 
-// The ray under the surface. It follows Snell's law at a strength of 1, and beyond that only the waves' part grows.
+// The ray under the surface, for each metre that it sinks. It follows Snell's law at a strength of 1, and beyond that only the waves' part grows.
 vec3 tw_refracted(TwSurfaceSample here, float strength) {
     vec3 level = refract(-here.eye, vec3(0.0, 1.0, 0.0), 1.0 / TW_WATER_INDEX);
     vec3 direction = mix(-here.eye, level, min(strength, 1.0)) + strength * (tw_refracted(here) - level);
-    return normalize(vec3(direction.x, min(direction.y, -1e-3), direction.z));
+    return vec3(direction.xz / max(-direction.y, 1e-3), -1.0).xzy;
 }
 
 // A ray as the screen shows it. Its pixel and its value in the depth buffer are both linear in t, as are those of any plane.
@@ -50,8 +50,9 @@ struct TwScreenPath {
     float room;
 };
 
-TwScreenPath tw_sinking_path(TwView view, vec2 pixel, vec3 start, vec3 direction) {
-    vec4 from = view.pixel_from_local * vec4(start, 1.0), rate = view.pixel_from_local * vec4(direction / -direction.y, 0.0);
+// `sinking` is as from tw_refracted with a strength.
+TwScreenPath tw_sinking_path(TwView view, vec2 pixel, vec3 start, vec3 sinking) {
+    vec4 from = view.pixel_from_local * vec4(start, 1.0), rate = view.pixel_from_local * vec4(sinking, 0.0);
     vec3 first = vec3(pixel, from.z / from.w), velocity = rate.xyz - first * rate.w;
     vec2 edge = vec2(view.corner) + step(0.0, velocity.xy) * vec2(view.size), room = abs(edge - pixel) / max(abs(velocity.xy), 1e-6);
     return TwScreenPath(first, velocity, vec2(from.w, rate.w), abs(velocity.x) > abs(velocity.y) ? room.x : room.y);

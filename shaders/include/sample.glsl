@@ -20,10 +20,12 @@ struct TwHit {
     // The body that a river runs into here, and from 0 to 1 how nearly their surfaces meet.
     uint joined;
     float joining;
+    // False where the search has seen that no wave plunges, which spares working that out.
+    bool may_plunge;
 };
 
 TwHit tw_no_hit(float far) {
-    return TwHit(false, false, far, TW_NOTHING, vec3(0.0), 0u, 0u, 0.0);
+    return TwHit(false, false, far, TW_NOTHING, vec3(0.0), 0u, 0u, 0.0, true);
 }
 
 struct TwFoam {

@@ -28,10 +28,18 @@ struct TwPixel {
     ivec2 place;
     TwSubsample subsample;
     TwRay ray;
-    // The eye depth at which the ray starts.
+    // The eye depths at which the ray starts, and at which it meets the host's scene.
     float near;
-    TwScenePoint behind;
+    float far;
 };
+
+// What the host drew there.
+TwScenePoint tw_behind(TwView view, TwPixel pixel) {
+#ifdef TW_MULTISAMPLED
+    pixel.ray = tw_ray(view, vec2(pixel.place) + pixel.subsample.place);
+#endif
+    return TwScenePoint(tw_along(pixel.ray, pixel.far), pixel.far);
+}
 
 TwSubsample tw_farthest_subsample(TW_SCENE_IMAGE depths, TwView view, ivec2 pixel) {
 #ifdef TW_MULTISAMPLED
@@ -64,7 +72,7 @@ TwScenePoint tw_scene_point(TW_SCENE_IMAGE depths, TwView view, TwSubsample subs
 TwPixel tw_pixel(TW_SCENE_IMAGE depths, TwView view, ivec2 place) {
     TwSubsample subsample = tw_farthest_subsample(depths, view, place);
     TwRay ray = tw_ray(view, vec2(place) + 0.5);
-    return TwPixel(place, subsample, ray, tw_eye_depth(view, ray, view.near_depth), tw_scene_point(depths, view, subsample, place));
+    return TwPixel(place, subsample, ray, tw_eye_depth(view, ray, view.near_depth), tw_scene_point(depths, view, subsample, place).eye_depth);
 }
 
 // The scene some pixels away, or at the viewport's edge.
@@ -97,11 +105,11 @@ float tw_shore_depth(TW_SCENE_IMAGE depths, TwView view, TwPixel pixel, TwSurfac
     const float WIDEST_RING = 1.5, MEAN_REACH = 0.6, RAGGEDNESS = 3.0;
     const float FAR = 1e4, LONGEST_STEP = 1e3;
 
-    vec3 offset = here.position - pixel.behind.position;
+    vec3 behind = tw_behind(view, pixel).position, offset = here.position - behind;
     float depth = offset.y;
     if (depth < range) {
-        vec3 right = tw_scene_beside(depths, view, pixel, ivec2(NORMAL_PIXELS, 0)).position - pixel.behind.position;
-        vec3 down = tw_scene_beside(depths, view, pixel, ivec2(0, NORMAL_PIXELS)).position - pixel.behind.position;
+        vec3 right = tw_scene_beside(depths, view, pixel, ivec2(NORMAL_PIXELS, 0)).position - behind;
+        vec3 down = tw_scene_beside(depths, view, pixel, ivec2(0, NORMAL_PIXELS)).position - behind;
         vec3 normal = cross(clamp(right, -LONGEST_STEP, LONGEST_STEP), clamp(down, -LONGEST_STEP, LONGEST_STEP));
         float levelness = abs(normal.y) * inversesqrt(max(dot(normal, normal), 1e-24));
         depth = max(depth, min(length(offset.xz), FAR) * ACROSS * (1.0 - smoothstep(LEVELNESS.x, LEVELNESS.y, levelness)));

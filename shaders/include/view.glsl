@@ -52,8 +52,8 @@ vec3 tw_along(TwRay ray, float eye_depth) {
 float tw_eye_depth(TwView view, TwRay ray, float depth) {
     vec2 w = TW_ORTHOGRAPHIC ? view.homogeneous_w : vec2(0.0, 1.0);
     float eye_depth = (ray.depth.x - depth * w.x) / (depth * w.y - ray.depth.y);
-    // An infinite projection divides by zero, and a host's depth may be NaN.
-    return depth != view.far_depth && tw_is_finite(eye_depth) && abs(eye_depth) < TW_NOTHING ? eye_depth : TW_NOTHING;
+    // An infinite projection divides by zero, and a host's depth may be NaN. As bits, both are greater than any number.
+    return depth != view.far_depth && (floatBitsToUint(eye_depth) & 0x7fffffffu) < floatBitsToUint(TW_NOTHING) ? eye_depth : TW_NOTHING;
 }
 
 // Pixel coordinates and depth of a local point.

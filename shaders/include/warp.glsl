@@ -39,13 +39,15 @@ vec2 tw_patch_offset(TwWarp warp, int index) {
     return unpackSnorm2x16(warp.hashes[index]);
 }
 
-// Shares that add up to 1, and pass from one patch to the next within some 25 m. They are for foam, of which two faint
-// copies would not look like one.
-vec3 tw_patch_shares(TwWarp warp) {
-    vec3 shares = warp.weights * warp.weights;
-    shares *= shares;
-    shares *= shares;
-    return shares / (shares.x + shares.y + shares.z);
+// Without its first patch, and with the others moved up.
+TwWarp tw_other_patches(TwWarp warp) {
+    return TwWarp(warp.shift, warp.drift, vec3(warp.weights.yz, 0.0), warp.hashes.yzx);
+}
+
+// The first patch's share, which is yet to be divided by the sum of all three. It passes to the next within some 25 m. It is
+// for foam, of which two faint copies would not look like one.
+float tw_patch_share(TwWarp warp) {
+    return tw_square(tw_square(tw_square(warp.weights.x)));
 }
 
 // `sines` holds the amplitudes, the phases, and the rates along x and z of the four that make the shift.

@@ -127,8 +127,12 @@ vec3 tw_sea_over(sampler2DArray maps, TwSea sea, vec2 point, float filter_width,
     return tw_sea_displacement(maps, sea, point - shift, warp, filter_width, weights);
 }
 
+TwSurf tw_sea_surf(sampler2DArray shore_maps, TwSea sea, vec2 point, bool may_plunge) {
+    return TW_SHORE && sea.has_shore != 0 ? tw_broken_surf(shore_maps, sea.shore, point, may_plunge) : tw_open_water();
+}
+
 TwSurf tw_sea_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
-    return TW_SHORE && sea.has_shore != 0 ? tw_broken_surf(shore_maps, sea.shore, point) : tw_open_water();
+    return tw_sea_surf(shore_maps, sea, point, true);
 }
 
 // The same but for how it breaks, which is dear.
@@ -139,7 +143,7 @@ TwSurf tw_plain_surf(sampler2DArray shore_maps, TwSea sea, vec2 point) {
 // The shore as the first layer of the surface.
 TwShape tw_shore_shape(sampler2DArray shore_maps, TwSea sea, vec2 point, float filter_width) {
     if (!TW_SHORE || sea.has_shore == 0) return TwShape(0.0, vec4(1.0), -1.0);
-    TwSurf surf = TW_SHAPE_BREAKS ? tw_broken_surf(shore_maps, sea.shore, point) : tw_surf(shore_maps, sea.shore, point);
+    TwSurf surf = TW_SHAPE_BREAKS ? tw_broken_surf(shore_maps, sea.shore, point, true) : tw_surf(shore_maps, sea.shore, point);
     // The surf is a formula, not a map, so it can stay this much sharper.
     const float SHARPENING = 0.6;
     // In heights: a lip hangs within this of the first, and no stride need be shorter than the last.
@@ -192,53 +196,62 @@ const float TW_SLOPE_TAPS = 4.0;
 
 // One cascade's mean slope, variance and foam, from -along / 2 to along / 2 tiles about `uv`.
 vec4 tw_cascade_slope(sampler2DArray maps, int index, vec2 uv, vec2 along, float level, bool one_tap) {
-    vec4 mean = vec4(0.0);
-    if (one_tap) {
-        mean = textureLod(maps, vec3(uv, index + TW_CASCADES), level);
-    } else {
+    vec4 mean = textureLod(maps, vec3(uv + (one_tap ? 0.0 : 0.5 / TW_SLOPE_TAPS - 0.5) * along, index + TW_CASCADES), level);
+    if (!one_tap) {
         // All the taps wait together, which is faster than fewer in a loop.
-        [[unroll]] for (float tap = 0.5; tap < TW_SLOPE_TAPS; tap++) {
-            mean += textureLod(maps, vec3(uv + (tap / TW_SLOPE_TAPS - 0.5) * along, index + TW_CASCADES), level) / TW_SLOPE_TAPS;
+        [[unroll]] for (float tap = 1.5; tap < TW_SLOPE_TAPS; tap++) {
+            mean += textureLod(maps, vec3(uv + (tap / TW_SLOPE_TAPS - 0.5) * along, index + TW_CASCADES), level);
         }
+        mean /= TW_SLOPE_TAPS;
     }
     return vec4(mean.xy, max(mean.z - dot(mean.xy, mean.xy), 0.0), mean.w);
 }
 
-// The footprint is `width` across and reaches from -along / 2 to along / 2.
-TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, TwWarp warp, float width, vec2 along, vec4 weights) {
+// The same of the first cascade, from each patch that has a share of the point. Most often that is one.
+vec4 tw_patched_slope(sampler2DArray maps, TwWarp warp, vec2 uv, vec2 along, float level, bool one_tap) {
+    vec4 mean = vec4(0.0);
+    float shares = 0.0;
+    [[dont_unroll]] for (; warp.weights != vec3(0.0); warp = tw_other_patches(warp)) {
+        if (warp.weights.x <= 0.0) continue;
+        vec4 own = tw_cascade_slope(maps, 0, uv + tw_patch_offset(warp, 0), along, level, one_tap);
+        mean += vec2(warp.weights.x, tw_patch_share(warp)).xxyy * own;
+        shares += tw_patch_share(warp);
+    }
+    return vec4(mean.xy, mean.zw / shares);
+}
+
+// Adds one cascade, as for tw_sea_slope.
+void tw_add_cascade_slope(sampler2DArray maps, TwSea sea, int index, vec2 rest, TwWarp warp, float width, vec2 along, vec4 weights, inout TwSlope slope) {
     // In texels: one tap does for a footprint shorter than the first, and one under the second hides no variance.
     const float ONE_TAP_SPAN = 0.7, MAGNIFIED_SPAN = 0.5;
     // Only these are often magnified.
     const int LONG_CASCADES = 2;
-    TwSlope slope = TwSlope(vec2(0.0), sea.ripple_variance * weights.w * weights.w, vec4(0.0));
-    float span = length(along);
-    width = max(width, span / (2.0 * TW_SLOPE_TAPS + 1.0));
-    float width_level = log2(width);
-    [[unroll]] for (int i = 0; i < TW_CASCADES; i++) {
-        float level = width_level + sea.levels[i];
-        float presence = tw_cascade_presence(sea.last_level, i, level);
-        float hidden = sea.slope_variance[i];
-        // Lakes and rivers have no long waves.
-        if (presence > 0.0 && (i >= LONG_CASCADES || weights.x + weights.y > 0.0)) {
-            vec2 uv = tw_cascade_uv(sea.cascades[i], i, rest, warp), tiles = along * sea.cascades[i].z;
-            bool one_tap = i < LONG_CASCADES && span * sea.cascades[i].w < ONE_TAP_SPAN;
-            vec4 mean = vec4(0.0);
-            if (i > 0) {
-                mean = tw_cascade_slope(maps, i, uv, tiles, level, one_tap);
-            } else {
-                vec3 shares = tw_patch_shares(warp);
-                [[unroll]] for (int copy = 0; copy < 3; copy++) {
-                    if (warp.weights[copy] <= 0.0) continue;
-                    mean += vec2(warp.weights[copy], shares[copy]).xxyy * tw_cascade_slope(maps, 0, uv + tw_patch_offset(warp, copy), tiles, level, one_tap);
-                }
-            }
-            slope.mean += weights[i] * presence * mean.xy;
-            slope.foam[i] = presence * mean.w;
-            // Magnified, the variance would only show the texel grid.
-            hidden = mix(hidden, mean.z * tw_sat(max(span, width) * sea.cascades[i].w - MAGNIFIED_SPAN), presence * presence);
-        }
-        slope.variance += weights[i] * weights[i] * hidden;
+    float span = length(along), level = log2(width) + sea.levels[index], presence = tw_cascade_presence(sea.last_level, index, level);
+    float hidden = sea.slope_variance[index];
+    // Lakes and rivers have no long waves.
+    if (presence > 0.0 && (index >= LONG_CASCADES || weights[index] > 0.0 || weights.y > 0.0)) {
+        vec4 cascade = sea.cascades[index];
+        vec2 uv = tw_cascade_uv(cascade, index, rest, warp), tiles = along * cascade.z;
+        bool one_tap = index < LONG_CASCADES && span * cascade.w < ONE_TAP_SPAN;
+        vec4 mean = index == 0 ? tw_patched_slope(maps, warp, uv, tiles, level, one_tap) : tw_cascade_slope(maps, index, uv, tiles, level, one_tap);
+        slope.mean += weights[index] * presence * mean.xy;
+        slope.foam[index] = presence * mean.w;
+        // Magnified, the variance would only show the texel grid.
+        hidden = mix(hidden, mean.z * tw_sat(max(span, width) * cascade.w - MAGNIFIED_SPAN), presence * presence);
     }
+    slope.variance += weights[index] * weights[index] * hidden;
+}
+
+// The footprint is `width` across and reaches from -along / 2 to along / 2.
+TwSlope tw_sea_slope(sampler2DArray maps, TwSea sea, vec2 rest, TwWarp warp, float width, vec2 along, vec4 weights) {
+    TwSlope slope = TwSlope(vec2(0.0), 0.0, vec4(0.0));
+    width = max(width, length(along) / (2.0 * TW_SLOPE_TAPS + 1.0));
+    // Written out, as the optimiser unrolls no loop that holds another.
+    tw_add_cascade_slope(maps, sea, 0, rest, warp, width, along, weights, slope);
+    tw_add_cascade_slope(maps, sea, 1, rest, warp, width, along, weights, slope);
+    tw_add_cascade_slope(maps, sea, 2, rest, warp, width, along, weights, slope);
+    tw_add_cascade_slope(maps, sea, 3, rest, warp, width, along, weights, slope);
+    slope.variance += sea.ripple_variance * weights.w * weights.w;
     if (TW_GERSTNER && sea.gerstner_count > 0) {
         [[unroll]] for (int i = 0; i < TW_GERSTNER_WAVES; i++) {
             if (i < sea.gerstner_count) {

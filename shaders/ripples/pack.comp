@@ -44,13 +44,16 @@ void main() {
 
     // A light hull that felt its own waves late would be driven by them.
     float smoothing = 0.0;
-    uint hull = 0, pair = uint((cell.y + own.window.corner.y) & (own.window.side - 1)) / 2;
-    FOR_EACH_STAMP(own.stamps, pair, index) {
-        if (stamps[index].smoothing <= smoothing) continue;
-        vec2 shrink = stamps[index].shrink, place = in_footprint(stamps[index].after, shrink, vec2(cell) * own.window.cell);
-        if (all(lessThan(abs(place), 1.0 + FILTER_CELLS * own.window.cell * shrink))) {
-            smoothing = stamps[index].smoothing;
-            hull = index;
+    uint hull = 0;
+    uvec2 texel = uvec2((cell + own.window.corner) & (own.window.side - 1));
+    for (uint word = 0; word < own.stamps.words; word++) {
+        FOR_EACH_STAMP(own.stamps, word, stamps_of_row(own.stamps, word, texel.y) & stamps_of_column(own.stamps, own.window, word, texel.x), index) {
+            if (stamps[index].smoothing <= smoothing) continue;
+            vec2 shrink = stamps[index].shrink, place = in_footprint(stamps[index].after, shrink, vec2(cell) * own.window.cell);
+            if (all(lessThan(abs(place), 1.0 + FILTER_CELLS * own.window.cell * shrink))) {
+                smoothing = stamps[index].smoothing;
+                hull = index;
+            }
         }
     }
     if (smoothing > 0.0) water.xy = mix(water.xy, smoothed(own, cell, stamps[hull]), smoothing);

@@ -107,11 +107,17 @@ void main() {
     }
     inverse_fft(held);
 
-    FOR_EACH_STAMP(own.stamps, gl_WorkGroupID.x, index) {
-        Stamp stamp = stamps[index];
-        [[unroll]] for (uint i = 0; i < 2 * HELD; i++) {
-            vec2 point = point_of(ivec2(held_point(i / 2), row + i % 2));
-            if (abs(point.x - stamp.after.x) < stamp.reach) press(stamp, point, stirred[i]);
+    for (uint word = 0; word < own.stamps.words; word++) {
+        uint of_row = stamps_of_row(own.stamps, word, row);
+        if (of_row == 0) continue;
+        [[unroll]] for (uint i = 0; i < HELD; i++) {
+            FOR_EACH_STAMP(own.stamps, word, of_row & stamps_of_column(own.stamps, own.window, word, held_point(i)), index) {
+                Stamp stamp = stamps[index];
+                vec2 point = point_of(ivec2(held_point(i), row));
+                if (abs(point.x - stamp.after.x) >= stamp.reach) continue;
+                press(stamp, point, stirred[2 * i]);
+                press(stamp, point_of(ivec2(held_point(i), row + 1)), stirred[2 * i + 1]);
+            }
         }
     }
     [[unroll]] for (uint i = 0; i < HELD; i++) {

@@ -24,14 +24,22 @@ struct Stamp {
 };
 
 layout(binding = 2) readonly buffer Stamps { Stamp stamps[]; };
-// For each pair of rows, a bit for each stamp that touches it.
+// For each pair of rows, and then for each band of columns, a bit for each stamp that touches it.
 layout(binding = 3) readonly buffer Reached { uint reached[]; };
+const uint BAND_COLUMNS = 4;
 
-// Runs the block that follows with `index` at each stamp that touches a pair of rows.
-#define FOR_EACH_STAMP(range, pair, index) \
-    for (uint word = 0; word < range.words; word++) \
-        for (uint bits = reached[range.first_word + (pair) * range.words + word], index; \
-             index = range.first + 32 * word + findLSB(bits), bits != 0; bits &= bits - 1)
+// One word of the stamps that touch a texel's pair of rows, and of those that touch its band of columns.
+uint stamps_of_row(StampRange range, uint word, uint row) {
+    return reached[range.first_word + row / 2 * range.words + word];
+}
+
+uint stamps_of_column(StampRange range, Window window, uint word, uint column) {
+    return reached[range.first_word + (uint(window.side) / 2 + column / BAND_COLUMNS) * range.words + word];
+}
+
+// Runs the block that follows with `index` at each stamp among the bits of a word.
+#define FOR_EACH_STAMP(range, word, touching, index) \
+    for (uint bits = touching, index; index = range.first + 32 * word + findLSB(bits), bits != 0; bits &= bits - 1)
 
 // The footprint is the unit disc, with the bow at +x.
 vec2 in_footprint(vec4 pose, vec2 shrink, vec2 point) {

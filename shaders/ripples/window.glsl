@@ -11,7 +11,7 @@ struct Window {
 struct StampRange {
     uint first;
     uint first_word;
-    // How many words a pair of rows has.
+    // How many words a pair of rows or a band of columns has.
     uint words;
 };
 

@@ -11,6 +11,7 @@ void main() {
     TwPixel pixel = own_pixel();
     TwHit hit = find_water(pixel);
     TwSurfaceSample here;
-    if (hit.found) here = tw_sample(pixel, hit, tw_body(pixel, hit));
+    TwBody body = tw_bare_body(pixel, hit);
+    if (hit.found) here = tw_sample(pixel, hit, body);
     write_debug_view(pixel, hit, here);
 }

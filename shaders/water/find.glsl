@@ -16,7 +16,7 @@ void meet_lakes(TwRay ray, float near, inout TwHit hit) {
         float eye_depth = gap >= 0.0 ? under.x : under.y;
         if (!may_meet(hit, lake) || eye_depth < near || eye_depth >= hit.eye_depth) continue;
         if (hit.from_below || gap >= 0.0 && tw_in_lake(lake, tw_along(ray, eye_depth).xz)) {
-            hit = TwHit(true, hit.from_below, eye_depth, hit.clearance, vec3(0.0), lake, 0u, 0.0);
+            hit = TwHit(true, hit.from_below, eye_depth, hit.clearance, vec3(0.0), lake, 0u, 0.0, true);
         }
     }
 }
@@ -34,7 +34,7 @@ void meet_rivers(TwRay ray, float near, float far, inout TwHit hit) {
         float eye_depth = from < to ? march_river(river, ray, from, to, hit.from_below ? -1.0 : 1.0) : TW_NOTHING;
         if (eye_depth == TW_NOTHING) continue;
         float joining = hit.found ? tw_joining((eye_depth - hit.eye_depth) / rate.y) : 0.0;
-        hit = TwHit(true, hit.from_below, eye_depth, hit.clearance, vec3(0.0), river, hit.body, joining);
+        hit = TwHit(true, hit.from_below, eye_depth, hit.clearance, vec3(0.0), river, hit.body, joining, true);
     }
 }
 
@@ -50,7 +50,7 @@ TwHit find_water(inout TwPixel pixel) {
     // Each dry volume that the ray meets water in takes another search.
     const int MOST_SEARCHES = 3;
     tw_start_outside_dry_volumes(pixel);
-    float from = pixel.near, far = pixel.behind.eye_depth;
+    float from = pixel.near, far = pixel.far;
     TwHit hit = tw_no_hit(far);
     [[dont_unroll]] for (int search = 0; search < MOST_SEARCHES && from < far; search++) {
         TwHit met = nearest_water(pixel.ray, from, far);

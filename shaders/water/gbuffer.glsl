@@ -39,7 +39,7 @@ uvec4 pack_sample(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
 TwHit unpack_hit(uvec4 bits) {
     return TwHit(
         field(bits.w, FOUND) != 0, TW_COMPILED(TW_WITH_SUBMERSION) && field(bits.w, FROM_BELOW) != 0, uintBitsToFloat(bits.x),
-        share(bits.w, MENISCUS), vec3(0.0), field(bits.w, BODY), field(bits.w, JOINED), share(bits.w, JOINING)
+        share(bits.w, MENISCUS), vec3(0.0), field(bits.w, BODY), field(bits.w, JOINED), share(bits.w, JOINING), true
     );
 }
 

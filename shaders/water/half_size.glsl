@@ -23,7 +23,7 @@ ivec2 shaded_place(ivec2 block) {
     float bar = -TW_NOTHING;
     [[unroll]] for (int i = 0; i < 4; i++) {
         ivec2 place = tw_clamp_pixel(tw_water.view, first + ivec2(i & 1, i >> 1));
-        float eye_depth = tw_pixel(tw_scene_depth, tw_water.view, place).behind.eye_depth;
+        float eye_depth = tw_pixel(tw_scene_depth, tw_water.view, place).far;
         if (eye_depth > bar) {
             chosen = place;
             bar = eye_depth + WELL_PAST * abs(eye_depth);

@@ -103,6 +103,7 @@ TwHit march_sea(TwRay ray, float near, float far) {
             if (abs(between) < close) break;
         }
         hit.found = true;
+        hit.may_plunge = stride < TW_LONGEST_STRIDE || tw_has_shallows(tw_water.surface.shallow_water);
     } else {
         vec2 under = under_level(ray, level);
         float on_still_water = side < 0.0 ? max(under.y, t) : t < under.y ? max(under.x, t) : far;

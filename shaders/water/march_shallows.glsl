@@ -26,7 +26,7 @@ TwHit march_surface(TwRay ray, float near, float far) {
     hit.from_below = TW_COMPILED(TW_WITH_SUBMERSION) && hit.from_below;
     if (span.x > near) {
         // A ray that comes in under the surface meets the water's side.
-        if (hit.from_below) hit = TwHit(true, false, min(span.x + INSET, span.y), 0.0, hit.displacement, 0u, 0u, 0.0);
+        if (hit.from_below) hit = TwHit(true, false, min(span.x + INSET, span.y), 0.0, hit.displacement, 0u, 0u, 0.0, true);
         hit.clearance = TW_NOTHING;
     } else if (tw_is_dry_at(tw_along(ray, near).xz)) {
         if (hit.from_below) return tw_no_hit(far);

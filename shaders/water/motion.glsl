@@ -38,6 +38,6 @@ vec2 motion_vector(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here) 
 // or clear.
 float reactive_mask(TwPixel pixel, TwSurfaceSample here) {
     const float LEAST = 0.2, OF_A_MIRROR = 0.4, OF_A_BED = 0.3, ROUGH_VARIANCE = 0.025;
-    float bed_shows = exp(-2.0 * here.medium.extinction.g * clamp(here.position.y - pixel.behind.position.y, 0.0, TW_DEEP));
+    float bed_shows = exp(-2.0 * here.medium.extinction.g * clamp(here.position.y - tw_behind(tw_water.view, pixel).position.y, 0.0, TW_DEEP));
     return LEAST + OF_A_MIRROR * exp(-here.variance / ROUGH_VARIANCE) + OF_A_BED * bed_shows;
 }

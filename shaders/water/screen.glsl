@@ -1,7 +1,8 @@
 // For the passes that run a thread for each pixel of the viewport.
 #include "../include/bindings/depth.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+// See src/effects/water/compiler.rs.
+layout(local_size_x_id = 1, local_size_y_id = 2) in;
 
 bool is_in_view() {
     return all(lessThan(ivec2(gl_GlobalInvocationID.xy), tw_water.view.size));

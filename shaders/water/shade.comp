@@ -25,11 +25,13 @@ void main() {
     if (tw_water.half_size != 0u) place = shaded_place(thread);
     TwPixel pixel = tw_pixel(tw_scene_depth, tw_water.view, place);
     TwHit hit = find_water(pixel);
-    TwBody body = tw_body(pixel, hit);
+    TwBody body = tw_bare_body(pixel, hit);
     vec3 water = vec3(0.0);
     if (hit.found) {
         TwSurfaceSample here = tw_sample(pixel, hit, body);
         water = tw_light_sample(pixel, hit, body, here, tw_sunlit(here.position));
+    } else {
+        tw_add_medium(pixel, hit, body);
     }
     if (tw_water.half_size != 0u) write_block(pixel, hit, water);
     else write_picture(pixel, hit, body, water);

@@ -23,7 +23,7 @@ void main() {
     TwSurfaceSample here;
     vec4 normal = vec4(0.0), foam = vec4(0.0), moved = vec4(0.0), transmittance = vec4(0.0), scattering = vec4(0.0);
     if (hit.found) {
-        TwBody body = tw_body(pixel, hit);
+        TwBody body = tw_bare_body(pixel, hit);
         here = tw_sample(pixel, hit, body);
         normal = normal_and_roughness(here);
         foam = vec4(here.foam.cover, here.foam.albedo, here.foam.relief, here.foam.bubbles);

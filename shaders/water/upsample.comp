@@ -69,8 +69,8 @@ void main() {
 
     TwHit hit = nearest.hit;
     float eye_depth = hit.found ? eye_depth_in_plane(pixel.ray, nearest) : TW_NOTHING;
-    hit.found = eye_depth < pixel.behind.eye_depth;
-    hit.eye_depth = hit.found ? max(eye_depth, pixel.near) : pixel.behind.eye_depth;
+    hit.found = eye_depth < pixel.far;
+    hit.eye_depth = hit.found ? max(eye_depth, pixel.near) : pixel.far;
     hit.clearance *= tw_meniscus_width(tw_water.view, pixel.near);
     write_picture(pixel, hit, tw_body(pixel, hit), hit.found ? water.rgb / water.a : vec3(0.0));
 }

@@ -3,13 +3,19 @@
 #include "transform.glsl"
 
 struct Mode {
-    vec2 before;
-    vec2 after;
+    float real;
+    float imaginary;
     uint turns;
 };
 
 layout(binding = 1) readonly buffer Modes { Mode modes[]; };
 layout(binding = 2) writeonly buffer Columns { uvec4 columns[]; };
+
+vec2 amplitude(int index) {
+    vec2 after = vec2(modes[index].real, modes[index].imaginary);
+    if (waves.modes_before == 0) return after;
+    return mix(vec2(modes[waves.modes_before + index].real, modes[waves.modes_before + index].imaginary), after, waves.weather_progress);
+}
 
 // h0(k) e^(-iwt) + conj(h0(-k)) e^(iwt)
 vec2 height_mode(uint cascade, ivec2 number) {
@@ -17,13 +23,10 @@ vec2 height_mode(uint cascade, ivec2 number) {
     if (abs(number.y) > reach) return vec2(0.0);
     int centre = int(waves.first_mode[cascade]) + 2 * reach * (reach + 1);
     int offset = number.x * (2 * reach + 1) + number.y;
-    Mode along = modes[centre + offset];
-    Mode against = modes[centre - offset];
     // The product wraps to the phase, and as a signed number it is where sin and cos are accurate.
-    vec2 phase = turn(float(int(along.turns * waves.loop_fraction)) / 4294967296.0);
+    vec2 phase = turn(float(int(modes[centre + offset].turns * waves.loop_fraction)) / 4294967296.0);
     const vec2 CONJUGATE = vec2(1.0, -1.0);
-    return times(mix(along.before, along.after, waves.weather_progress), phase * CONJUGATE)
-         + times(mix(against.before, against.after, waves.weather_progress) * CONJUGATE, phase);
+    return times(amplitude(centre + offset), phase * CONJUGATE) + times(amplitude(centre - offset) * CONJUGATE, phase);
 }
 
 void main() {

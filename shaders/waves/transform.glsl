@@ -14,6 +14,8 @@ layout(binding = 0) uniform WaveStep {
     float weather_progress;
     float choppiness;
     float foam_kept;
+    // Where the modes from before a change of weather start, or 0 if there are none.
+    int modes_before;
 } waves;
 
 // Between the passes the fields are fp16. This lifts the finest ripples clear of its subnormals.

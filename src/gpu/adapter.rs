@@ -1,7 +1,5 @@
 //! What the host's physical device can do.
 
-use std::ops::RangeInclusive;
-
 use ash::{ext, khr, vk};
 
 use super::{OfferedExtensions, features::check_version};
@@ -11,13 +9,13 @@ pub(super) struct Adapter {
     instance: ash::Instance,
     handle: vk::PhysicalDevice,
     pub(super) version: u32,
+    pub(super) vendor: u32,
     pub(super) limits: vk::PhysicalDeviceLimits,
     /// The most bytes in one buffer, and in one piece of memory.
     largest_allocation: u64,
     pub(super) queue_families: u32,
-    /// The formats that it may be asked about, less those that need a conversion.
-    formats: Vec<RangeInclusive<vk::Format>>,
-    formatless_writes: FormatlessWrites,
+    /// In order, the formats that it may be asked about, less those that need a conversion.
+    formats: Vec<(vk::Format, vk::FormatFeatureFlags2)>,
 }
 
 /// Which storage images a shader can write without naming their format.
@@ -27,6 +25,34 @@ enum FormatlessWrites {
     ByFormat,
     All,
     None,
+}
+
+impl FormatlessWrites {
+    /// What optimally tiled images of a format can do.
+    ///
+    /// # Safety
+    /// The handles are valid, and the device knows the format.
+    unsafe fn features_of(
+        self,
+        instance: &ash::Instance,
+        handle: vk::PhysicalDevice,
+        format: vk::Format,
+    ) -> vk::FormatFeatureFlags2 {
+        use vk::FormatFeatureFlags2 as Can;
+        let (mut basic, mut extended) = (vk::FormatProperties2::default(), vk::FormatProperties3::default());
+        if self == Self::ByFormat {
+            basic = basic.push_next(&mut extended);
+        }
+        // SAFETY: the caller's guarantee, and the device knows the structures.
+        unsafe { instance.get_physical_device_format_properties2(handle, format, &mut basic) };
+        // The older flags are the low bits of the newer.
+        let basic = Can::from_raw(basic.format_properties.optimal_tiling_features.as_raw().into());
+        match self {
+            Self::ByFormat => extended.optimal_tiling_features,
+            Self::All if basic.contains(Can::STORAGE_IMAGE) => basic | Can::STORAGE_WRITE_WITHOUT_FORMAT,
+            _ => basic,
+        }
+    }
 }
 
 impl Adapter {
@@ -71,15 +97,19 @@ impl Adapter {
             vk::FALSE => FormatlessWrites::None,
             _ => FormatlessWrites::All,
         };
+        let formats =
+            formats.into_iter().flat_map(|range| range.start().as_raw()..=range.end().as_raw()).map(F::from_raw);
+        // SAFETY: as above, and the device knows each of these formats.
+        let features_of = |format| (format, unsafe { formatless_writes.features_of(instance, handle, format) });
         Ok(Self {
             instance: instance.clone(),
             handle,
             version,
+            vendor: all.properties.vendor_id,
             limits: all.properties.limits,
             largest_allocation: core_11.max_memory_allocation_size.min(maintenance.max_buffer_size),
             queue_families,
-            formats,
-            formatless_writes,
+            formats: formats.map(features_of).collect(),
         })
     }
 
@@ -97,23 +127,9 @@ impl Adapter {
 
     /// Of optimally tiled images. None for a number that is no format, or one that needs a conversion or an extension.
     pub(super) fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags2 {
-        use vk::FormatFeatureFlags2 as Can;
-        if !self.formats.iter().any(|formats| formats.contains(&format)) {
-            return Can::empty();
-        }
-        let (mut basic, mut extended) = (vk::FormatProperties2::default(), vk::FormatProperties3::default());
-        if self.formatless_writes == FormatlessWrites::ByFormat {
-            basic = basic.push_next(&mut extended);
-        }
-        // SAFETY: `new`'s caller keeps the handles alive, and the device knows the format and the structures.
-        unsafe { self.instance.get_physical_device_format_properties2(self.handle, format, &mut basic) };
-        // The older flags are the low bits of the newer.
-        let basic = Can::from_raw(basic.format_properties.optimal_tiling_features.as_raw().into());
-        match self.formatless_writes {
-            FormatlessWrites::ByFormat => extended.optimal_tiling_features,
-            FormatlessWrites::All if basic.contains(Can::STORAGE_IMAGE) => basic | Can::STORAGE_WRITE_WITHOUT_FORMAT,
-            _ => basic,
-        }
+        self.formats
+            .binary_search_by_key(&format, |known| known.0)
+            .map_or_else(|_| Default::default(), |at| self.formats[at].1)
     }
 
     /// How large such an image may be and how many samples it may have, if there can be one at all.

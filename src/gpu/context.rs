@@ -244,6 +244,11 @@ impl Gpu {
         &self.0.adapter.limits
     }
 
+    pub(crate) fn is_nvidia(&self) -> bool {
+        const PCI_VENDOR: u32 = 0x10de;
+        self.0.adapter.vendor == PCI_VENDOR
+    }
+
     /// As the host stated it.
     pub fn frames_in_flight(&self) -> u32 {
         self.0.frames_in_flight

@@ -31,8 +31,14 @@ float tw_in_sight_until(TwPixel pixel, TwSurfaceSample here, TwScreenPath path, 
     return shown;
 }
 
-// Moves `place` and `seen` to where a ray from the surface meets the bed, which it first tries at a depth of `guess`.
-void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, float guess, inout ivec2 place, inout TwScenePoint seen) {
+// A pixel of the host's picture. So little is kept of each probe, as the search sets how many registers shading takes.
+struct TwProbe {
+    ivec2 place;
+    float eye_depth;
+};
+
+// Where a ray from the surface meets the bed, which it first tries at a depth of `guess`.
+TwProbe tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 sinking, float guess) {
     // No wall or slope makes the depths of two probes differ by this factor. They have met two things.
     const float APART = 2.5;
     // A probe has missed what the last saw if it finds this many times that depth, and has gone through a floor by the second.
@@ -40,7 +46,8 @@ void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, fl
     // Between these variances, unseen waves scatter the rays as widely as a first probe errs, and that comes to be enough.
     const vec2 SCATTERING = vec2(0.002, 0.006);
     TwView view = tw_water.view;
-    TwScreenPath path = tw_sinking_path(view, vec2(pixel.place) + 0.5, here.position, direction);
+    TwProbe best = TwProbe(pixel.place, pixel.far);
+    TwScreenPath path = tw_sinking_path(view, vec2(pixel.place) + 0.5, here.position, sinking);
     float t = tw_path_at_depth(path, guess), aim = t;
     ivec2 probed = tw_path_pixel(view, path, tw_folded(t, path.room));
     float stored = texelFetch(tw_scene_depth, probed, pixel.subsample.index).x;
@@ -48,13 +55,12 @@ void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, fl
     if (tw_is_beneath(met, here)) {
         float found = here.position.y - met.position.y;
         // Something hangs far over the bed, and the ray slips under it. It stays in its place, or it would show nowhere.
-        if (found > APART * guess) return;
-        place = probed;
-        seen = met;
+        if (found > APART * guess) return best;
+        best = TwProbe(probed, met.eye_depth);
         // Nor may such a thing show again where the ray passes behind it.
         bool is_behind = found * APART < guess;
         float care = is_behind ? 1.0 : tw_sat((SCATTERING.y - here.variance) / (SCATTERING.y - SCATTERING.x));
-        if (care == 0.0) return;
+        if (care == 0.0) return best;
 
         // The plane through both points is met exactly. Where there is none, the bed is taken to be level.
         float gap = tw_host_depth(pixel) - path.start.z, to_plane = t * gap / (gap - (stored - path.start.z - t * path.velocity.z));
@@ -65,7 +71,7 @@ void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, fl
         met = tw_scene_at(pixel, probed);
         // What hangs nearer the bed moves with that.
         bool is_missed = here.position.y - met.position.y > (aim < t && t < path.room ? MISSED : APART) * found;
-        if (is_missed && !is_behind) return;
+        if (is_missed && !is_behind) return best;
     }
     bool is_hidden = !tw_is_beneath(met, here);
     // A wall's plane runs on under the floor.
@@ -74,30 +80,29 @@ void tw_follow_refracted(TwPixel pixel, TwSurfaceSample here, vec3 direction, fl
         aim = is_hidden ? max(tw_folded(aim, tw_in_sight_until(pixel, here, path, min(aim, path.room))), 0.0) : tw_folded(to_floor, path.room);
         probed = tw_path_pixel(view, path, aim);
         met = tw_scene_at(pixel, probed);
-        if (!tw_is_beneath(met, here)) return;
+        if (!tw_is_beneath(met, here)) return best;
     }
-    place = probed;
-    seen = met;
+    return TwProbe(probed, met.eye_depth);
 }
 
 TwBed tw_bed(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
     // A bed under this many optical depths is lost in the water's own colour.
     const float UNSEEN = 3.0;
     if (!TW_ON_SCREEN) return TwBed(pixel.place, here.position, TW_DEEP);
-    TwScenePoint seen = pixel.behind;
-    ivec2 place = pixel.place;
-    vec3 direction = tw_refracted(here, tw_water.material.refraction), extinction = here.medium.extinction;
+    TwProbe seen = TwProbe(pixel.place, pixel.far);
+    vec3 sinking = tw_refracted(here, tw_water.material.refraction), extinction = here.medium.extinction;
     // The straight ray may fly far over a bed that falls away, whose depth the shore's map knows.
-    float guess = min(seen.eye_depth < TW_NOTHING ? here.position.y - seen.position.y : TW_DEEP, TW_MAP_SLACK * here.water_depth + TW_HIDING.x);
-    if (guess > 0.0 && guess * min(extinction.r, min(extinction.g, extinction.b)) < UNSEEN) tw_follow_refracted(pixel, here, direction, guess, place, seen);
-    TwBed bed = TwBed(place, seen.position, tw_depth_under(hit, here, seen.position));
+    float guess = min(seen.eye_depth < TW_NOTHING ? here.position.y - tw_behind(tw_water.view, pixel).position.y : TW_DEEP, TW_MAP_SLACK * here.water_depth + TW_HIDING.x);
+    if (guess > 0.0 && guess * min(extinction.r, min(extinction.g, extinction.b)) < UNSEEN) seen = tw_follow_refracted(pixel, here, sinking, guess);
+    vec3 position = tw_along(tw_ray(tw_water.view, vec2(seen.place) + pixel.subsample.place), seen.eye_depth);
+    TwBed bed = TwBed(seen.place, position, tw_depth_under(hit, here, position));
     // Where the host drew nothing, or the ray rises through a crest, only more water lies behind.
-    if (bed.depth < 0.0 || seen.eye_depth == TW_NOTHING) bed.depth = distance(seen.position, here.position);
+    if (bed.depth < 0.0 || seen.eye_depth == TW_NOTHING) bed.depth = distance(position, here.position);
     // Nor does the planet's bulge show what lies beyond the horizon.
     float beyond = tw_planet_drop(TW_CURVATURE, bed.position.xz) - abs(tw_unbent(here.position).y);
     bed.depth = beyond > tw_water.lod.reach ? TW_DEEP : min(bed.depth, TW_DEEP);
     // On the ray itself, so that caustics lie true even where the pixel could not.
-    bed.position = here.position + direction * bed.depth / -direction.y;
+    bed.position = here.position + sinking * bed.depth;
     return bed;
 }
 

@@ -50,7 +50,7 @@ float tw_leave_dry_volumes(TwRay ray, float eye_depth, float far) {
 
 // A ray that starts in a dry volume starts again where it leaves.
 void tw_start_outside_dry_volumes(inout TwPixel pixel) {
-    if (TW_HAS(TW_WITH_SUBMERSION)) pixel.near = min(tw_leave_dry_volumes(pixel.ray, pixel.near, pixel.behind.eye_depth), pixel.behind.eye_depth);
+    if (TW_HAS(TW_WITH_SUBMERSION)) pixel.near = min(tw_leave_dry_volumes(pixel.ray, pixel.near, pixel.far), pixel.far);
 }
 
 // Finds whether a ray starts in a lake or a river. If so, it has met no surface yet.
@@ -72,7 +72,7 @@ void tw_immerse_inland(vec3 start, float far, inout TwHit hit) {
         hit.clearance = min(hit.clearance, abs(gap));
         if (gap < 0.0 && -gap < TW_INLAND(river).depth) immersed_in = river;
     }
-    if (immersed_in != 0) hit = TwHit(false, true, far, hit.clearance, vec3(0.0), immersed_in, 0u, 0.0);
+    if (immersed_in != 0) hit = TwHit(false, true, far, hit.clearance, vec3(0.0), immersed_in, 0u, 0.0, true);
 }
 
 // From 1 where a river's surface meets another's to 0 where they are parted by TW_JOINING_GAP.
@@ -91,37 +91,39 @@ TwBody tw_still_body(uint number) {
     return body;
 }
 
-void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
-    // A river fades in over this many metres of the water that it runs into.
+// A river's share of the water at a hit that is this far from its edge.
+float tw_river_share(TwHit hit, float dryness) {
+    // It fades in over this many metres of the water that it runs into.
     const float MOUTH = 5.0;
+    return 1.0 - hit.joining * (1.0 - tw_smoothstep(0.0, MOUTH, -dryness));
+}
+
+void tw_add_river(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
     TwRiverPoint river = tw_river_at(hit.body, point);
     body.level = hit.from_below ? tw_river_at(hit.body, tw_along(pixel.ray, pixel.near).xz).height : river.height;
     body.weights.zw = tw_churned(tw_water.surface.sea, body.weights.zw, river.velocity, river.foam);
 
-    float own = 1.0 - hit.joining * (1.0 - tw_smoothstep(0.0, MOUTH, -river.dryness));
-    if (own < 1.0) {
-        TwBody other = tw_still_body(hit.joined);
-        body.weights = mix(tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, other, point).weights, body.weights, own);
-        body.medium = tw_mix_media(other.medium, body.medium, own);
-        body.dye = tw_mix_dyes(other.dye, body.dye, own);
-    }
+    float own = tw_river_share(hit, river.dryness);
+    if (own < 1.0) body.weights = mix(tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, tw_still_body(hit.joined), point).weights, body.weights, own);
     body.flow = TwFlow(own * river.velocity, own * river.slope, own * river.foam, 0.0, 1.0);
     body.flowing = true;
 }
 
-// The zones at the hit, or else at the ground that the pixel shows. Under water, the medium and the level are those at the lens.
+// The hit, or else the ground that the pixel shows.
+vec3 tw_zoned_point(TwPixel pixel, TwHit hit) {
+    return tw_unbent(tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth));
+}
+
+// The zones there. Under water, the level is that at the lens.
 void tw_add_zones(TwPixel pixel, TwHit hit, inout TwBody body) {
+    if (!tw_has_zones(tw_water.surface.zones)) return;
     // Ground is only wetted as high as the waves reach.
-    float over_the_sea = pixel.behind.position.y - tw_water.surface.sea.level;
+    float over_the_sea = tw_behind(tw_water.view, pixel).position.y - tw_water.surface.sea.level;
     bool is_clear = !hit.found && !hit.from_below && (hit.eye_depth == TW_NOTHING || over_the_sea > tw_water.lod.reach);
-    if (!tw_has_zones(tw_water.surface.zones) || is_clear) return;
-    TwBody own = body;
-    tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_unbent(tw_along(pixel.ray, hit.eye_depth == TW_NOTHING ? pixel.near : hit.eye_depth)), body);
-    if (!hit.from_below) return;
-    float lift = tw_zoned(tw_water.surface.zones, tw_along(pixel.ray, pixel.near), own.medium, own.dye).level;
-    body.level = own.level + (body.inland ? 0.0 : lift);
-    body.medium = own.medium;
-    body.dye = own.dye;
+    if (is_clear) return;
+    float level = body.level;
+    tw_add_zones(tw_water.surface.zones, tw_water.surface.sea, tw_zoned_point(pixel, hit), body);
+    if (hit.from_below) body.level = level + (body.inland ? 0.0 : tw_zoned(tw_water.surface.zones, tw_along(pixel.ray, pixel.near).xz).level);
 }
 
 // The shallow water at the hit. Under water, the level is that at the lens.
@@ -134,7 +136,8 @@ void tw_add_shallows(TwPixel pixel, TwHit hit, vec2 point, inout TwBody body) {
     body.level = mix(level, tw_water.surface.sea.level + lens.height, lens.presence);
 }
 
-TwBody tw_body(TwPixel pixel, TwHit hit) {
+// All that shapes the water at a hit. Its medium and dye are not yet mixed with any other.
+TwBody tw_bare_body(TwPixel pixel, TwHit hit) {
     // Each place keeps its own time, so that the whole river never changes copies at once. It varies over tens of
     // metres: any faster, and it would stretch the patterns and change their speed.
     const float CLOCK_SPREAD = 0.5, CLOCK_SCALE = 3.0, CLOCK_LEVEL = 4.0;
@@ -148,6 +151,27 @@ TwBody tw_body(TwPixel pixel, TwHit hit) {
     float lead = tw_pattern_at(tw_foam_texture, CLOCK_SCALE * tw_pattern_uv(tw_water.material.patterns, TW_GUSTS, point), CLOCK_LEVEL).broad;
     body.flow.clock = tw_water.bodies.clock + CLOCK_SPREAD * lead;
     body.flow.cycles = tw_water.bodies.cycles;
+    return body;
+}
+
+// Its medium and dye: under water, those at the lens. They come last, or sampling would hold 14 more registers.
+void tw_add_medium(TwPixel pixel, TwHit hit, inout TwBody body) {
+    TwBody own = tw_still_body(hit.body);
+    body.medium = own.medium;
+    body.dye = own.dye;
+    if (!hit.found && !hit.from_below) return;
+    if (tw_is_river(hit.body) && hit.joining > 0.0) {
+        float share = tw_river_share(hit, tw_river_at(hit.body, tw_along(pixel.ray, hit.eye_depth).xz).dryness);
+        TwBody other = tw_still_body(hit.joined);
+        body.medium = tw_mix_media(other.medium, body.medium, share);
+        body.dye = tw_mix_dyes(other.dye, body.dye, share);
+    }
+    if (TW_ZONE_MEDIA) tw_zoned(tw_water.surface.zones, hit.from_below ? tw_along(pixel.ray, pixel.near) : tw_zoned_point(pixel, hit), body.medium, body.dye);
+}
+
+TwBody tw_body(TwPixel pixel, TwHit hit) {
+    TwBody body = tw_bare_body(pixel, hit);
+    tw_add_medium(pixel, hit, body);
     return body;
 }
 

@@ -39,11 +39,11 @@ float tw_caustics_at(TwBody body, vec3 point, float depth, float footprint, vec2
 TwLocalLight tw_local_light(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
     TwLocalLight sum = TW_NO_LOCAL_LIGHT;
     if (!TW_HAS(TW_WITH_LIGHTS)) return sum;
-    float beneath = hit.from_below ? 0.0 : min((pixel.behind.eye_depth - hit.eye_depth) * length(pixel.ray.direction), TW_DEEP);
+    float beneath = hit.from_below ? 0.0 : min((pixel.far - hit.eye_depth) * length(pixel.ray.direction), TW_DEEP);
     for (TwLightCursor cursor = tw_lights_at(pixel.place); tw_has_next_light(cursor);) {
         TwLight light = tw_next_light(cursor);
         if (TW_COMPILED(TW_WITH_SUNKEN_LIGHTS) && light.position.y < here.position.y) tw_add_light_below(light, here, beneath, sum);
-        else tw_add_light_above(light, here, hit.from_below, sum);
+        else if (tw_is_in_range(light, here.position)) tw_add_light_above(light, here, hit.from_below, sum);
     }
     return sum;
 }
@@ -80,9 +80,9 @@ vec3 tw_through_air(vec3 colour, TwPixel pixel, TwSurfaceSample here) {
     return colour * volume.a + volume.rgb;
 }
 
-vec3 tw_seen_from_above(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here, vec3 ambient, float sunlit) {
+vec3 tw_seen_from_above(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here, float sunlit) {
     TwBed bed = tw_bed(pixel, hit, here);
-    vec3 on_bed = vec3(0.0);
+    vec3 ambient = tw_ambient_light(), on_bed = vec3(0.0);
     if (TW_ON_SCREEN) {
         // Roughness blurs the view of the bed, and the deeper the more.
         float footprint = here.footprint + 0.5 * sqrt(here.variance) * bed.depth;
@@ -127,9 +127,8 @@ vec3 tw_mirrored_below(TwPixel pixel, TwBody body, TwSurfaceSample here, vec3 da
 
 // A sample's radiance: at the eye if that is in the air, and else just under the surface.
 vec3 tw_light_sample(TwPixel pixel, TwHit hit, TwBody body, TwSurfaceSample here, float sunlit) {
-    vec3 ambient = tw_ambient_light();
-    if (!hit.from_below) return tw_seen_from_above(pixel, hit, body, here, ambient, sunlit);
-    vec3 daylight = tw_skylight_in_water(ambient) + tw_sunlight_in_water(tw_water.day);
+    if (!hit.from_below) return tw_seen_from_above(pixel, hit, body, here, sunlit);
+    vec3 daylight = tw_skylight_in_water(tw_ambient_light()) + tw_sunlight_in_water(tw_water.day);
     vec3 air = tw_air_from_below(pixel, here, sunlit), mirrored = tw_mirrored_below(pixel, body, here, daylight);
     return tw_light_from_below(here, air, mirrored, daylight, tw_local_light(pixel, hit, here));
 }

@@ -53,17 +53,17 @@ float tw_mesh_height(vec2 point, float height) {
 
 // Which water a pixel's ray starts in, before it has met any.
 TwHit tw_lens(inout TwPixel pixel) {
-    TwHit hit = tw_no_hit(pixel.behind.eye_depth);
+    TwHit hit = tw_no_hit(pixel.far);
     if (!TW_HAS(TW_WITH_SUBMERSION)) return hit;
     tw_start_outside_dry_volumes(pixel);
-    if (pixel.near >= pixel.behind.eye_depth) return hit;
+    if (pixel.near >= pixel.far) return hit;
     vec3 start = tw_along(pixel.ray, pixel.near);
     if (TW_HAS(TW_WITH_SEA) && !tw_is_dry_at(start.xz)) {
         float gap = start.y - tw_mesh_height(start.xz, start.y);
         hit.from_below = gap < 0.0;
         hit.clearance = abs(gap);
     }
-    tw_immerse_inland(start, pixel.behind.eye_depth, hit);
+    tw_immerse_inland(start, pixel.far, hit);
     return hit;
 }
 
@@ -72,7 +72,7 @@ void tw_join_waters(vec3 position, inout TwHit hit) {
     if (tw_is_river(hit.body)) {
         TW_EACH_LAKE(lake) {
             float joining = tw_joining(position.y - TW_INLAND(lake).high);
-            if (joining > 0.0 && tw_in_lake(lake, position.xz)) hit = TwHit(true, false, hit.eye_depth, hit.clearance, vec3(0.0), hit.body, lake, joining);
+            if (joining > 0.0 && tw_in_lake(lake, position.xz)) hit = TwHit(true, false, hit.eye_depth, hit.clearance, vec3(0.0), hit.body, lake, joining, true);
         }
         if (hit.joining == 0.0 && TW_HAS(TW_WITH_SEA)) hit.joining = tw_joining(position.y - tw_sea_height(tw_surface_maps, tw_water.surface, position.xz));
         return;
@@ -81,7 +81,7 @@ void tw_join_waters(vec3 position, inout TwHit hit) {
         if (!tw_within(TW_INLAND(river).bounds, position.xz)) continue;
         TwRiverPoint there = tw_river_at(river, position.xz);
         float joining = tw_joining(position.y - there.height);
-        if (there.dryness <= 0.0 && joining > 0.0) hit = TwHit(true, false, hit.eye_depth, hit.clearance, vec3(0.0), river, hit.body, joining);
+        if (there.dryness <= 0.0 && joining > 0.0) hit = TwHit(true, false, hit.eye_depth, hit.clearance, vec3(0.0), river, hit.body, joining, true);
     }
 }
 
@@ -101,7 +101,7 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
     } else {
         eye_depth = max(max((tw_water.view.pixel_from_local * vec4(ray, 0.0)).w, LEAST_DEPTH * length(ray)), 1e-6);
         ray /= eye_depth;
-        pixel = TwPixel(point.pixel, TwSubsample(0, vec2(0.5)), TwRay(point.eye, ray, vec2(0.0)), 0.0, TwScenePoint(point.eye + TW_NOTHING * ray, TW_NOTHING));
+        pixel = TwPixel(point.pixel, TwSubsample(0, vec2(0.5)), TwRay(point.eye, ray, vec2(0.0)), 0.0, TW_NOTHING);
     }
     TwHit hit = tw_lens(pixel);
     bool is_underside = dot(point.face_normal, ray) * point.face_normal.y > 0.0;
@@ -117,12 +117,12 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
         float closing = ray.y - dot(river.slope, ray.xz), most = TW_INLAND(point.body).spacing / length(ray);
         if (abs(closing) > 1e-6) eye_depth += clamp((river.height - unbent.y) / closing, -most, most);
     }
-    if (eye_depth < pixel.near || eye_depth >= pixel.behind.eye_depth || tw_leave_dry_volumes(pixel.ray, eye_depth, eye_depth) > eye_depth) return hit;
+    if (eye_depth < pixel.near || eye_depth >= pixel.far || tw_leave_dry_volumes(pixel.ray, eye_depth, eye_depth) > eye_depth) return hit;
 
     // Far triangles have no waves, and are so large that they sag under the planet's curve.
     bool has_waves = point.body == 0 && tw_lod_radius(tw_water.lod, unbent.xz) < tw_water.lod.extent;
     float height = has_waves ? unbent.y - tw_water.surface.sea.level : 0.0;
-    hit = TwHit(true, from_below, eye_depth, hit.clearance, vec3(point.displacement, height).xzy, point.body, 0u, 0.0);
+    hit = TwHit(true, from_below, eye_depth, hit.clearance, vec3(point.displacement, height).xzy, point.body, 0u, 0.0, true);
     if (!from_below) tw_join_waters(unbent, hit);
     return hit;
 }
@@ -131,14 +131,17 @@ TwHit tw_mesh_hit(TwMeshPoint point, out TwPixel pixel) {
 bool tw_mesh_sample(TwMeshPoint point, out TwSurfaceSample here) {
     TwPixel pixel;
     TwHit hit = tw_mesh_hit(point, pixel);
-    if (hit.found) here = tw_sample(pixel, hit, tw_body(pixel, hit));
-    return hit.found;
+    if (!hit.found) return false;
+    TwBody body = tw_bare_body(pixel, hit);
+    here = tw_sample(pixel, hit, body);
+    return true;
 }
 
 vec4 tw_mesh_pixel(TwPixel pixel, TwHit hit) {
-    TwBody body = tw_body(pixel, hit);
+    TwBody body = tw_bare_body(pixel, hit);
     TwSurfaceSample here;
     if (hit.found) here = tw_sample(pixel, hit, body);
+    else tw_add_medium(pixel, hit, body);
     if (tw_water.show != TW_SHOW_FINAL) return tw_shown(pixel, hit, here);
     vec3 water = hit.found ? tw_light_sample(pixel, hit, body, here, tw_sunlit(here.position)) : vec3(0.0);
     vec4 scene = TW_ON_SCREEN ? tw_own_colour(pixel.place, pixel.subsample.index) : vec4(0.0);

@@ -29,9 +29,9 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
     const float HIGHEST_SWASH = 2.2, DEEPEST = 1.0;
     if (body.dry) return colour;
     float strength = tw_water.material.wet_ground;
-    vec3 ground = tw_unbent(pixel.behind.position);
+    vec3 ground = tw_unbent(tw_behind(tw_water.view, pixel).position);
     colour *= 1.0 - min(SPLASH_DARKENING * strength, 1.0) * tw_splashed(ground);
-    colour *= 1.0 - min(FALL_DARKENING * strength, DARKEST) * tw_wetted_by_falls(pixel.behind.position);
+    colour *= 1.0 - min(FALL_DARKENING * strength, DARKEST) * tw_wetted_by_falls(tw_behind(tw_water.view, pixel).position);
     TwShallows shallows = tw_water.surface.shallow_water;
     TwShallowPoint shallow = tw_shallows_at(ground.xz);
     if (shallow.presence > 0.0 && tw_inside_shallows(shallows, ground.xz) >= 0.0) {
@@ -46,7 +46,7 @@ vec3 tw_wetted(vec3 colour, TwPixel pixel, TwBody body) {
 
 vec3 tw_submerged_scene(vec3 colour, TwPixel pixel, TwBody body) {
     const float FOOTPRINT_IN_PIXELS = 1.5;
-    TwScenePoint seen = pixel.behind;
+    TwScenePoint seen = tw_behind(tw_water.view, pixel);
     if (seen.eye_depth == TW_NOTHING) return colour;
     vec2 weights = tw_plain_body_surf(tw_shore_maps, tw_water.surface.sea, body, seen.position.xz).weights.zw;
     float footprint = FOOTPRINT_IN_PIXELS * tw_pixel_width(tw_water.view, seen.eye_depth);
@@ -74,7 +74,7 @@ vec3 tw_from_under_water(vec3 colour, TwPixel pixel, TwBody body, float eye_dept
 vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 scene) {
     // A film of water fades in over this depth, so that the shore has no hard line.
     const float FILM = 0.03, LEAST_DIVE = 0.1;
-    float film = tw_sat((pixel.behind.eye_depth - hit.eye_depth) * max(abs(pixel.ray.direction.y), LEAST_DIVE) / FILM);
+    float film = tw_sat((pixel.far - hit.eye_depth) * max(abs(pixel.ray.direction.y), LEAST_DIVE) / FILM);
     film = !hit.found ? 0.0 : hit.from_below ? 1.0 : film * tw_shallow_cover(body.shallow);
 
     vec4 colour = vec4(0.0);
@@ -91,9 +91,9 @@ vec4 tw_finish_pixel(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 sce
 
 // A debug view. `here` counts only if there is a hit.
 vec4 tw_shown(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
-    if (tw_water.show != TW_SHOW_INPUTS) return hit.found ? tw_shown_sample(tw_water.show, here, pixel.behind) : vec4(0.0);
+    if (tw_water.show != TW_SHOW_INPUTS) return hit.found ? tw_shown_sample(tw_water.show, here, tw_behind(tw_water.view, pixel)) : vec4(0.0);
     vec3 colour = texelFetch(tw_scene_colour, pixel.place, pixel.subsample.index).rgb;
-    return tw_shown_inputs(tw_water.view, colour, tw_host_depth(pixel), tw_unbent(pixel.behind.position), tw_water.eye_in_cubes, tw_water.surface.sea.level);
+    return tw_shown_inputs(tw_water.view, colour, tw_host_depth(pixel), tw_unbent(tw_behind(tw_water.view, pixel).position), tw_water.eye_in_cubes, tw_water.surface.sea.level);
 }
 
 #endif

@@ -13,7 +13,8 @@ TwSurfaceSample tw_sample_without_foam(TwPixel pixel, TwHit hit, TwBody body, ou
     return tw_surface_sample(tw_surface_maps, tw_foam_texture, tw_water.surface, tw_water.material, body, pixel.ray, hit, width, sources);
 }
 
-TwSurfaceSample tw_sample(TwPixel pixel, TwHit hit, TwBody body) {
+// The body comes bare, and leaves with its medium.
+TwSurfaceSample tw_sample(TwPixel pixel, TwHit hit, inout TwBody body) {
     TwFoamSources sources;
     TwSurfaceSample here = tw_sample_without_foam(pixel, hit, body, sources);
     float shore_depth = TW_BOTTOMLESS;
@@ -26,6 +27,9 @@ TwSurfaceSample tw_sample(TwPixel pixel, TwHit hit, TwBody body) {
         if (tw_has_shallows(tw_water.surface.shallow_water)) shore_depth = min(shore_depth, here.water_depth);
     }
     here.foam = tw_foam(tw_foam_texture, tw_water.material, body, sources, here.footprint, shore_depth);
+    tw_add_medium(pixel, hit, body);
+    here.medium = body.medium;
+    here.dye = body.dye;
     return here;
 }
 

@@ -13,25 +13,25 @@ layout(set = TW_SET, binding = 15, rgba32ui) TW_SPRAY_ACCESS uniform uimage2D tw
 const uint TW_SPRAY_GROUP = 128, TW_SPRAY_GROUPS = 384;
 // The most tiles across and down, and the texels of each one's list: a count and then splats, in 16 bits each.
 const uint TW_SPRAY_COLUMNS = 64, TW_SPRAY_ROWS = 72, TW_SPRAY_LIST = 16;
-// A row of the image holds the lists of a row of tiles. Below them are two texels for each splat, and below those, for
-// each column and row of tiles, a texel for each group with a bit for each splat that reaches it.
-const uint TW_SPRAY_WIDTH = 1024, TW_SPRAY_HEIGHT = 219;
+// The tiles' lists come first. Below them are two texels for each splat, and below those, for each column and row of
+// tiles, a texel for each group with a bit for each splat that reaches it.
+const uint TW_SPRAY_WIDTH = 256, TW_SPRAY_HEIGHT = 876;
 
 ivec2 tw_spray_texel(uint index) {
-    return ivec2(index % TW_SPRAY_WIDTH, TW_SPRAY_ROWS + index / TW_SPRAY_WIDTH);
+    return ivec2(index % TW_SPRAY_WIDTH, index / TW_SPRAY_WIDTH);
 }
 
 ivec2 tw_spray_list_texel(ivec2 tile, uint index) {
-    return ivec2(tile.x * TW_SPRAY_LIST + index, tile.y);
+    return tw_spray_texel((tile.y * TW_SPRAY_COLUMNS + tile.x) * TW_SPRAY_LIST + index);
 }
 
 ivec2 tw_splat_texel(uint splat) {
-    return tw_spray_texel(2 * splat);
+    return tw_spray_texel(TW_SPRAY_COLUMNS * TW_SPRAY_ROWS * TW_SPRAY_LIST + 2 * splat);
 }
 
 // The rows' lines follow the columns'.
 ivec2 tw_spray_mask_texel(uint line, uint group) {
-    return tw_spray_texel((2 * TW_SPRAY_GROUP + line) * TW_SPRAY_GROUPS + group);
+    return tw_spray_texel(TW_SPRAY_COLUMNS * TW_SPRAY_ROWS * TW_SPRAY_LIST + (2 * TW_SPRAY_GROUP + line) * TW_SPRAY_GROUPS + group);
 }
 
 // A colour at an eye depth, behind the spray before it or, under water, the bubbles.

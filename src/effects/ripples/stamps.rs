@@ -25,6 +25,9 @@ const FOAM_REACH: Vec2 = Vec2::new(
     (glsl_constant!("ripples/press.glsl", BAND_AT_STEM) + glsl_constant!("ripples/press.glsl", BAND_WIDENING)) as f32,
 );
 
+const BAND_COLUMNS: usize = glsl_constant!("ripples/stamp.glsl", BAND_COLUMNS) as usize;
+const FILTER_CELLS: f32 = glsl_constant!("ripples/pack.comp", FILTER_CELLS) as f32;
+
 shader_struct! {
     /// See `shaders/ripples/stamp.glsl`.
     pub(super) struct Stamp {
@@ -68,10 +71,10 @@ pub(super) struct Stirring<'a> {
     pub latency: f32,
 }
 
-/// One step's stamps, window by window, and sorted into rows so that a workgroup reads only its own.
+/// One step's stamps, window by window, and sorted into rows and columns so that a texel reads only its own.
 pub(super) struct Stamps {
     pub list: Vec<Stamp>,
-    /// For each window's pairs of rows, words with a bit for each stamp that touches it.
+    /// For each window's pairs of rows and bands of columns, words with a bit for each stamp that touches it.
     pub reached: Vec<u32>,
     pub ranges: [StampRange; WINDOWS],
 }
@@ -79,8 +82,8 @@ pub(super) struct Stamps {
 impl Stamps {
     /// With room for the most that a step can have.
     pub fn new(settings: &RippleSettings) -> Self {
-        let (most, pairs) = (2 * Sources::MOST * (2 * WINDOWS - 1), settings.resolution.texels() as usize / 2);
-        let (list, reached) = (Vec::with_capacity(most), Vec::with_capacity(pairs * most / 32));
+        let (most, side) = (2 * Sources::MOST * (2 * WINDOWS - 1), settings.resolution.texels() as usize);
+        let (list, reached) = (Vec::with_capacity(most), Vec::with_capacity(lines(side) * most / 32));
         Self { list, reached, ranges: Default::default() }
     }
 
@@ -103,7 +106,7 @@ impl Stamps {
                 let widest = widest_for_splash(stirring.settings, sources.centre, splash);
                 self.add(stirring, [index, widest], splash.position, |cells| stirring.of_splash(window, cells, splash));
             }
-            self.ranges[index] = self.sort_into_rows(window, first);
+            self.ranges[index] = self.sort_into_lines(window, first);
             self.list[first..].iter().map(|stamp| stamp.stretch).reduce(f32::max)
         })
     }
@@ -135,19 +138,31 @@ impl Stamps {
     }
 
     /// Sorts the stamps from `first` on.
-    fn sort_into_rows(&mut self, window: &Window, first: usize) -> StampRange {
-        let (stamps, first_word, first_row) = (&self.list[first..], self.reached.len(), window.data().corner.y);
-        let words = stamps.len().div_ceil(32);
-        self.reached.resize(first_word + words * window.side as usize / 2, 0);
+    fn sort_into_lines(&mut self, window: &Window, first: usize) -> StampRange {
+        let (stamps, first_word, corner) = (&self.list[first..], self.reached.len(), window.data().corner);
+        let (words, side) = (stamps.len().div_ceil(32), window.side as usize);
+        self.reached.resize(first_word + words * lines(side), 0);
+        let cell = |along: f32| ((f64::from(along) / window.cell) as i32).clamp(0, window.side - 1);
         for (index, stamp) in stamps.iter().enumerate() {
-            let row = |z: f32| ((f64::from(z) / window.cell) as i32).clamp(0, window.side - 1);
-            for row in row(stamp.after.y - stamp.reach)..=row(stamp.after.y + stamp.reach) {
-                let pair = ((first_row + row) % window.side) as usize / 2;
-                self.reached[first_word + pair * words + index / 32] |= 1 << (index % 32);
+            // The columns also take in the cells that a query reads.
+            for (axis, width, first_line, slack) in
+                [(1, 2, 0, 0.0), (0, BAND_COLUMNS, side / 2, FILTER_CELLS * window.cell as f32)]
+            {
+                let [from, to] = [-1.0, 1.0]
+                    .map(|way| (corner[axis] + cell(stamp.after[axis] + way * (stamp.reach + slack))) as usize);
+                for line in from / width..=to / width {
+                    let line = first_line + (line & (side / width - 1));
+                    self.reached[first_word + line * words + index / 32] |= 1 << (index % 32);
+                }
             }
         }
         StampRange { first: first as u32, first_word: first_word as u32, words: words as u32, _padding: 0 }
     }
+}
+
+/// The pairs of rows and the bands of columns in a window.
+fn lines(side: usize) -> usize {
+    side / 2 + side / BAND_COLUMNS
 }
 
 fn pose(window: &Window, position: DVec2, heading: f32) -> Vec4 {

@@ -6,6 +6,8 @@ use std::{
     thread::{Scope, ScopedJoinHandle},
 };
 
+use glam::UVec2;
+
 use super::features::KERNELS;
 use crate::{
     Result,
@@ -25,22 +27,50 @@ impl<'scope, T: Send + 'scope> Pending<'scope, T> {
     }
 }
 
+/// The pixels of a workgroup: all the threads that Vulkan promises.
+pub(super) const GROUP: UVec2 = UVec2::new(16, 8);
+
 /// One program, compiled for each of several sets of features, of which the last is all of them.
 pub(super) struct Kernels<B: 'static> {
     gpu: Gpu,
     program: &'static Program<B>,
-    kernels: Vec<(u32, OnceLock<ComputePipeline<B>>)>,
+    kernels: Vec<Kernel<B>>,
+}
+
+struct Kernel<B> {
+    features: u32,
+    /// For a pass that includes `shaders/water/screen.glsl`.
+    group: Option<UVec2>,
+    pipeline: OnceLock<ComputePipeline<B>>,
 }
 
 impl<B: Bindings> Kernels<B> {
     /// For a pass that shades.
     pub fn new(gpu: &Gpu, program: &'static Program<B>) -> Result<Self> {
-        Self::of(gpu, program, KERNELS)
+        Self::of_screen(gpu, program, KERNELS, |_| GROUP)
+    }
+
+    /// For one with a thread for each pixel. `group` gives each kernel's workgroup.
+    pub fn of_screen<const N: usize>(
+        gpu: &Gpu,
+        program: &'static Program<B>,
+        features: [u32; N],
+        group: impl Fn(u32) -> UVec2,
+    ) -> Result<Self> {
+        Self::compile(gpu, program, features.map(|features| (features, Some(group(features)))))
     }
 
     pub fn of<const N: usize>(gpu: &Gpu, program: &'static Program<B>, features: [u32; N]) -> Result<Self> {
-        let all =
-            Self { gpu: gpu.clone(), program, kernels: features.map(|features| (features, OnceLock::new())).into() };
+        Self::compile(gpu, program, features.map(|features| (features, None)))
+    }
+
+    fn compile<const N: usize>(
+        gpu: &Gpu,
+        program: &'static Program<B>,
+        kernels: [(u32, Option<UVec2>); N],
+    ) -> Result<Self> {
+        let kernels = kernels.map(|(features, group)| Kernel { features, group, pipeline: OnceLock::new() }).into();
+        let all = Self { gpu: gpu.clone(), program, kernels };
         if !gpu.compiles_on_demand() {
             let all = &all;
             std::thread::scope(|scope| {
@@ -53,15 +83,19 @@ impl<B: Bindings> Kernels<B> {
     }
 
     pub fn for_features(&self, features: u32) -> Result<&ComputePipeline<B>> {
-        self.compiled(self.kernels.iter().take_while(|(kernel, _)| features & !kernel != 0).count())
+        self.compiled(self.kernels.iter().take_while(|kernel| features & !kernel.features != 0).count())
     }
 
     fn compiled(&self, index: usize) -> Result<&ComputePipeline<B>> {
-        let (features, slot) = &self.kernels[index];
+        let Kernel { features, group, pipeline: slot } = &self.kernels[index];
         if let Some(pipeline) = slot.get() {
             return Ok(pipeline);
         }
-        let pipeline = ComputePipeline::new(&self.gpu, self.program, &[*features])?;
+        let pipeline = match group {
+            Some(group) => ComputePipeline::new(&self.gpu, self.program, &[*features, group.x, group.y])?
+                .in_groups_of(group.extend(1)),
+            None => ComputePipeline::new(&self.gpu, self.program, &[*features])?,
+        };
         Ok(slot.get_or_init(|| pipeline))
     }
 }

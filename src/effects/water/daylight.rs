@@ -5,10 +5,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{
     fog::{Fog, FogVolume, HeightFog},
     lights::{Light, PointLight},
+    loans::{Loan, Use},
     optics::WATER_INDEX,
     settings::WaterSettings,
     shadows::{MOST_SHADOW_MAPS, SunShadow},
-    targets::{Loan, Use},
 };
 use crate::{
     Error, Result,
@@ -70,7 +70,7 @@ impl<'a> Daylight<'a> {
         self.lights.iter().copied().chain(self.point_lights.iter().copied().map(Light::from))
     }
 
-    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<'a> {
+    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + use<'a> {
         let shadows = self.shadows.iter().map(|shadow| Loan { name: "shadow", image: shadow.depth, used: Use::Map });
         let cubemaps = self.local_cubemaps.iter().flat_map(|cubemap| {
             let distances = Loan::of("local cubemap distances", cubemap.distances, Use::Map);

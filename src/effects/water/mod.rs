@@ -18,6 +18,7 @@ mod half_size;
 mod illumination;
 mod light_tiles;
 mod lights;
+mod loans;
 mod lod;
 mod material;
 mod mesh;

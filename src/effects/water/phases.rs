@@ -3,7 +3,7 @@
 
 use std::ffi::CStr;
 
-use super::targets::Loan;
+use super::loans::Loans;
 use crate::{
     Result,
     gpu::{Access, Dispatch, Image, Recorder, Transition},
@@ -46,11 +46,7 @@ pub(super) type Phase<'a> = (&'static CStr, &'a mut [Step]);
 
 /// Records phases with one batched barrier before each, and one after the last. One between others that has nothing to
 /// dispatch is left out.
-pub(super) fn record(
-    recorder: &mut Recorder<'_>,
-    loans: impl Iterator<Item = Loan> + Clone,
-    phases: &mut [Phase<'_>],
-) -> Result<()> {
+pub(super) fn record(recorder: &mut Recorder<'_>, loans: &Loans, phases: &mut [Phase<'_>]) -> Result<()> {
     recorder.pass(c"water", |recorder| {
         let (mut done, mut rest): (&[Step], _) = (&[], phases);
         while let Some(((name, steps), later)) = std::mem::take(&mut rest).split_first_mut() {
@@ -59,12 +55,12 @@ pub(super) fn record(
                 continue;
             }
             recorder.pass(name, |recorder| {
-                let acquired = loans.clone().filter(|_| done.is_empty()).map(|loan| loan.image.acquire(loan.access()));
+                let acquired = loans.iter().filter(|_| done.is_empty()).map(|loan| loan.image.acquire(loan.access()));
                 let befores = steps.iter().filter_map(|step| step.before);
                 recorder.barrier(acquired.chain(done.iter().filter_map(|step| step.after)).chain(befores));
                 steps.iter_mut().filter_map(|step| step.dispatch.take()).for_each(|dispatch| dispatch.record(recorder));
                 if later.is_empty() {
-                    let released = loans.clone().map(|loan| loan.image.release(loan.access()));
+                    let released = loans.iter().map(|loan| loan.image.release(loan.access()));
                     recorder.barrier(released.chain(steps.iter().filter_map(|step| step.after)));
                 }
                 Ok(())

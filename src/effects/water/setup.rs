@@ -9,6 +9,7 @@ use super::{
     features,
     fog::FogData,
     frame::WaterFrame,
+    loans::Loans,
     lod::{Fineness, Lod, LodData},
     material::MaterialData,
     quality::Budget,
@@ -16,7 +17,6 @@ use super::{
     shadows::ShadowData,
     spray::check_emitters,
     spray_layout::SprayViewData,
-    targets::Loan,
 };
 use crate::{
     Result,
@@ -83,7 +83,7 @@ impl<'a> Setup<'a> {
         recorder: &Recorder<'_>,
         settings: &'a WaterSettings,
         frame: &WaterFrame<'a, T>,
-        loans: impl Iterator<Item = Loan> + Clone,
+        loans: &Loans,
         resolution: u32,
         cull: bool,
     ) -> Result<Self> {
@@ -92,7 +92,7 @@ impl<'a> Setup<'a> {
         recorder.require_same_gpu(light.environment.image().gpu())?;
         settings.validate()?;
         let view = frame.view.resolve()?;
-        Loan::check_all(recorder.gpu(), &view, loans)?;
+        loans.check(recorder.gpu(), &view)?;
         bodies::check(frame.lakes, frame.rivers, frame.dry_volumes)?;
         light.check()?;
         check_emitters(frame.spray_emitters)?;

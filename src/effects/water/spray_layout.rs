@@ -9,12 +9,13 @@ glsl_constants! { "include/bindings/spray.glsl":
     pub MOST_GROUPS: usize = TW_SPRAY_GROUPS;
     COLUMNS: u32 = TW_SPRAY_COLUMNS;
     ROWS: u32 = TW_SPRAY_ROWS;
+    LIST: u32 = TW_SPRAY_LIST;
     pub WIDTH: u32 = TW_SPRAY_WIDTH;
     pub HEIGHT: u32 = TW_SPRAY_HEIGHT;
 }
 
 const _: () = assert!(
-    ((HEIGHT - ROWS) * WIDTH) as usize >= (2 * GROUP + (COLUMNS + ROWS) as usize) * MOST_GROUPS,
+    (HEIGHT * WIDTH - COLUMNS * ROWS * LIST) as usize >= (2 * GROUP + (COLUMNS + ROWS) as usize) * MOST_GROUPS,
     "the image holds every splat and mask"
 );
 

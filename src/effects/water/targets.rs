@@ -1,12 +1,7 @@
 //! The host's images, for each way of drawing the water.
 
-use ash::vk::{ImageLayout, SampleCountFlags};
-
-use crate::{
-    Error, Result,
-    effects::view::{ResolvedView, View},
-    gpu::{Access, Gpu, HostImage},
-};
+use super::loans::{Loan, Use};
+use crate::{effects::view::View, gpu::HostImage};
 
 /// The host's images for one view. The scene's two may both have 2, 4 or 8 samples; the rest have one.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +59,7 @@ impl Targets {
         SceneImages { colour: self.scene_colour, depth: self.scene_depth }
     }
 
-    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<> {
+    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + use<> {
         let written = [
             ("output", Some(self.output)),
             ("output_depth", self.output_depth),
@@ -104,7 +99,7 @@ pub struct SurfaceTargets {
 }
 
 impl SurfaceTargets {
-    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<> {
+    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + use<> {
         Loan::of("scene_depth", Some(self.scene_depth), Use::Scene).into_iter()
     }
 }
@@ -128,7 +123,7 @@ impl LightingTargets {
         Self { targets, sun_visibility: None, reflection: None }
     }
 
-    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<> {
+    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + use<> {
         let traced = [("sun_visibility", self.sun_visibility), ("reflection", self.reflection)];
         self.targets.loans().chain(traced.into_iter().filter_map(|(name, image)| Loan::of(name, image, Use::Read)))
     }
@@ -151,73 +146,7 @@ pub struct MeshTargets<'a> {
 }
 
 impl MeshTargets<'_> {
-    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + Clone + use<> {
+    pub(super) fn loans(&self) -> impl Iterator<Item = Loan> + use<> {
         self.scene.into_iter().flat_map(|scene| scene.loans()).chain(Loan::planar(self.planar_reflection))
-    }
-}
-
-/// What a call does with one of the host's images.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
-    /// Reads the viewport's pixels, which may be multisampled.
-    Scene,
-    /// Reads the viewport's pixels.
-    Read,
-    /// Writes them.
-    Written,
-    /// Reads texels of an image of any size.
-    Map,
-    /// The same, between texels too.
-    Filtered,
-}
-
-/// One of the host's images, for the length of a call.
-#[derive(Clone, Copy)]
-pub(super) struct Loan {
-    pub name: &'static str,
-    pub image: HostImage,
-    pub used: Use,
-}
-
-impl Loan {
-    pub fn of(name: &'static str, image: Option<HostImage>, used: Use) -> Option<Self> {
-        image.map(|image| Self { name, image, used })
-    }
-
-    fn planar(image: Option<HostImage>) -> Option<Self> {
-        Self::of("planar_reflection", image, Use::Filtered)
-    }
-
-    pub fn access(&self) -> Access {
-        if self.used == Use::Written { Access::COMPUTE_WRITE } else { Access::COMPUTE_READ }
-    }
-
-    /// Refuses images that a view's passes cannot use.
-    pub fn check_all(gpu: &Gpu, view: &ResolvedView, loans: impl Iterator<Item = Self> + Clone) -> Result<()> {
-        let mut scene = loans.clone().filter(|loan| loan.used == Use::Scene);
-        if let Some(Self { name, image, .. }) = scene.next()
-            && (!matches!(image.samples.as_raw(), 1 | 2 | 4 | 8)
-                || scene.any(|other| other.image.samples != image.samples))
-        {
-            return Err(Error::misuse(name, "it needs the same samples as scene_depth: 1, 2, 4 or 8"));
-        }
-        let single = loans.clone().map(|loan| {
-            let samples = if loan.used == Use::Scene { SampleCountFlags::TYPE_1 } else { loan.image.samples };
-            (loan.name, HostImage { samples, ..loan.image }, loan.access())
-        });
-        HostImage::require_for_compute(gpu, single)?;
-        loans.into_iter().try_for_each(|Self { name, image, used }| match used {
-            Use::Scene | Use::Read | Use::Written => view.require_inside(name, image.size),
-            Use::Filtered => image.require_filtered(gpu, name),
-            Use::Map => Ok(()),
-        })
-    }
-
-    /// For an image that the host's own pass goes on to read through the library's descriptors.
-    pub fn require_sampled_on_exit(&self) -> Result<()> {
-        if self.image.exit.layout == ImageLayout::SHADER_READ_ONLY_OPTIMAL {
-            return Ok(());
-        }
-        Err(Error::misuse(self.name, "the mesh's shader samples it, so it must exit in SHADER_READ_ONLY_OPTIMAL"))
     }
 }

@@ -7,7 +7,7 @@ mod step;
 use std::{array, sync::Arc};
 
 pub use data::SeaData;
-use glam::{DVec3, UVec2, UVec3, UVec4, Vec2};
+use glam::{DVec3, UVec2, UVec3, UVec4};
 
 use self::{
     data::{Held, LAST_MIP_SIDE},
@@ -27,10 +27,9 @@ use crate::{
 
 shader_struct! {
     struct Mode {
-        before: Vec2,
-        after: Vec2,
+        real: f32,
+        imaginary: f32,
         turns: u32,
-        _padding: u32,
     }
 }
 
@@ -203,8 +202,9 @@ impl Waves {
     }
 
     fn transform(&mut self, recorder: &mut Recorder<'_>, sea: &Sea, time: f64, with_mips: bool) -> Result<()> {
-        let step = wave_step(sea, self.held.resolution, time, self.foam_kept(sea, time));
+        let foam_kept = self.foam_kept(sea, time);
         let Some((_, modes)) = &self.modes else { unreachable!("the modes are uploaded first") };
+        let step = wave_step(sea, self.held.resolution, modes.count(), time, foam_kept);
         let (waves, columns, size) = (recorder.uniform(&step)?, self.columns.storage(), self.held.resolution.texels());
         let widest = 2 * step.reach.max_element() as u32 + 1;
         // The last call's closing barrier already made this wait for its reading of the columns.
@@ -289,16 +289,19 @@ pub(super) fn fft_constants(size: u32) -> [u32; 3] {
     [threads, size, size / threads]
 }
 
-/// Those that maps of this resolution can hold.
+/// Those that maps of this resolution can hold, and then the same from before a change of weather, if they differ.
 fn upload_modes(recorder: &mut Recorder<'_>, sea: &Sea, resolution: Resolution) -> Result<Buffer<Mode>> {
+    let weathers = [sea.cascades(), sea.cascades_before()];
+    let differ = weathers[0].iter().zip(weathers[1]).any(|(after, before)| after.amplitudes != before.amplitudes);
     let mut modes = Vec::new();
-    for (index, (before, after)) in sea.cascades_before().iter().zip(sea.cascades()).enumerate() {
+    for (index, cascade) in weathers[..1 + usize::from(differ)].iter().flat_map(|cascades| cascades.iter().enumerate())
+    {
         let end = Cascade::end(index, resolution) as i32;
-        let all = after.modes().zip(before.amplitudes.iter().zip(&after.amplitudes).zip(&after.turns));
+        let all = cascade.modes().zip(cascade.amplitudes.iter().zip(&cascade.turns));
         let within = all.filter(|(number, _)| number.abs().max_element() < end);
-        modes.extend(within.map(|(number, ((&before, &after), &turns))| {
-            let is_held = end > sea.cascades()[index].reach || number.length_squared() < end * end;
-            if is_held { Mode { before, after, turns, _padding: 0 } } else { Mode::default() }
+        modes.extend(within.map(|(number, (amplitude, &turns))| {
+            let is_held = end > cascade.reach || number.length_squared() < end * end;
+            if is_held { Mode { real: amplitude.x, imaginary: amplitude.y, turns } } else { Mode::default() }
         }));
     }
     Buffer::with_data(recorder, "wave modes", &modes, Access::COMPUTE_READ)

@@ -143,7 +143,8 @@ impl ShorePool {
         } else {
             (2 * count).min(MOST_TILES)
         };
-        let columns = wanted.isqrt() + 1;
+        // Drivers round an image's rows up much further than its columns.
+        let columns = (wanted + 1).div_ceil((MOST_TILES + 1).isqrt());
         let slots = UVec2::new(columns as u32, (wanted + 1).div_ceil(columns) as u32);
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         let desc = ImageDesc::new("shore", slots * SLOT_SIDE as u32, vk::Format::R16G16B16A16_SFLOAT, usage);

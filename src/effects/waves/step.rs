@@ -2,7 +2,7 @@
 
 use std::{array, f64::consts::TAU};
 
-use glam::{IVec4, UVec4, Vec4};
+use glam::{IVec4, UVec3, UVec4, Vec4};
 
 use crate::{
     sea::{Cascade, Resolution, Sea, TILE_SIZES},
@@ -20,10 +20,13 @@ shader_struct! {
         weather_progress: f32,
         choppiness: f32,
         pub(super) foam_kept: f32,
+        modes_before: i32,
+        _padding: UVec3,
     }
 }
 
-pub(super) fn wave_step(sea: &Sea, resolution: Resolution, time: f64, foam_kept: f32) -> WaveStep {
+/// `modes` counts those in the buffer.
+pub(super) fn wave_step(sea: &Sea, resolution: Resolution, modes: usize, time: f64, foam_kept: f32) -> WaveStep {
     let conditions = sea.conditions(time);
     let reach = IVec4::from(array::from_fn(|index| Cascade::end(index, resolution) as i32 - 1));
     let counts = (2 * reach + 1).as_uvec4().to_array().map(|side| side * side);
@@ -38,5 +41,7 @@ pub(super) fn wave_step(sea: &Sea, resolution: Resolution, time: f64, foam_kept:
         weather_progress: sea.progress(time),
         choppiness: conditions.choppiness,
         foam_kept,
+        modes_before: modes as i32 - counts.iter().sum::<u32>() as i32,
+        _padding: UVec3::ZERO,
     }
 }

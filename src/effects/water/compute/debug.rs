@@ -3,7 +3,7 @@
 use super::super::{
     bindings::{OutputBindings, SampleBindings},
     clipmap::SearchBindings,
-    compiler::Kernels,
+    compiler::{GROUP, Kernels},
     setup::Setup,
 };
 use crate::{
@@ -27,7 +27,8 @@ pub(super) struct DebugPass(Kernels<DebugBindings>);
 
 impl DebugPass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
+        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX], |_| GROUP)
+            .map(Self)
     }
 
     pub fn prepare(

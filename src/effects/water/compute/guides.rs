@@ -3,7 +3,7 @@
 use super::super::{
     bindings::{SampleBindings, SurfaceMaps},
     clipmap::SearchBindings,
-    compiler::Kernels,
+    compiler::{GROUP, Kernels},
     motion::{self, MotionData},
     setup::Setup,
     targets::Targets,
@@ -30,7 +30,8 @@ pub(super) struct GuidePass(Kernels<GuideBindings>);
 
 impl GuidePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
+        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX], |_| GROUP)
+            .map(Self)
     }
 
     /// `None` if the host wants none of them.

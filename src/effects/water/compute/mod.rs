@@ -12,6 +12,7 @@ use super::{
     compiler::Pending,
     frame::{WaterFrame, WaterShow},
     illumination::{Lit, Prepasses, Screen},
+    loans::Loans,
     phases::{self, Step},
     resources::Resources,
     settings::WaterSettings,
@@ -57,8 +58,8 @@ impl ComputePath {
         settings: &WaterSettings,
         frame: &WaterFrame<'_>,
     ) -> Result<()> {
-        let (targets, loans) = (&frame.targets, frame.targets.loans().chain(frame.light.loans()));
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_side(), true)?;
+        let (targets, loans) = (&frame.targets, &Loans::new(frame.targets.loans().chain(frame.light.loans())));
+        let mut setup = Setup::new(recorder, settings, frame, loans, settings.grid_side(), true)?;
         let is_half_size = setup.budget.shading < 1.0 && frame.show == WaterShow::Final;
         setup.data.half_size = is_half_size.into();
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;

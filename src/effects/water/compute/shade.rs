@@ -1,9 +1,12 @@
 //! Finds, samples and lights the water in each pixel.
 
+use glam::UVec2;
+
 use super::super::{
     bindings::{LightBindings, OutputBindings, SampleBindings},
     clipmap::SearchBindings,
-    compiler::Kernels,
+    compiler::{GROUP, Kernels},
+    features::{CAUSTICS, KERNELS, SHORE, ZONE_TURNS},
     setup::Setup,
 };
 use crate::{
@@ -23,11 +26,24 @@ program! {
     }
 }
 
+/// A whole coast's kernel outgrows NVIDIA's instruction cache, and there warps that start together share what it fetches.
+/// So large a workgroup leaves a thread 64 registers, which is too few for turned waves.
+fn group(gpu: &Gpu, kernel: u32) -> UVec2 {
+    const LARGE: UVec2 = UVec2::splat(32);
+    let has_room = gpu.limits().max_compute_work_group_invocations >= LARGE.element_product();
+    if gpu.is_nvidia() && has_room && kernel & (SHORE | CAUSTICS | ZONE_TURNS) == SHORE | CAUSTICS {
+        LARGE
+    } else {
+        GROUP
+    }
+}
+
 pub(super) struct ShadePass(Kernels<ShadeBindings>);
 
 impl ShadePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }).map(Self)
+        let program = if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED };
+        Kernels::of_screen(gpu, program, KERNELS, |kernel| group(gpu, kernel)).map(Self)
     }
 
     pub fn prepare(

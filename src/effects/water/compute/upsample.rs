@@ -1,5 +1,7 @@
 //! Finishes the picture from water that was shaded at half size.
 
+use glam::UVec2;
+
 use super::super::{
     bindings::{Frame, LightBindings, OutputBindings, SampleBindings},
     bodies::BodyBindings,
@@ -46,7 +48,10 @@ pub(super) struct UpsamplePass(Kernels<UpsampleBindings>);
 
 impl UpsamplePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, UPSAMPLE_KERNELS).map(Self)
+        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, UPSAMPLE_KERNELS, |_| {
+            UVec2::new(32, 4)
+        })
+        .map(Self)
     }
 
     pub fn prepare(

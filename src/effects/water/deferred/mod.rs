@@ -15,6 +15,7 @@ use super::{
     features,
     frame::WaterFrame,
     illumination::{Lit, Prepasses, Screen},
+    loans::Loans,
     phases::{self, Step},
     resources::Resources,
     settings::WaterSettings,
@@ -52,8 +53,8 @@ impl DeferredPath {
         frame: &WaterFrame<'_, SurfaceTargets>,
         gbuffer: &mut GBuffer,
     ) -> Result<()> {
-        let (scene_depth, loans, desc) = (frame.targets.scene_depth, frame.targets.loans(), gbuffer.desc);
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_side(), true)?;
+        let (scene_depth, loans, desc) = (frame.targets.scene_depth, &Loans::new(frame.targets.loans()), gbuffer.desc);
+        let mut setup = Setup::new(recorder, settings, frame, loans, settings.grid_side(), true)?;
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let (water, images) = (recorder.uniform(&setup.data)?, gbuffer.sized(recorder, scene_depth.size)?);
         let (clipmap, search) =
@@ -76,8 +77,8 @@ impl DeferredPath {
         if targets.guides().iter().any(Option::is_some) {
             return Err(Error::misuse("targets", "the normal, motion and reactive mask are in the G-buffer"));
         }
-        let loans = frame.targets.loans().chain(frame.light.loans());
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), settings.grid_side(), true)?;
+        let loans = &Loans::new(frame.targets.loans().chain(frame.light.loans()));
+        let mut setup = Setup::new(recorder, settings, frame, loans, settings.grid_side(), true)?;
         let images = gbuffer.to_light(recorder, targets.scene_depth.size)?;
         let bodies = setup.add_bodies(recorder, &mut resources.bodies)?;
         let output = targets.outputs(&mut setup.data.features);

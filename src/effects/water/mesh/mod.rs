@@ -21,6 +21,7 @@ use super::{
     features,
     frame::WaterFrame,
     illumination::{Lit, Prepasses, Screen},
+    loans::Loans,
     phases,
     resources::Resources,
     settings::WaterSettings,
@@ -51,10 +52,10 @@ impl MeshPath {
         mesh: &mut WaterMesh,
     ) -> Result<MeshDraw> {
         let MeshTargets { scene, planar_reflection, cull_to, gamma_encoded } = frame.targets;
-        let loans = frame.targets.loans().chain(frame.light.loans());
+        let loans = &Loans::new(frame.targets.loans().chain(frame.light.loans()));
         recorder.require_same_gpu(mesh.vertices.gpu())?;
-        let mut setup = Setup::new(recorder, settings, frame, loans.clone(), mesh.desc.resolution, false)?;
-        loans.clone().try_for_each(|loan| loan.require_sampled_on_exit())?;
+        let mut setup = Setup::new(recorder, settings, frame, loans, mesh.desc.resolution, false)?;
+        loans.iter().try_for_each(|loan| loan.require_sampled_on_exit())?;
         if cull_to.len() > WaterMesh::MOST_VIEWS {
             return Err(Error::misuse("cull_to", format!("there may be {} views at most", WaterMesh::MOST_VIEWS)));
         }

@@ -2,6 +2,9 @@
 //!
 //! An `#include "name"` is a path relative to the including file, as glslc and glslang read it.
 
+#[cfg(feature = "shaderc")]
+mod uniform_loads;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -111,7 +114,8 @@ pub fn compile(root: &Path, name: &str) -> io::Result<Vec<u32>> {
     let (path, compiler) = (source_of(root, name), Compiler::new().map_err(io::Error::other)?);
     let source = fs::read_to_string(&path)?;
     let compiled = compiler.compile_into_spirv(&source, kind, &path.to_string_lossy(), "main", Some(&options));
-    Ok(without_source_text(compiled.map_err(io::Error::other)?.as_binary()))
+    let words = without_source_text(compiled.map_err(io::Error::other)?.as_binary());
+    uniform_loads::move_to_their_uses(&words).map_err(|error| io::Error::other(error.to_string()))
 }
 
 /// Of the debugging information, keeps only the names.
