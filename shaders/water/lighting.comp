@@ -37,5 +37,5 @@ void main() {
         write_debug_view(pixel, hit, here);
         return;
     }
-    write_picture(pixel, hit, body, hit.found ? tw_light_sample(pixel, hit, body, here, sunlit(pixel, here)) : vec3(0.0));
+    write_picture(pixel, hit, body, hit.found ? tw_light_sample(pixel, hit, body, here, sunlit(pixel, here)) : vec3(0.0), own_colour(pixel));
 }

@@ -15,7 +15,12 @@ struct Samples {
     float front_depth;
 };
 
-Samples sort_samples(TwPixel pixel, TwHit hit) {
+// Of the sample that is shaded.
+vec4 own_colour(TwPixel pixel) {
+    return tw_own_colour(pixel.place, pixel.subsample.index);
+}
+
+Samples sort_samples(TwPixel pixel, TwHit hit, vec4 own) {
 #ifdef TW_MULTISAMPLED
     // With no water, samples within this share of the farthest one's eye depth are on its surface.
     const float SAME_SURFACE = 0.1;
@@ -43,7 +48,7 @@ Samples sort_samples(TwPixel pixel, TwHit hit) {
     samples.front_share = in_front / float(count);
     return samples;
 #else
-    return Samples(1u, tw_own_colour(pixel.place, 0), vec3(0.0), 0.0, 0.0);
+    return Samples(1u, own, vec3(0.0), 0.0, 0.0);
 #endif
 }
 
@@ -54,13 +59,13 @@ void write_pixel(TwPixel pixel, vec4 colour, uint covered, float depth) {
 }
 
 void write_debug_view(TwPixel pixel, TwHit hit, TwSurfaceSample here) {
-    write_pixel(pixel, tw_shown(pixel, hit, here), sort_samples(pixel, hit).back, tw_depth_with_water(pixel, hit));
+    write_pixel(pixel, tw_shown(pixel, hit, here), sort_samples(pixel, hit, own_colour(pixel)).back, tw_depth_with_water(pixel, hit));
 }
 
-// `water` is from tw_light_sample, if there is a hit.
-void write_picture(TwPixel pixel, TwHit hit, TwBody body, vec3 water) {
+// `water` is from tw_light_sample, if there is a hit, and `own` from own_colour.
+void write_picture(TwPixel pixel, TwHit hit, TwBody body, vec3 water, vec4 own) {
     const uint EVERY_SAMPLE = 255u;
-    Samples samples = sort_samples(pixel, hit);
+    Samples samples = sort_samples(pixel, hit, own);
     vec4 colour = tw_finish_pixel(pixel, hit, body, water, samples.back_colour);
     uint covered = hit.found || colour != samples.back_colour ? samples.back : 0u;
     float depth = TW_HAS(TW_WITH_OUTPUT_DEPTH) ? tw_depth_with_water(pixel, hit) : 0.0;

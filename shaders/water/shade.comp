@@ -20,7 +20,7 @@ void write_block(TwPixel pixel, TwHit hit, vec3 water) {
 }
 
 void main() {
-    ivec2 thread = ivec2(gl_GlobalInvocationID.xy), place = tw_water.view.corner + thread;
+    ivec2 thread = own_thread(), place = tw_water.view.corner + thread;
     if (any(greaterThanEqual(thread << tw_water.half_size, tw_water.view.size))) return;
     if (tw_water.half_size != 0u) place = shaded_place(thread);
     TwPixel pixel = tw_pixel(tw_scene_depth, tw_water.view, place);
@@ -34,5 +34,5 @@ void main() {
         tw_add_medium(pixel, hit, body);
     }
     if (tw_water.half_size != 0u) write_block(pixel, hit, water);
-    else write_picture(pixel, hit, body, water);
+    else write_picture(pixel, hit, body, water, own_colour(pixel));
 }

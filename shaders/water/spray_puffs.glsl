@@ -5,6 +5,7 @@
 #include "../include/bindings/spray.glsl"
 
 layout(local_size_x = TW_SPRAY_GROUP) in;
+#include "spray_lights.glsl"
 layout(binding = 16) uniform Air {
     vec2 wind;
     // How far from the eye a ray may start.
@@ -175,12 +176,14 @@ vec4 light_of(Cloud cloud, vec3 point, vec3 direction, float distance, float cle
         sunlit += 0.25 * tw_sun_visibility(tw_shadow_maps, tw_water.shadows, tw_sunbeam_entry(day, cloud.centre, cloud.depth) + offset, true);
     }
     vec3 ambient = tw_ambient_light(), radiance = vec3(0.0);
-    for (uint index = 0; TW_HAS(TW_WITH_LIGHTS) && index < tw_water.light_count; index++) {
-        TwLight light = tw_lights[index];
-        // A lamp inside a puff lights all of it.
-        light.radius = max(light.radius, cloud.radii.x);
-        TwArrival arrival = tw_arrival(light, point);
-        radiance += arrival.irradiance * spray_phase(dot(direction, arrival.direction));
+    for (uint word = 0; TW_HAS(TW_WITH_LIGHTS) && 32 * word < tw_water.light_count; word++) {
+        for (uint bits = nearby_lights[word]; bits != 0; bits &= bits - 1) {
+            TwLight light = tw_lights[32 * word + findLSB(bits)];
+            // A lamp inside a puff lights all of it.
+            light.radius = max(light.radius, cloud.radii.x);
+            TwArrival arrival = tw_arrival(light, point);
+            radiance += arrival.irradiance * spray_phase(dot(direction, arrival.direction));
+        }
     }
     TwDye dye = tw_water.material.dye;
     vec3 glow = TW_FOAM_TRANSMITTANCE * dye.emission;
@@ -271,6 +274,7 @@ shared uint masks[4 * LINES];
 void draw(Cloud cloud, float crowded) {
     uint thread = gl_LocalInvocationIndex, group = air.first_group + gl_WorkGroupID.x, word = thread / 32, bit = 1u << thread % 32;
     for (uint index = thread; index < 4 * LINES; index += TW_SPRAY_GROUP) masks[index] = 0;
+    if (TW_HAS(TW_WITH_LIGHTS)) find_nearby_lights(tw_bent(cloud.centre), cloud.cover > 0.0);
     barrier();
     ivec4 tiles;
     if (write_splat(cloud, group * TW_SPRAY_GROUP + thread, crowded, tiles)) {

@@ -58,6 +58,8 @@ Block with_water_beside(Block own, ivec2 block, ivec2 across) {
 void main() {
     if (!is_in_view()) return;
     TwPixel pixel = own_pixel();
+    // So short a pass only waits for memory, so all its fetches start together.
+    vec4 own = own_colour(pixel);
     tw_start_outside_dry_volumes(pixel);
     ivec2 place = pixel.place - tw_water.view.corner, block = place >> 1, last = (tw_water.view.size - 1) >> 1;
     vec2 between = clamp(0.5 * (vec2(place) + 0.5), vec2(0.5), vec2(last) + 0.5);
@@ -72,5 +74,5 @@ void main() {
     hit.found = eye_depth < pixel.far;
     hit.eye_depth = hit.found ? max(eye_depth, pixel.near) : pixel.far;
     hit.clearance *= tw_meniscus_width(tw_water.view, pixel.near);
-    write_picture(pixel, hit, tw_body(pixel, hit), hit.found ? water.rgb / water.a : vec3(0.0));
+    write_picture(pixel, hit, tw_body(pixel, hit), hit.found ? water.rgb / water.a : vec3(0.0), own);
 }

@@ -10,6 +10,7 @@ pub(super) struct Adapter {
     handle: vk::PhysicalDevice,
     pub(super) version: u32,
     pub(super) vendor: u32,
+    pub(super) kind: vk::PhysicalDeviceType,
     pub(super) limits: vk::PhysicalDeviceLimits,
     /// The most bytes in one buffer, and in one piece of memory.
     largest_allocation: u64,
@@ -106,6 +107,7 @@ impl Adapter {
             handle,
             version,
             vendor: all.properties.vendor_id,
+            kind: all.properties.device_type,
             limits: all.properties.limits,
             largest_allocation: core_11.max_memory_allocation_size.min(maintenance.max_buffer_size),
             queue_families,

@@ -38,11 +38,6 @@ impl<B: Bindings> ComputePipeline<B> {
         Ok(Self { pipeline: Owned::new(gpu, name, pipeline), layout, group_size, bindings: PhantomData })
     }
 
-    /// For a shader whose constants gave it this size of workgroup.
-    pub(crate) fn in_groups_of(self, group_size: UVec3) -> Self {
-        Self { group_size, ..self }
-    }
-
     /// Runs at least `threads` invocations, in groups of the shader's own size.
     pub fn dispatch(&self, recorder: &mut Recorder<'_>, bindings: &B, threads: UVec3) -> Result<()> {
         self.prepare(recorder, bindings, threads).map(|dispatch| dispatch.record(recorder))

@@ -244,6 +244,10 @@ impl Gpu {
         &self.0.adapter.limits
     }
 
+    pub(crate) fn is_a_cpu(&self) -> bool {
+        self.0.adapter.kind == vk::PhysicalDeviceType::CPU
+    }
+
     pub(crate) fn is_nvidia(&self) -> bool {
         const PCI_VENDOR: u32 = 0x10de;
         self.0.adapter.vendor == PCI_VENDOR

@@ -6,9 +6,6 @@ use std::{
     thread::{Scope, ScopedJoinHandle},
 };
 
-use glam::UVec2;
-
-use super::features::KERNELS;
 use crate::{
     Result,
     gpu::{Bindings, ComputePipeline, Gpu, Program},
@@ -27,50 +24,27 @@ impl<'scope, T: Send + 'scope> Pending<'scope, T> {
     }
 }
 
-/// The pixels of a workgroup: all the threads that Vulkan promises.
-pub(super) const GROUP: UVec2 = UVec2::new(16, 8);
-
 /// One program, compiled for each of several sets of features, of which the last is all of them.
-pub(super) struct Kernels<B: 'static> {
+pub(super) struct Kernels<B: 'static, const CONSTANTS: usize = 1> {
     gpu: Gpu,
     program: &'static Program<B>,
-    kernels: Vec<Kernel<B>>,
-}
-
-struct Kernel<B> {
-    features: u32,
-    /// For a pass that includes `shaders/water/screen.glsl`.
-    group: Option<UVec2>,
-    pipeline: OnceLock<ComputePipeline<B>>,
+    /// Each one's specialization constants, which start with its features.
+    kernels: Vec<([u32; CONSTANTS], OnceLock<ComputePipeline<B>>)>,
 }
 
 impl<B: Bindings> Kernels<B> {
-    /// For a pass that shades.
-    pub fn new(gpu: &Gpu, program: &'static Program<B>) -> Result<Self> {
-        Self::of_screen(gpu, program, KERNELS, |_| GROUP)
-    }
-
-    /// For one with a thread for each pixel. `group` gives each kernel's workgroup.
-    pub fn of_screen<const N: usize>(
-        gpu: &Gpu,
-        program: &'static Program<B>,
-        features: [u32; N],
-        group: impl Fn(u32) -> UVec2,
-    ) -> Result<Self> {
-        Self::compile(gpu, program, features.map(|features| (features, Some(group(features)))))
-    }
-
     pub fn of<const N: usize>(gpu: &Gpu, program: &'static Program<B>, features: [u32; N]) -> Result<Self> {
-        Self::compile(gpu, program, features.map(|features| (features, None)))
+        Self::with_constants(gpu, program, features.map(|features| [features]))
     }
+}
 
-    fn compile<const N: usize>(
+impl<B: Bindings, const CONSTANTS: usize> Kernels<B, CONSTANTS> {
+    pub fn with_constants<const N: usize>(
         gpu: &Gpu,
         program: &'static Program<B>,
-        kernels: [(u32, Option<UVec2>); N],
+        constants: [[u32; CONSTANTS]; N],
     ) -> Result<Self> {
-        let kernels = kernels.map(|(features, group)| Kernel { features, group, pipeline: OnceLock::new() }).into();
-        let all = Self { gpu: gpu.clone(), program, kernels };
+        let all = Self { gpu: gpu.clone(), program, kernels: constants.map(|own| (own, OnceLock::new())).into() };
         if !gpu.compiles_on_demand() {
             let all = &all;
             std::thread::scope(|scope| {
@@ -83,19 +57,23 @@ impl<B: Bindings> Kernels<B> {
     }
 
     pub fn for_features(&self, features: u32) -> Result<&ComputePipeline<B>> {
-        self.compiled(self.kernels.iter().take_while(|kernel| features & !kernel.features != 0).count())
+        self.compiled(self.first_with(features))
+    }
+
+    pub fn constants_for(&self, features: u32) -> [u32; CONSTANTS] {
+        self.kernels[self.first_with(features)].0
+    }
+
+    fn first_with(&self, features: u32) -> usize {
+        self.kernels.iter().take_while(|(constants, _)| features & !constants[0] != 0).count()
     }
 
     fn compiled(&self, index: usize) -> Result<&ComputePipeline<B>> {
-        let Kernel { features, group, pipeline: slot } = &self.kernels[index];
+        let (constants, slot) = &self.kernels[index];
         if let Some(pipeline) = slot.get() {
             return Ok(pipeline);
         }
-        let pipeline = match group {
-            Some(group) => ComputePipeline::new(&self.gpu, self.program, &[*features, group.x, group.y])?
-                .in_groups_of(group.extend(1)),
-            None => ComputePipeline::new(&self.gpu, self.program, &[*features])?,
-        };
+        let pipeline = ComputePipeline::new(&self.gpu, self.program, constants)?;
         Ok(slot.get_or_init(|| pipeline))
     }
 }

@@ -51,7 +51,7 @@ const PLAIN: u32 =
 
 /// The features that each kernel is compiled with. It skips by a branch those that a frame lacks, but needs the
 /// registers of them all. A frame takes the first that has all it needs.
-pub(super) const KERNELS: [u32; 17] = [
+pub(super) const KERNELS: [u32; 18] = [
     (PLAIN | SEA) & !PLANET,
     PLAIN | SEA | SUBMERSION,
     (PLAIN | SEA | COAST) & !(PLANET | EXTRAS),
@@ -63,6 +63,7 @@ pub(super) const KERNELS: [u32; 17] = [
     PLAIN | INLAND | DRY_VOLUMES | DEPTH_MAP,
     PLAIN | SEA | COAST | TRAFFIC | INLAND,
     PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_MEDIA | DRY_ZONES,
+    PLAIN | SEA | COAST | ZONES | ZONE_SHAPES | ZONE_CURRENTS,
     PLAIN | SEA | COAST | TRAFFIC | ALL_ZONES,
     ALL_PLACED,
     (PLAIN | SEA | COAST | SUBMERSION | SHALLOW_WATER) & !(PLANET | SHORE),
@@ -72,8 +73,8 @@ pub(super) const KERNELS: [u32; 17] = [
 ];
 
 /// The same for the pass that finishes a picture which was shaded at half size.
-pub(super) const UPSAMPLE_KERNELS: [u32; 3] =
-    [PLAIN | SEA | COAST, PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS, u32::MAX];
+pub(super) const UPSAMPLE_KERNELS: [u32; 4] =
+    [(PLAIN | SEA | COAST) & !(PLANET | EXTRAS), PLAIN | SEA | COAST, PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS, u32::MAX];
 
 /// The same for the prepasses that sum the surface.
 pub(super) const SURFACE_KERNELS: [u32; 4] =

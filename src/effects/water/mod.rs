@@ -29,6 +29,7 @@ mod pipelines;
 mod quality;
 mod reflection_atlas;
 mod resources;
+mod screen;
 mod settings;
 mod setup;
 mod shadows;

@@ -1,6 +1,6 @@
 //! One view's inputs, checked and worked out. Every way of drawing starts from here.
 
-use glam::{DMat4, DVec3, Mat4, UVec3, Vec3, Vec4};
+use glam::{DMat4, DVec3, Mat4, UVec2, Vec3, Vec4};
 
 use super::{
     atlas_data::AtlasData,
@@ -148,14 +148,9 @@ impl<'a> Setup<'a> {
         self.data.features |= if present { feature } else { 0 };
     }
 
-    /// One for each pixel of the viewport.
-    pub fn threads(&self) -> UVec3 {
-        self.view.data.size.as_uvec2().extend(1)
-    }
-
-    /// One for each pixel that is shaded.
-    pub fn shading_threads(&self) -> UVec3 {
-        (self.threads() + self.data.half_size) >> self.data.half_size
+    /// Of the viewport.
+    pub fn pixels(&self) -> UVec2 {
+        self.view.data.size.as_uvec2()
     }
 
     pub fn has(&self, feature: u32) -> bool {

@@ -3,7 +3,7 @@
 use super::super::{
     bindings::{OutputBindings, SampleBindings},
     clipmap::SearchBindings,
-    compiler::{GROUP, Kernels},
+    screen::ScreenKernels,
     setup::Setup,
 };
 use crate::{
@@ -23,12 +23,11 @@ program! {
     }
 }
 
-pub(super) struct DebugPass(Kernels<DebugBindings>);
+pub(super) struct DebugPass(ScreenKernels<DebugBindings>);
 
 impl DebugPass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX], |_| GROUP)
-            .map(Self)
+        ScreenKernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
     }
 
     pub fn prepare(
@@ -39,10 +38,6 @@ impl DebugPass {
         scene_colour: Sampled,
         output: OutputBindings,
     ) -> Result<Dispatch> {
-        self.0.for_features(setup.data.features)?.prepare(
-            recorder,
-            &DebugBindings { scene_colour, search, sample, output },
-            setup.threads(),
-        )
+        self.0.prepare(recorder, setup, &DebugBindings { scene_colour, search, sample, output })
     }
 }

@@ -3,8 +3,8 @@
 use super::super::{
     bindings::{SampleBindings, SurfaceMaps},
     clipmap::SearchBindings,
-    compiler::{GROUP, Kernels},
     motion::{self, MotionData},
+    screen::ScreenKernels,
     setup::Setup,
     targets::Targets,
 };
@@ -26,12 +26,11 @@ program! {
     }
 }
 
-pub(super) struct GuidePass(Kernels<GuideBindings>);
+pub(super) struct GuidePass(ScreenKernels<GuideBindings>);
 
 impl GuidePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX], |_| GROUP)
-            .map(Self)
+        ScreenKernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, [u32::MAX]).map(Self)
     }
 
     /// `None` if the host wants none of them.
@@ -53,6 +52,6 @@ impl GuidePass {
             guides: wanted.map(|image| image.unwrap_or(any).storage()),
             search,
         };
-        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads()).map(Some)
+        self.0.prepare(recorder, setup, &bindings).map(Some)
     }
 }

@@ -5,8 +5,8 @@ use glam::UVec2;
 use super::super::{
     bindings::{LightBindings, OutputBindings, SampleBindings},
     clipmap::SearchBindings,
-    compiler::{GROUP, Kernels},
     features::{CAUSTICS, KERNELS, SHORE, ZONE_TURNS},
+    screen::{GROUP, ScreenKernels},
     setup::Setup,
 };
 use crate::{
@@ -38,12 +38,12 @@ fn group(gpu: &Gpu, kernel: u32) -> UVec2 {
     }
 }
 
-pub(super) struct ShadePass(Kernels<ShadeBindings>);
+pub(super) struct ShadePass(ScreenKernels<ShadeBindings>);
 
 impl ShadePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
         let program = if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED };
-        Kernels::of_screen(gpu, program, KERNELS, |kernel| group(gpu, kernel)).map(Self)
+        ScreenKernels::in_groups(gpu, program, KERNELS, |kernel| group(gpu, kernel)).map(Self)
     }
 
     pub fn prepare(
@@ -55,6 +55,7 @@ impl ShadePass {
         output: OutputBindings,
     ) -> Result<Dispatch> {
         let bindings = ShadeBindings { search, sample, light, output };
-        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.shading_threads())
+        let half_size = setup.data.half_size;
+        self.0.prepare_for(recorder, setup, &bindings, (setup.pixels() + half_size) >> half_size)
     }
 }

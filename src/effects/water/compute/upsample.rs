@@ -6,10 +6,10 @@ use super::super::{
     bindings::{Frame, LightBindings, OutputBindings, SampleBindings},
     bodies::BodyBindings,
     clipmap::SearchBindings,
-    compiler::Kernels,
     features::UPSAMPLE_KERNELS,
     half_size::Blocks,
     lights::LightData,
+    screen::ScreenKernels,
     setup::Setup,
     shadows::MOST_SHADOW_MAPS,
 };
@@ -44,13 +44,16 @@ program! {
     }
 }
 
-pub(super) struct UpsamplePass(Kernels<UpsampleBindings>);
+pub(super) struct UpsamplePass(ScreenKernels<UpsampleBindings>);
 
 impl UpsamplePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::of_screen(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, UPSAMPLE_KERNELS, |_| {
-            UVec2::new(32, 4)
-        })
+        ScreenKernels::in_groups(
+            gpu,
+            if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED },
+            UPSAMPLE_KERNELS,
+            |_| UVec2::new(32, 4),
+        )
         .map(Self)
     }
 
@@ -82,6 +85,6 @@ impl UpsamplePass {
             spray: light.spray,
             output,
         };
-        self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())
+        self.0.prepare(recorder, setup, &bindings)
     }
 }

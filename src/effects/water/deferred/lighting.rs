@@ -3,7 +3,8 @@
 use super::super::{
     bindings::{Frame, LightBindings, OutputBindings},
     bodies::BodyBindings,
-    compiler::Kernels,
+    features,
+    screen::ScreenKernels,
     setup::Setup,
 };
 use crate::{
@@ -36,11 +37,11 @@ program! {
     }
 }
 
-pub(super) struct LightingPass(Kernels<LightingBindings>);
+pub(super) struct LightingPass(ScreenKernels<LightingBindings>);
 
 impl LightingPass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }).map(Self)
+        ScreenKernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, features::KERNELS).map(Self)
     }
 
     pub fn prepare(
@@ -51,10 +52,6 @@ impl LightingPass {
         light: LightBindings,
         output: OutputBindings,
     ) -> Result<Dispatch> {
-        self.0.for_features(setup.data.features)?.prepare(
-            recorder,
-            &LightingBindings { inputs, light, output },
-            setup.threads(),
-        )
+        self.0.prepare(recorder, setup, &LightingBindings { inputs, light, output })
     }
 }

@@ -4,9 +4,10 @@ use super::{
     super::{
         bindings::SampleBindings,
         clipmap::SearchBindings,
-        compiler::Kernels,
+        features,
         motion::{self, MotionData},
         phases::Step,
+        screen::ScreenKernels,
         setup::Setup,
     },
     gbuffer::{GBuffer, GBufferDesc, Images},
@@ -36,11 +37,11 @@ program! {
     }
 }
 
-pub(super) struct SurfacePass(Kernels<SurfaceBindings>);
+pub(super) struct SurfacePass(ScreenKernels<SurfaceBindings>);
 
 impl SurfacePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        Kernels::new(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }).map(Self)
+        ScreenKernels::of(gpu, if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED }, features::KERNELS).map(Self)
     }
 
     pub fn prepare(
@@ -60,8 +61,7 @@ impl SurfacePass {
         let mut steps = images
             .all()
             .map(|image| Step::default().between(image.transition(ready, written), image.transition(written, ready)));
-        steps[0].dispatch =
-            Some(self.0.for_features(setup.data.features)?.prepare(recorder, &bindings, setup.threads())?);
+        steps[0].dispatch = Some(self.0.prepare(recorder, setup, &bindings)?);
         Ok(steps)
     }
 }
