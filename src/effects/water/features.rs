@@ -73,8 +73,12 @@ pub(super) const KERNELS: [u32; 18] = [
 ];
 
 /// The same for the pass that finishes a picture which was shaded at half size.
-pub(super) const UPSAMPLE_KERNELS: [u32; 4] =
-    [(PLAIN | SEA | COAST) & !(PLANET | EXTRAS), PLAIN | SEA | COAST, PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS, u32::MAX];
+pub(super) const UPSAMPLE_KERNELS: [u32; 4] = [
+    (PLAIN | SEA | COAST) & !(PLANET | EXTRAS),
+    PLAIN | SEA | COAST,
+    PLAIN | SEA | COAST | TRAFFIC | SUBMERSION | SUNKEN_LIGHTS,
+    u32::MAX,
+];
 
 /// The same for the prepasses that sum the surface.
 pub(super) const SURFACE_KERNELS: [u32; 4] =

@@ -6,7 +6,7 @@ use glam::{DVec3, UVec2, Vec3, Vec4, camera::rh};
 use tidewater::{
     effects::{
         environment::Sun,
-        water::{Daylight, Quality, SprayEmitter, SunShadow, WaterFrame},
+        water::{Daylight, Light, Quality, SprayEmitter, SunShadow, WaterFrame},
     },
     gpu::Access,
     sample::device::Host,
@@ -30,6 +30,7 @@ fn against_a_wall(
     emitter: SprayEmitter,
     wall: f64,
     shaded: bool,
+    lights: &[Light],
 ) -> scene::Result<Vec<Vec4>> {
     let shot = Shot::perspective([SIDE as u32; 2], DVec3::Y * 500.0, Vec3::NEG_Z, DEGREES);
     let black_wall = |_, direction: DVec3| Some((wall / -direction.z, Vec3::ZERO));
@@ -38,9 +39,25 @@ fn against_a_wall(
         let clip_from_world = rh::proj::vulkan::orthographic(-1e3, 1e3, -1e3, 1e3, -1e3, 1e3)
             * rh::view::look_to_mat4(Vec3::ZERO, Vec3::NEG_Y, Vec3::NEG_Z);
         let shadows = [SunShadow { depth: roof.as_host(Access::COMPUTE_READ, Access::COMPUTE_READ), clip_from_world }];
-        let light = Daylight { shadows: &shadows, ..frame.light };
+        let light = Daylight { shadows: &shadows, lights, ..frame.light };
         water.record(recorder, settings, &WaterFrame { light, spray_emitters: &[emitter], ..frame })
     })
+}
+
+/// Eight thin puffs, thrown together 0.6 s ago.
+fn burst(distance: f32) -> SprayEmitter {
+    SprayEmitter {
+        position: distance * Vec3::NEG_Z,
+        spread: 0.0,
+        rate: 800.0,
+        duration: 0.01,
+        start: -0.6,
+        life: 2.0,
+        size: 1.0,
+        density: 0.02,
+        mist: 1.0,
+        ..Default::default()
+    }
 }
 
 fn pixel_width(distance: f32) -> f32 {
@@ -55,20 +72,7 @@ fn total(picture: &[Vec4]) -> f32 {
 fn an_emitters_spray_flies_fades_and_is_lit_as_it_should_be() {
     with_host(|host| {
         let mut rig = Rig::new(host, &wind(0.0));
-        // Eight thin puffs, thrown together 0.6 s ago.
-        let burst = |distance: f32| SprayEmitter {
-            position: distance * Vec3::NEG_Z,
-            spread: 0.0,
-            rate: 800.0,
-            duration: 0.01,
-            start: -0.6,
-            life: 2.0,
-            size: 1.0,
-            density: 0.02,
-            mist: 1.0,
-            ..Default::default()
-        };
-        let mut draw = |emitter, wall| against_a_wall((host, &mut rig), emitter, wall, false);
+        let mut draw = |emitter, wall| against_a_wall((host, &mut rig), emitter, wall, false, &[]);
 
         let thrown = draw(SprayEmitter { velocity: 8.0 * Vec3::Y, mist: 0.0, ..burst(20.0) }, 300.0).unwrap();
         let height = |pixel: usize| (0.5 * (SIDE - 1) as f32 - (pixel / SIDE) as f32) * pixel_width(20.0);
@@ -91,10 +95,33 @@ fn an_emitters_spray_flies_fades_and_is_lit_as_it_should_be() {
 
         let skylit = total(&draw(burst(20.0), 300.0).unwrap());
         rig.sun = Some(Sun { irradiance: Vec3::splat(10.0), ..Sun::NONE });
-        let [sunlit, shaded] =
-            [false, true].map(|shaded| total(&against_a_wall((host, &mut rig), burst(20.0), 300.0, shaded).unwrap()));
+        let [sunlit, shaded] = [false, true]
+            .map(|shaded| total(&against_a_wall((host, &mut rig), burst(20.0), 300.0, shaded, &[]).unwrap()));
         assert_near(shaded, skylit, 0.01);
         assert!(sunlit > 2.0 * skylit);
+    });
+}
+
+#[test]
+fn spray_is_lit_by_the_one_lamp_in_many_whose_range_it_is_in() {
+    with_host(|host| {
+        let mut rig = Rig::new(host, &wind(0.0));
+        let (below, intensity) = (300.0_f32, 1e6);
+        let lamp = |x: f32, range| Light {
+            position: Vec3::new(x, -below, -20.0),
+            intensity: Vec3::splat(intensity),
+            range,
+            ..Default::default()
+        };
+        let mut lit_by = |range| {
+            let mut lights: Vec<_> = (0..200_u8).map(|index| lamp(400.0 + f32::from(index), 250.0)).collect();
+            lights[170] = lamp(0.0, range);
+            total(&against_a_wall((host, &mut rig), burst(20.0), 300.0, false, &lights).unwrap())
+        };
+        // Side on: the light that is scattered every way, and Henyey and Greenstein's lobe for 0.7.
+        let phase = 0.2 + 0.4 * 0.51 / (4.0 * PI * 1.49_f32.powf(1.5));
+        let irradiance = intensity / below.powi(2) * (1.0 - (below / 400.0).powi(4)).powi(2);
+        assert_near(lit_by(400.0) / lit_by(290.0), 1.0 + irradiance * phase / ALBEDO, 0.02);
     });
 }
 
