@@ -77,8 +77,13 @@ fn every_level_shows_the_same_sea_from_above_and_from_below() {
         let mut rig = Rig::new(host, &SeaState { resolution: Resolution::R256, ..wind(6.0) });
         let shots = [shot(4.0, 0.4), shot(-2.0, -0.2)];
         let high = shots.map(|shot| rig.draw(host, &shot, &bed));
+        // Every part that is overridden leaves nothing to the level.
+        let overridden = (Quality::Low, Budget::default().at(Quality::High));
+        (rig.settings.quality, rig.settings.budget) = overridden;
+        assert!(rig.draw(host, &shots[0], &bed) == high[0]);
+
         let [low, medium, ultra] = [Quality::Low, Quality::Medium, Quality::Ultra].map(|quality| {
-            rig.settings.quality = quality;
+            (rig.settings.quality, rig.settings.budget) = (quality, Budget::default());
             let resolution = rig.settings.wave_resolution(Resolution::R256);
             assert_eq!(resolution == Resolution::R128, quality == Quality::Low);
             rig.waves = Waves::new(host.gpu(), resolution).unwrap();
@@ -88,9 +93,10 @@ fn every_level_shows_the_same_sea_from_above_and_from_below() {
         println!("{low:?} {medium:?} {ultra:?}");
         assert!([low, medium, ultra].as_flattened().iter().all(|gap| (1e-6..0.05).contains(gap)));
 
-        // Every part that is overridden leaves nothing to the level.
-        (rig.settings.quality, rig.settings.budget) = (Quality::Low, Budget::default().at(Quality::High));
-        assert!(rig.draw(host, &shots[0], &bed) == high[0]);
+        // Ultra has left larger images behind, whose coordinates a sampler may round otherwise.
+        (rig.settings.quality, rig.settings.budget) = overridden;
+        let gap = difference(&rig.draw(host, &shots[0], &bed), &high[0]);
+        assert!(gap < 1e-4, "{gap}");
     });
 }
 
