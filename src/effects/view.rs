@@ -193,11 +193,6 @@ impl ViewData {
         let (start, end) = (self.corner.as_vec2(), (self.corner + self.size).as_vec2());
         [x - start.x * w, end.x * w - x, y - start.y * w, end.y * w - y]
     }
-
-    /// Their x, y, z and w, with one plane in each lane.
-    pub(crate) fn side_planes_in_lanes(&self) -> [Vec4; 4] {
-        Mat4::from_cols_array_2d(&self.side_planes().map(Vec4::into)).transpose().to_cols_array_2d().map(Vec4::from)
-    }
 }
 
 /// Whether any of a box lies inside each of the planes.

@@ -1,6 +1,6 @@
 //! The clipmap: nested grids of the surface's displacement about the eye, which rays are marched through.
 
-use glam::{DVec2, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
+use glam::{DVec2, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
 
 use super::{
     bindings::{Frame, SurfaceMaps},
@@ -179,7 +179,8 @@ impl Level {
 fn list_tiles(lod: &Lod, view: &ViewData, levels: impl Iterator<Item = Level>, tiles: &mut Vec<u32>) {
     // A ray reads texels up to two away, counting the snapping and the filter.
     const MARGIN: f32 = 2.5;
-    let [x, y, z, w] = view.side_planes_in_lanes();
+    let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
+        Mat4::from_cols_array_2d(&view.side_planes().map(Vec4::into)).transpose();
     let at_centre = w + x * lod.data.centre.x + z * lod.data.centre.y;
     // A plane along x is given a slant too small to matter, so that it bounds every row somewhere.
     let x = Vec4::select(x.abs().cmplt(Vec4::splat(1e-9)), Vec4::splat(1e-9), x);

@@ -72,7 +72,7 @@ impl LightTilePass {
         lights: Storage<LightData>,
         lists: &Buffer<u32>,
     ) -> Result<Step> {
-        let tiles = if setup.has(features::SCENE) { tiles(setup.view.data.size.as_uvec2()) } else { UVec2::X };
+        let tiles = if setup.has(features::SCENE) { tiles(setup.pixels()) } else { UVec2::X };
         let bindings = LightTileBindings { water, lights, light_tiles: lists.storage() };
         let dispatch = self.0.prepare_groups(recorder, &bindings, UVec3::new(tiles.x, 1 + tiles.y, 1))?;
         let (read, write) = (Access::COMPUTE_READ, Access::COMPUTE_WRITE);

@@ -68,7 +68,7 @@ fn band_of(pixels: UVec2, block: UVec2) -> UVec2 {
 
 /// A view with no scene has only the least image.
 fn band_in(image: &Image, setup: &Setup<'_>) -> UVec2 {
-    let pixels = setup.view.data.size.as_uvec2();
+    let pixels = setup.pixels();
     band_of(pixels, block_of(pixels)).min(image.size() / BANDS)
 }
 
@@ -84,7 +84,7 @@ impl AtlasData {
             centre: cubemaps.first().map_or(Vec3::ZERO, |first| local_from_world.transform_point3(first.position)),
             cubemap_count: cubemaps.len() as u32,
             ahead: forward.xz().normalize_or(Vec2::X),
-            texel_height: block_of(view.size.as_uvec2()).y as f32,
+            texel_height: block_of(setup.pixels()).y as f32,
             steps: if has_scene && setup.settings.screen_reflections { SEARCH_STEPS } else { 0 },
         }
     }

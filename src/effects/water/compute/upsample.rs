@@ -48,13 +48,10 @@ pub(super) struct UpsamplePass(ScreenKernels<UpsampleBindings>);
 
 impl UpsamplePass {
     pub fn new(gpu: &Gpu, multisampled: bool) -> Result<Self> {
-        ScreenKernels::in_groups(
-            gpu,
-            if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED },
-            UPSAMPLE_KERNELS,
-            |_| UVec2::new(32, 4),
-        )
-        .map(Self)
+        // So short a pass waits for memory, which an H100 reads and writes fastest in long rows.
+        const GROUP: UVec2 = UVec2::new(32, 4);
+        let program = if multisampled { &MULTISAMPLED } else { &SINGLE_SAMPLED };
+        ScreenKernels::in_groups(gpu, program, UPSAMPLE_KERNELS, |_| GROUP).map(Self)
     }
 
     pub fn prepare(

@@ -119,7 +119,7 @@ impl Spray {
         }
         let (groups, tile) =
             (recorder.uniform(&((emitter_groups + self.blocks.len()) as u32))?, setup.data.spray.tile());
-        let tiles = ((view.size.as_uvec2() + tile - 1) / tile).extend(1);
+        let tiles = ((setup.pixels() + tile - 1) / tile).extend(1);
         let listing = passes.tiles.prepare_groups(recorder, &TileBindings { water, spray, groups }, tiles)?;
         let in_turn = self.image.transition(IN_USE, IN_USE);
         steps.sea.before = Some(in_turn);

@@ -1,6 +1,6 @@
 //! Spray and bubbles that the water makes by itself: the blocks of its cells that a view needs.
 
-use glam::{DVec2, IVec2, UVec3, UVec4, Vec2, Vec3Swizzles, Vec4};
+use glam::{DVec2, IVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     super::{
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Result,
+    effects::view::box_meets_frustum,
     glsl::glsl_constants,
     gpu::{Dispatch, Gpu, Recorder, Sampled, Storage, Uniform},
     program,
@@ -111,7 +112,7 @@ fn add_rings(setup: &Setup<'_>, reach: Reach, has_bubbles: bool, most: usize, bl
     let (view, clearance, [low, high]) = (&setup.view.data, clearance(setup), setup.lod.slab.heights);
     let pixels = (view.pixel_width.x / clearance.max(1e-3) + view.pixel_width.y).recip();
     let cells = (CELLS * detail(setup)).min(pixels / LEAST_PIXELS).max(FEWEST_CELLS);
-    let ([x, y, z, w], eye, centre) = (view.side_planes_in_lanes(), setup.view.eye.xz(), setup.lod.data.centre);
+    let (planes, eye, centre) = (view.side_planes(), setup.view.eye.xz(), setup.lod.data.centre);
 
     let (mut cell_size, mut inner) = (FINEST_CELL, 1e-6);
     while inner < reach.range {
@@ -122,26 +123,16 @@ fn add_rings(setup: &Setup<'_>, reach: Reach, has_bubbles: bool, most: usize, bl
         let first = ((eye + (centre - radius).as_dvec2()) / size.as_dvec2()).floor();
         let start = (first * size.as_dvec2() - eye).as_vec2();
         let counts = if radius > 0.0 { ((centre + radius - start) / size).ceil().as_ivec2() } else { IVec2::ZERO };
-        // One plane a lane: how far inside it a block's puffs may get.
-        let first_middle = start + 0.5 * (size + reach.drift);
-        let first_inside = w
-            + x * first_middle.x
-            + y * low.midpoint(high)
-            + z * first_middle.y
-            + x.abs() * half_size.x
-            + y.abs() * half_size.y
-            + z.abs() * half_size.z;
-        let is_seen = |place: &IVec2| {
-            (first_inside + x * (size.x * place.x as f32) + z * (size.y * place.y as f32)).cmpge(Vec4::ZERO).all()
-        };
-        for place in
-            (0..counts.y).flat_map(|row| (0..counts.x).map(move |column| IVec2::new(column, row))).filter(is_seen)
-        {
+        for place in (0..counts.y).flat_map(|row| (0..counts.x).map(move |column| IVec2::new(column, row))) {
             let corner = start + place.as_vec2() * size;
-            let offset = (corner + 0.5 * size - centre).abs();
+            let (middle, offset) = (corner + 0.5 * size, (corner + 0.5 * size - centre).abs());
             let in_ring = (offset - 0.5 * size).max(Vec2::ZERO).length_squared() < radius * radius
                 && (offset + 0.5 * size).length_squared() > hole * hole;
-            if in_ring && blocks.len() < most {
+            let blown = middle + 0.5 * reach.drift;
+            if in_ring
+                && blocks.len() < most
+                && box_meets_frustum(&planes, Vec3::new(blown.x, low.midpoint(high), blown.y), half_size)
+            {
                 let cell = (first + place.as_dvec2()) * DVec2::new(BLOCK_WIDTH.into(), BLOCK_HEIGHT.into());
                 // They wrap as the shader's integers do.
                 let first = cell.to_array().map(|cell| cell as i64 as i32).into();
